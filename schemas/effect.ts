@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { startEventSchema } from './event.js';
+import { messageSchema } from './message.js';
+
+export const attachmentSchema = z.object({ name: z.string(), content: z.string() });
+export type Attachment = z.infer<typeof attachmentSchema>;
+
+/** Every `key` and `id` here is `<conversation id>.<number>`, so it also names its conversation. */
+export const effectSchema = z.discriminatedUnion('type', [
+  /** In the thread. A conversation that has no thread yet gets this message as its root. */
+  z.object({ type: z.literal('post'), key: z.string(), message: messageSchema }),
+  /** Cosmetic: later updates of one key replace earlier ones, and none holds up a post. */
+  z.object({ type: z.literal('update'), key: z.string(), message: messageSchema }),
+  /** In the thread, seen by one person. */
+  z.object({ type: z.literal('whisper'), key: z.string(), user: z.string(), message: messageSchema }),
+  /** In one person's direct messages. */
+  z.object({ type: z.literal('direct'), key: z.string(), user: z.string(), message: messageSchema }),
+  z.object({ type: z.literal('upload'), key: z.string(), files: z.array(attachmentSchema).min(1) }),
+  z.object({
+    type: z.literal('job'),
+    id: z.string(),
+    name: z.string(),
+    input: z.unknown(),
+    delayMs: z.number().optional(),
+  }),
+  /** Opens another conversation, in a new thread of the same channel. */
+  z.object({ type: z.literal('start'), id: z.string(), event: startEventSchema }),
+]);
+export type Effect = z.infer<typeof effectSchema>;

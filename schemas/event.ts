@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { personSchema } from './person.js';
+
+/** A file that someone handed over. A job downloads it. */
+export const fileRefSchema = z.object({ id: z.string(), name: z.string() });
+export type FileRef = z.infer<typeof fileRefSchema>;
+
+/** When the event reached the service, in milliseconds. Flows read no other clock. */
+const timed = z.object({ atMs: z.number() });
+const acted = timed.extend({ by: personSchema });
+
+export const startEventSchema = acted.extend({
+  type: z.literal('start'),
+  flow: z.string(),
+  /** The flow's own request, which its schema parses. */
+  request: z.unknown(),
+  /** The name of a repository that the channel may use. */
+  repo: z.string().nullable(),
+  /** The message that asked for it. A slash command has none. */
+  ts: z.string().optional(),
+  files: z.array(fileRefSchema),
+});
+export type StartEvent = z.infer<typeof startEventSchema>;
+
+const written = acted.extend({
+  ts: z.string(),
+  /** Plain text: entities decoded, links unwrapped, people as `@Name`, and the bot's own mention removed. */
+  text: z.string(),
+  /** The people mentioned, in order, without the bot. */
+  mentions: z.array(personSchema),
+  /** The message starts with a colleague's mention. */
+  toColleague: z.boolean(),
+});
+
+const replyEventSchema = written.extend({ type: z.literal('reply'), files: z.array(fileRefSchema) });
+export type ReplyEvent = z.infer<typeof replyEventSchema>;
+
+const clickEventSchema = acted.extend({
+  type: z.literal('click'),
+  /** The key of the message that held the button. */
+  key: z.string(),
+  button: z.string(),
+  /** What was entered, by field, if the button opened a form. */
+  values: z.record(z.string(), z.string()).optional(),
+  /** The people chosen and the files attached in that form. */
+  people: z.array(personSchema).optional(),
+  files: z.array(fileRefSchema).optional(),
+});
+export type ClickEvent = z.infer<typeof clickEventSchema>;
+
+const fromJob = timed.extend({ id: z.string(), name: z.string() });
+
+export const eventSchema = z.discriminatedUnion('type', [
+  startEventSchema,
+  replyEventSchema,
+  clickEventSchema,
+  written.extend({ type: z.literal('edited') }),
+  timed.extend({ type: z.literal('deleted'), ts: z.string() }),
+  /** Sent once a job has run for two seconds, and again, spaced out, when it reports how far it is. */
+  fromJob.extend({
+    type: z.literal('job_progress'),
+    done: z.number().optional(),
+    total: z.number().optional(),
+  }),
+  fromJob.extend({ type: z.literal('job_done'), result: z.unknown() }),
+  /** `error` is written for the people in the thread. */
+  fromJob.extend({ type: z.literal('job_failed'), error: z.string() }),
+]);
+export type Event = z.infer<typeof eventSchema>;

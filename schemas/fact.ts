@@ -1,0 +1,30 @@
+import { z } from 'zod';
+
+/** One thing that somebody said, filed under a topic. */
+export const factDraftSchema = z.object({
+  topic: z.string(),
+  /** Their words, on one line. Read again under the same topic, they give the same fact. */
+  text: z.string(),
+  /** The fact that this one belongs to, as a criterion belongs to its story. */
+  about: z.string().optional(),
+  /** What was recognised in the words, such as a metric's target. Each topic has keys of its own. */
+  detail: z.record(z.string(), z.string()).optional(),
+});
+export type FactDraft = z.infer<typeof factDraftSchema>;
+
+export const factSchema = factDraftSchema.extend({
+  id: z.string(),
+  /** The answer that it came from, which says who and in which message. */
+  answer: z.string(),
+  /** The answer that replaced or removed it. Undoing that answer brings the fact back. */
+  retiredBy: z.string().optional(),
+});
+export type Fact = z.infer<typeof factSchema>;
+
+/** What an interview makes of one answer. */
+export interface Reading {
+  /** For the topic that was asked, and for any other that the answer plainly covers. */
+  facts: FactDraft[];
+  /** The one follow-up question to ask, when the answer was unclear. */
+  followUp?: string;
+}

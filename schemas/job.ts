@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { repoContextSchema } from './repo.js';
+import { documentsSchema, traceabilitySchema } from './spec-documents.js';
+import { specRequestSchema } from './spec-request.js';
+
+const session = z.object({
+  repo: z.string().nullable(),
+  sessionId: z.string().regex(/^[a-z0-9-]+$/),
+});
+
+/**
+ * Every job that a flow can start. Jobs on the `repo` queue touch a repository or the documents' folder, so
+ * only hosts that have those take them.
+ */
+export const JOBS = {
+  scan: { queue: 'repo', input: z.object({ repo: z.string() }), output: repoContextSchema },
+  save_documents: {
+    queue: 'repo',
+    input: session.extend({ documents: documentsSchema }),
+    output: z.object({ docsDir: z.string() }),
+  },
+  handoff: {
+    queue: 'repo',
+    input: session.extend({
+      slug: z.string(),
+      documents: documentsSchema,
+      traceability: traceabilitySchema,
+      config: specRequestSchema.shape.config,
+      startedAtMs: z.number(),
+      finishedAtMs: z.number(),
+      dialogue: z.object({
+        turns: z.number(),
+        categoriesCovered: z.array(z.string()),
+        categoriesRemaining: z.array(z.string()),
+        lastCategory: z.string().nullable(),
+        warningShown: z.boolean(),
+        autoCompleted: z.boolean(),
+      }),
+      /** The owner agreed that the repository's own `state.json` is replaced on the branch. */
+      replaceStateFile: z.boolean(),
+    }),
+    output: z.discriminatedUnion('status', [
+      /** Nothing was written. */
+      z.object({ status: z.literal('state_file_exists') }),
+      z.object({
+        status: z.literal('done'),
+        docsDir: z.string(),
+        /** Null when there is no repository. */
+        git: z
+          .object({
+            branch: z.string(),
+            worktree: z.string(),
+            pushed: z.boolean(),
+            pushError: z.string().nullable(),
+          })
+          .nullable(),
+        /** The text of `handoff.json`. */
+        handoffJson: z.string(),
+      }),
+    ]),
+  },
+  clean_up: {
+    queue: 'repo',
+    input: session.extend({ repo: z.string() }),
+    output: z.object({ removed: z.boolean(), changedFiles: z.array(z.string()) }),
+  },
+} as const satisfies Record<string, { queue: 'repo' | 'work'; input: z.ZodType; output: z.ZodType }>;
+
+export type JobName = keyof typeof JOBS;
+export type JobInput<Name extends JobName> = z.infer<(typeof JOBS)[Name]['input']>;
+export type JobOutput<Name extends JobName> = z.infer<(typeof JOBS)[Name]['output']>;

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+
+/** What a scan learned of a repository. */
+export const repoContextSchema = z.object({
+  name: z.string(),
+  /** One or two plain sentences from the manifest or the README. */
+  description: z.string().nullable(),
+  /** The language first, then well-known frameworks and stores, by their usual names: TypeScript, Fastify, Postgres. */
+  stack: z.array(
+    z.object({
+      name: z.string(),
+      role: z.enum(['language', 'framework', 'store', 'service']),
+      file: z.string(),
+    }),
+  ),
+  testTools: z.array(z.string()),
+  /** Short rules from `CLAUDE.md` or `AGENTS.md`. */
+  conventions: z.array(z.object({ text: z.string(), file: z.string() })),
+  markdownFiles: z.array(z.string()),
+  /** The entries of `src`, `lib` and `app`, as paths. Folders end in a slash. */
+  modules: z.array(z.string()),
+  recentCommits: z.array(z.string()),
+});
+export type RepoContext = z.infer<typeof repoContextSchema>;

@@ -1,0 +1,15 @@
+import { z } from 'zod';
+
+export const retriesSchema = z.object({ same_agent: z.int().min(0), fresh_agent: z.int().min(0) });
+
+/** What starts a spec interview, with the defaults and the operator's limits already applied. */
+export const specRequestSchema = z.object({
+  prompt: z.string(),
+  config: z.object({
+    auto_mode: z.boolean(),
+    max_dialogue_turns: z.int().min(1),
+    dialogue_warning_at: z.int().min(1),
+    retries: retriesSchema,
+  }),
+});
+export type SpecRequest = z.infer<typeof specRequestSchema>;

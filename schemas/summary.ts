@@ -1,0 +1,15 @@
+import { z } from 'zod';
+
+/** What lists of open work show of a conversation, without loading its state. */
+export const summarySchema = z.object({
+  title: z.string(),
+  status: z.enum(['waiting', 'working', 'parked', 'done', 'cancelled']),
+  /** Plain words for where it stands, such as "question 4, on users". */
+  stage: z.string(),
+  owner: z.string(),
+  /** The people whose move it is. */
+  waitingOn: z.array(z.string()),
+  /** When it last moved on. */
+  sinceMs: z.number(),
+});
+export type Summary = z.infer<typeof summarySchema>;

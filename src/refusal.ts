@@ -1,0 +1,7 @@
+/**
+ * A failure that trying again won't mend. Its message is written for the person who asked: what went wrong and
+ * what to do. Any other error is treated as passing, and is retried.
+ */
+export class Refusal extends Error {
+  override readonly name: string = 'Refusal';
+}
