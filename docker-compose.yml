@@ -1,0 +1,52 @@
+# Put the Slack tokens in .env (see docs/slack-setup.md), then: docker compose up --build -d
+name: discover-bot
+
+x-service: &service
+  build: .
+  init: true
+  restart: unless-stopped
+  stop_grace_period: 30s
+  env_file:
+    - path: .env
+      required: false
+  # These win over .env, whose addresses and paths are those of the host.
+  environment:
+    HOST: 0.0.0.0
+    PORT: '3000'
+    REDIS_URL: redis://redis:6379
+    DISCOVER_DATA_DIR: /data
+    DISCOVER_DOCS_DIR: /data/docs
+  volumes:
+    - data:/data
+  depends_on:
+    redis:
+      condition: service_healthy
+
+services:
+  bot:
+    <<: *service
+    command: [serve, --role, bot]
+    # HTTP mode needs a TLS proxy in front of this port. Socket Mode uses it only for health checks.
+    ports:
+      - 127.0.0.1:${PORT:-3000}:3000
+
+  worker:
+    <<: *service
+    command: [serve, --role, worker]
+
+  # Holds every conversation, so it writes each change to disk and evicts nothing. Only the two above reach it.
+  redis:
+    image: redis:7-alpine
+    command: [redis-server, --appendonly, 'yes', --appendfsync, always, --maxmemory-policy, noeviction]
+    restart: unless-stopped
+    volumes:
+      - redis:/data
+    healthcheck:
+      test: [CMD-SHELL, redis-cli ping | grep -q PONG]
+      interval: 5s
+      timeout: 3s
+      retries: 10
+
+volumes:
+  data:
+  redis:
