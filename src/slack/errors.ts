@@ -1,0 +1,70 @@
+import { WebAPIHTTPError, WebAPIPlatformError, WebAPIRateLimitedError } from '@slack/web-api';
+
+/**
+ * - `rate_limited`: nothing happened, and the call may be repeated after `retryAfterMs`.
+ * - `refused`: nothing happened, and the same call would be refused again.
+ * - `unclear`: it may or may not have happened.
+ */
+type FailureKind = 'rate_limited' | 'refused' | 'unclear';
+
+/** Holds a code and no payload, so that it is safe to log. */
+export class SlackFailure extends Error {
+  override readonly name = 'SlackFailure';
+
+  constructor(
+    readonly kind: FailureKind,
+    readonly code: string,
+    readonly retryAfterMs = 0,
+  ) {
+    super(`Slack call ${kind}: ${code}`);
+  }
+}
+
+const DEFAULT_RETRY_AFTER_MS = 1000;
+const RATE_LIMIT_CODES = new Set(['ratelimited', 'rate_limited']);
+/** Slack's own trouble, after which part of the call may have taken effect. */
+const UNCLEAR_CODES = new Set([
+  'internal_error',
+  'fatal_error',
+  'service_unavailable',
+  'request_timeout',
+  'team_added_to_org',
+  'org_login_required',
+]);
+
+export function failureOfStatus(status: number, retryAfterSeconds = 0): SlackFailure {
+  if (status === 429) {
+    return new SlackFailure(
+      'rate_limited',
+      'ratelimited',
+      retryAfterSeconds * 1000 || DEFAULT_RETRY_AFTER_MS,
+    );
+  }
+  return new SlackFailure(
+    status >= 400 && status < 500 && status !== 408 ? 'refused' : 'unclear',
+    `http_${status}`,
+  );
+}
+
+export function failureOf(error: unknown): SlackFailure {
+  if (error instanceof SlackFailure) return error;
+  if (error instanceof WebAPIRateLimitedError) return failureOfStatus(429, error.retryAfter);
+  // The Web API refuses with 200 and a code. Any other status comes from something in between.
+  if (error instanceof WebAPIHTTPError) return new SlackFailure('unclear', `http_${error.statusCode}`);
+  if (!(error instanceof WebAPIPlatformError)) return new SlackFailure('unclear', 'no_response');
+
+  const code = error.data.error;
+  // WebClient reports a body that isn't JSON as if it were the code.
+  if (!/^[a-z0-9_]{1,80}$/.test(code)) return new SlackFailure('unclear', 'unreadable_response');
+  if (RATE_LIMIT_CODES.has(code)) return failureOfStatus(429, error.data.response_metadata?.retryAfter);
+  return new SlackFailure(UNCLEAR_CODES.has(code) ? 'unclear' : 'refused', code);
+}
+
+/** Whether Slack refused the call, and with one of these codes if any are given. */
+export function isRefused(error: unknown, ...codes: string[]): error is SlackFailure & { kind: 'refused' } {
+  return (
+    error instanceof SlackFailure &&
+    error.kind === 'refused' &&
+    (codes.length === 0 || codes.includes(error.code))
+  );
+}

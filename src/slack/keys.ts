@@ -1,0 +1,12 @@
+/** The `event_type` in the metadata of every message that the bot posts. */
+export const MESSAGE_EVENT_TYPE = 'discover_message';
+
+/** The conversation that a message's key names. Nothing for a key of any other shape. */
+export function conversationOf(key: string): string | undefined {
+  return /^([0-9a-f]{16})\./.exec(key)?.[1];
+}
+
+/** A message too long for Slack goes out as pages. The first keeps the message's key. */
+export function pageKey(key: string, page: number): string {
+  return page === 0 ? key : `${key}~${page}`;
+}
