@@ -1,0 +1,49 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { Refusal } from '../src/refusal.js';
+import { registerCheck } from './check.js';
+
+const EXIT_FAILED = 1;
+const EXIT_USAGE = 2;
+
+const args = process.argv.slice(2);
+const wantsJson = args.slice(0, args.includes('--') ? args.indexOf('--') : undefined).includes('--json');
+
+// Commands made with `program.command()` inherit these settings. An action reports a failed check by setting
+// `process.exitCode`, bad input by throwing a Refusal, and wrong usage with `command.error()`.
+const program = new Command('discover-bot')
+  .description('Take a team from an idea in Slack to an agreed, testable spec on a branch.')
+  .version(packageVersion())
+  .showHelpAfterError('Add --help to see the usage.')
+  .exitOverride();
+
+registerCheck(program);
+
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError && error.exitCode === 0) return 0;
+  const message = error instanceof Error ? error.message.replace(/^error: /, '') : String(error);
+  if (wantsJson) console.log(JSON.stringify({ ok: false, error: message, errors: [message] }, null, 2));
+  // Commander has already written its own message to stderr.
+  if (error instanceof CommanderError) return EXIT_USAGE;
+  console.error(error instanceof Refusal ? message : error);
+  return EXIT_FAILED;
+}
+
+/** This file runs from `dist/cli` once built, and from `cli` under tsx. */
+function packageVersion(): string {
+  const path = import.meta.url.endsWith('.ts') ? '../package.json' : '../../package.json';
+  const manifest: { version: string } = createRequire(import.meta.url)(path);
+  return manifest.version;
+}

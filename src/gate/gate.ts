@@ -1,0 +1,190 @@
+import { judgeCriterion, type Judgement } from './criterion.js';
+import { flatten, outline, type Part } from './outline.js';
+import { isPlaceholder, type SectionKind, sectionKind } from './sections.js';
+import { readStories } from './stories.js';
+import { isNumericTarget } from './target.js';
+
+export interface Finding {
+  code:
+    | 'no_metric'
+    | 'no_non_goal'
+    | 'untestable_criterion'
+    | 'story_without_criteria'
+    | 'adr_without_bounds'
+    | 'decision_without_reason';
+  /** Plain text that may quote the document, so it needs escaping like anything people wrote. */
+  message: string;
+  id?: string;
+  line?: number;
+}
+
+export interface GateResult {
+  /** Warnings alone leave it true. */
+  ok: boolean;
+  failures: Finding[];
+  warnings: Finding[];
+  criteria: ({ id: string; text: string; line: number } & Judgement)[];
+}
+
+const MAX_QUOTED_CHARS = 80;
+const TARGET_COLUMN =
+  /target|goal|threshold|objective|desired|expected|success|after|\baim|cible|objectif|ziel|objetivo|\bmeta\b|目[标標]|цель/i;
+const CONTEXT_COLUMN =
+  /^(?:#|no\.?|id|ref)$|current|baseline|today|before|\bnow\b|how|measured|method|source|owner|date|deadline|when|time(?:line|frame)|priority|notes?/i;
+const AIM =
+  /\b(?:target|goal|aim|to|by|under|below|above|over|within|least|most|than|reach\w*|should|must|will|want)\b|[<>≤≥→]/i;
+const REASON =
+  /\b(?:because|since|so that|so (?:we|it|the|there|no)|due to|owing to|given that|in order to|as (?:it|this|they|we)|reasons?|rationale|why|thanks to|to (?:avoid|keep|reduce|save|prevent|ensure|allow|meet|minimi[sz]e)|(?:which|this|it|that) (?:already|avoids|keeps|reduces|saves|lets|allows|gives|means|makes|ensures)|parce que|weil|porque)\b|因为|ため|потому что/i;
+
+export function checkDocuments(documents: { prd: string; adr?: string | undefined }): GateResult {
+  const prd = outline(documents.prd);
+  const { stories, criteria: statements } = readStories(prd);
+  const criteria = statements.map((criterion) => ({ ...criterion, ...judgeCriterion(criterion.text) }));
+  const failures = [...checkMetrics(prd), ...checkNonGoals(prd)];
+  const warnings: Finding[] = [
+    ...criteria
+      .filter(({ testable }) => testable === false)
+      .map(({ id, text, line, reason }): Finding => ({
+        code: 'untestable_criterion',
+        message: `${id} (${quote(text)}) can't be tested. ${reason}`,
+        id,
+        line,
+      })),
+    ...stories
+      .filter(({ hasCriteria }) => !hasCriteria)
+      .map(({ id, title, line }): Finding => ({
+        code: 'story_without_criteria',
+        message: `The story ${quote(title)} has no acceptance criteria.`,
+        ...(id && { id }),
+        line,
+      })),
+    ...(documents.adr === undefined ? [] : checkAdr(outline(documents.adr))),
+  ];
+  return { ok: failures.length === 0, failures, warnings, criteria };
+}
+
+function checkMetrics(prd: Part[]): Finding[] {
+  const metrics = sections(prd, 'metrics');
+  const tables = flatten(prd).filter(
+    ({ cells }) =>
+      cells?.some(({ column }) => /\b(?:metric|kpi)s?\b/i.test(column)) &&
+      cells.some(({ column }) => /target/i.test(column)),
+  );
+  const stated = metrics.flatMap((section) =>
+    content(section, ['questions', 'non_goals', 'other', 'stories', 'criteria']),
+  );
+  if ([...stated, ...tables].some(hasTarget)) return [];
+  const message = metrics[0]
+    ? 'No success metric has a numeric target.'
+    : 'The PRD has no success metrics. Add one with a numeric target.';
+  return [{ code: 'no_metric', message, ...lineOf(metrics[0]) }];
+}
+
+function hasTarget({ cells, text }: Part): boolean {
+  if (!cells) return statesTarget(text);
+  const candidates = cells.filter(
+    ({ column }) => !CONTEXT_COLUMN.test(column) || /^target(?! date)/i.test(column),
+  );
+  const named = candidates.filter(({ column }) => /target/i.test(column));
+  const targets =
+    named.length > 0
+      ? named
+      : candidates.filter(({ column }, index) => index > 0 && TARGET_COLUMN.test(column));
+  return (targets.length > 0 ? targets : candidates).some(
+    (cell) => !isPlaceholder(cell.text) && isNumericTarget(cell.text),
+  );
+}
+
+/** Today's figure isn't a target, and nor is a figure beside a target that is still to be decided. */
+function statesTarget(text: string): boolean {
+  const labelled = /\btarget ?[:=] ?([^;|]*)/i.exec(text)?.[1];
+  if (labelled !== undefined) return !isPlaceholder(labelled) && isNumericTarget(labelled);
+  if (
+    /\b(?:tb[dac]|to be (?:decided|determined))\b/i.test(
+      text.replace(/\b(?:baseline|current(?:ly)?):? tb[dac]/gi, ''),
+    )
+  )
+    return false;
+  return text
+    .replace(/\((?:current|today|baseline|now)[^()]*\)/gi, '')
+    .split(/[.;] /)
+    .some(
+      (sentence) =>
+        isNumericTarget(sentence) &&
+        (AIM.test(sentence) ||
+          !/\b(?:current(?:ly)?|today|baseline|right now|at present|last (?:year|quarter|month))\b/i.test(
+            sentence,
+          )),
+    );
+}
+
+function checkNonGoals(prd: Part[]): Finding[] {
+  if (states(prd, 'non_goals')) return [];
+  const message = 'The PRD has no non-goal. Name one thing that this work leaves out.';
+  return [{ code: 'no_non_goal', message, ...lineOf(sections(prd, 'non_goals')[0]) }];
+}
+
+function checkAdr(adr: Part[]): Finding[] {
+  const findings: Finding[] = [];
+  if (!states(adr, 'non_goals') && !states(adr, 'constraints')) {
+    findings.push({ code: 'adr_without_bounds', message: 'The ADR has no non-goals or constraints.' });
+  }
+  const decisions = sections(adr, 'decision');
+  const explained = decisions
+    .flatMap((section) => content(section, ['reason', 'questions', 'options']))
+    .some(({ text }) => givesReason(text));
+  if (!explained && !states(adr, 'reason')) {
+    const message = decisions[0]
+      ? "The ADR's decision gives no reason."
+      : 'The ADR records no decision, and no reason for one.';
+    findings.push({ code: 'decision_without_reason', message, ...lineOf(decisions[0]) });
+  }
+  return findings;
+}
+
+function givesReason(text: string): boolean {
+  const marker = REASON.exec(text);
+  if (!marker || /\b(?:no|without(?: a)?) (?:reason|rationale)\b/i.test(text)) return false;
+  return !isPlaceholder(text.slice(marker.index + marker[0].length));
+}
+
+function states(document: Part[], kind: SectionKind): boolean {
+  const inColumn = flatten(document).some(({ cells }) =>
+    cells?.some(({ column, text }) => sectionKind(column, 'exact') === kind && !isPlaceholder(text)),
+  );
+  return (
+    inColumn ||
+    sections(document, kind).some((section) =>
+      content(section).some(
+        ({ type, text }) => type !== 'heading' && !text.endsWith(':') && !isPlaceholder(text),
+      ),
+    )
+  );
+}
+
+/** Where a section such as "Goals and Non-Goals" has a part of the same kind, only that part counts. */
+function sections(parts: Part[], kind: SectionKind): Part[] {
+  return parts.flatMap((part) => {
+    if (part.kind === 'questions') return [];
+    const inner = sections(part.children, kind);
+    if (part.kind !== kind) return inner;
+    return inner.length > 0 && sectionKind(part.text, 'exact') !== kind ? inner : [part, ...inner];
+  });
+}
+
+/** What a section says, without the sections of another kind inside it: all of them, or those listed. */
+function content(section: Part, except?: SectionKind[]): Part[] {
+  return section.children.flatMap((part) => {
+    if (!part.kind) return [part, ...content(part, except)];
+    return except && !except.includes(part.kind) ? content(part, except) : [];
+  });
+}
+
+function lineOf(part: Part | undefined): { line?: number } {
+  return part ? { line: part.line } : {};
+}
+
+function quote(text: string): string {
+  const chars = Array.from(text);
+  return `"${chars.length > MAX_QUOTED_CHARS ? `${chars.slice(0, MAX_QUOTED_CHARS).join('')}…` : text}"`;
+}

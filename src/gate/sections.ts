@@ -1,0 +1,74 @@
+/** What each section is called in the PRDs and ADRs that teams write. The first match wins. */
+const NAMES = {
+  non_goals:
+    'non ?goals?|anti ?goals?|no ?gos?|non ?objectives?|non ?requirements|out of scope|outside (?:the |of )?scope|not in scope|(?:scope )?exclusions|excluded|not included|not doing|(?:what )?we(?: are|re| will)? not (?:be )?(?:do|doing|build|building)|(?:what )?(?:we )?wont (?:do|have|build)|what (?:this|it) (?:is not|isnt)|whats not included|hors périmètre|non objectifs|nicht ?ziele|fuera de(?:l)? alcance|no objetivos|fora d[eo] escopo|非目标|非目標|対象外|スコープ外',
+  criteria:
+    'acceptance (?:criteri(?:a|on)|tests?|scenarios?|conditions)|conditions of satisfaction|done when|critères dacceptation|akzeptanzkriterien|criterios de aceptación|critérios de aceitação|验收标准|受け?入れ?(?:基準|条件)|критерии при[её]мки',
+  metrics:
+    'metrics|(?:success|key|primary|north star|target) (?:metric|measures?|measurements?|indicators?)|kpis?|okrs?|key results|key performance indicators|success criteri(?:a|on)|(?:measures?|measuring|measurement|definition) of success|measuring success|measurable (?:outcomes|goals)|how (?:do |will )?we (?:will )?(?:measure|know)(?: success)?|what (?:does )?success looks? like|indicateurs de succès|erfolgskriterien|métricas(?: de éxito| de sucesso)?|成功指[标標]|метрики(?: успеха)?',
+  questions:
+    '(?:open|outstanding|unresolved) (?:questions?|issues|items|points)|questions|faqs?|to ?dos?|action items|next steps',
+  stories: '(?:user |job )?stories|user scenarios',
+  constraints: 'constraints?|limitations|boundaries|guardrails',
+  reason: 'rationale|reasons?|reasoning|justification',
+  options: '(?:considered )?(?:options|alternatives)(?: considered)?|decision (?:drivers|makers)',
+  decision: 'decisions?(?: outcome)?|chosen (?:option|approach|solution)',
+  goals: 'goals?|objectives?|in scope',
+  other:
+    'problem(?: statement)?|background|context|overview|summary|status|consequences|risks|assumptions|dependencies|timeline|milestones|(?:(?:non )?functional )?requirements|(?:technical |implementation |design )?notes?|references|appendix|tasks|priority|estimate',
+};
+
+export type SectionKind = keyof typeof NAMES;
+
+/** Names too short to look for inside a longer title. */
+const WHOLE_TITLES: Partial<Record<SectionKind, string>> = {
+  non_goals: 'out',
+  criteria: 'acs?|acceptance|criteria',
+  metrics: 'success|metric|targets',
+  reason: 'why(?: .*)?',
+};
+
+const MATCHERS = (Object.keys(NAMES) as SectionKind[]).map((kind) => ({
+  kind,
+  exact: new RegExp(`^(?:${NAMES[kind]}|${WHOLE_TITLES[kind] ?? NAMES[kind]})$`),
+  loose: new RegExp(`(?:^| )(?:${NAMES[kind]})(?: |$)`),
+}));
+
+const MAX_TITLE_WORDS = 9;
+
+/** The section that a title names, whatever its number, emoji or case. A `loose` title may have other words too. */
+export function sectionKind(title: string, match: 'exact' | 'loose'): SectionKind | undefined {
+  if (title.length > 200 || isStoryTitle(title) || /^(?:PRD|ADR|RFC)[- \d]*[:–—-]/.test(title))
+    return undefined;
+  const words = title
+    .toLowerCase()
+    .replace(/['’]/g, '')
+    .replace(/\([^()]*\)/g, ' ')
+    .replace(/^(?:[ivx]{1,4}|[a-z])[.)] /, '')
+    .replace(/\P{L}+/gu, ' ')
+    .trim();
+  const exact = MATCHERS.find((matcher) => matcher.exact.test(words));
+  if (exact || match === 'exact' || words.split(' ').length > MAX_TITLE_WORDS) return exact?.kind;
+  return MATCHERS.find(({ kind, loose }) => kind !== 'other' && loose.test(words))?.kind;
+}
+
+export function isStoryTitle(text: string): boolean {
+  return /^\P{L}{0,12}(?:US[-_ ]?\d|(?:user )?story(?: ?#?\d|:)|as an? .{1,200}?\bi(?: want| need| can| would|['’]d)\b)/iu.test(
+    text,
+  );
+}
+
+/** Whether the text only holds a place: "TBD", "None", "[list them here]". */
+export function isPlaceholder(text: string): boolean {
+  const bare = text.replace(/^[A-Z]{1,4}-?\d+[:.]? ?/, '').trim();
+  return (
+    !/[\p{L}\p{N}]/u.test(bare) ||
+    /^(?:\[[^\]]*\]|<[^>]*>|\{[^]*\})\.?$/.test(bare) ||
+    /^\P{L}{0,4}(?:tb[dac]|todo|to be (?:determined|decided|defined|confirmed|added|written|done)|coming soon|lorem ipsum)\b/iu.test(
+      bare,
+    ) ||
+    /^\P{L}{0,4}(?:n\/?a|nil|x+|wip|unknown|pending|not applicable|placeholder|not (?:yet )?(?:decided|defined|stated|given|specified|known)(?: yet)?|(?:there are )?(?:none|nothing|no non-goals)(?: (?:yet|so far|for now|at (?:this|the) \w+|(?:were |was )?(?:identified|stated|given|named|specified|defined)(?: yet)?))?)\P{L}{0,4}$/iu.test(
+      bare,
+    )
+  );
+}
