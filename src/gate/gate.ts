@@ -33,6 +33,8 @@ const CONTEXT_COLUMN =
   /^(?:#|no\.?|id|ref)$|current|baseline|today|before|\bnow\b|how|measured|method|source|owner|date|deadline|when|time(?:line|frame)|priority|notes?/i;
 const AIM =
   /\b(?:target|goal|aim|to|by|under|below|above|over|within|least|most|than|reach\w*|should|must|will|want)\b|[<>≤≥→]/i;
+const CHANGE =
+  /\b(?:halve|double|reach|(?:cut|reduce|increase|raise|lower|grow|improve|decrease|keep)\b.{1,80}?\b(?:by|to|under|below|above)) \S+(?: \S+)?/i;
 const REASON =
   /\b(?:because|since|so that|so (?:we|it|the|there|no)|due to|owing to|given that|in order to|as (?:it|this|they|we)|reasons?|rationale|why|thanks to|to (?:avoid|keep|reduce|save|prevent|ensure|allow|meet|minimi[sz]e)|(?:which|this|it|that) (?:already|avoids|keeps|reduces|saves|lets|allows|gives|means|makes|ensures)|parce que|weil|porque)\b|因为|ため|потому что/i;
 
@@ -74,6 +76,9 @@ function checkMetrics(prd: Part[]): Finding[] {
     content(section, ['questions', 'non_goals', 'other', 'stories', 'criteria']),
   );
   if ([...stated, ...tables].some(hasTarget)) return [];
+  // With no section for metrics, a goal that sets a figure to reach is one.
+  const goals = metrics[0] ? [] : sections(prd, 'goals').flatMap((section) => content(section));
+  if (goals.some(({ text }) => statesTarget(CHANGE.exec(text)?.[0] ?? ''))) return [];
   const message = metrics[0]
     ? 'No success metric has a numeric target.'
     : 'The PRD has no success metrics. Add one with a numeric target.';
@@ -175,7 +180,9 @@ function sections(parts: Part[], kind: SectionKind): Part[] {
 /** What a section says, without the sections of another kind inside it: all of them, or those listed. */
 function content(section: Part, except?: SectionKind[]): Part[] {
   return section.children.flatMap((part) => {
-    if (!part.kind) return [part, ...content(part, except)];
+    // Under Non-Goals, a bullet "Metrics: we won't collect any" is a non-goal.
+    const isEntry = part.type === 'item' && part.kind === 'metrics';
+    if (!part.kind || isEntry) return [part, ...content(part, except)];
     return except && !except.includes(part.kind) ? content(part, except) : [];
   });
 }

@@ -1,4 +1,4 @@
-import type { List, ListItem, Nodes, Paragraph, RootContent } from 'mdast';
+import type { List, Nodes, Paragraph, RootContent } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
@@ -20,6 +20,7 @@ export interface Part {
 /** A heading's rank is its depth. Labels rank below every heading. */
 type Ranked = Part & { rank?: number };
 const RANK = { bold: 7, story: 8, label: 9, minor: 10 };
+const GROUP = /^AC[-_ ]?\d|\b(?:scenario|example|paths?|cases|errors?|secondary|performance|security)\b/i;
 const MAX_LABEL_CHARS = 80;
 const MAX_NESTING = 64;
 
@@ -62,20 +63,22 @@ function nest(parts: Ranked[]): Part[] {
   const top: Part[] = [];
   const open: Ranked[] = [];
   for (const part of parts) {
-    // A bare "Acceptance Criteria" heading often stands at the same level as its story.
-    const joinsStory = (parent: Ranked): boolean =>
-      part.kind === 'criteria' && parent.rank === part.rank && isStoryTitle(parent.text);
-    for (
-      let last = open.at(-1);
-      last && (last.rank ?? 0) >= (part.rank ?? Infinity) && !joinsStory(last);
-      last = open.at(-1)
-    ) {
-      open.pop();
-    }
+    for (let last = open.at(-1); last && closes(part, last); last = open.at(-1)) open.pop();
     (open.at(-1)?.children ?? top).push(part);
     if (part.rank !== undefined) open.push(part);
   }
   return top;
+}
+
+function closes({ rank, kind, text }: Ranked, section: Ranked): boolean {
+  if (rank === undefined || section.rank === undefined) return false;
+  // A bare "Acceptance Criteria" heading often stands at the same level as its story.
+  if (kind === 'criteria' && rank === section.rank && isStoryTitle(section.text)) return false;
+  if (rank <= section.rank) return true;
+  // Labels have no levels. An unknown one is the next section, unless it reads as a group within this one.
+  if (rank !== RANK.minor || section.type !== 'label' || !section.kind || GROUP.test(text)) return false;
+  const hasOwnContent = section.children.some(({ type }) => type === 'item' || type === 'row');
+  return hasOwnContent || (section.kind === 'non_goals' && !text.endsWith(':'));
 }
 
 function partsOf(node: RootContent): Ranked[] {
@@ -139,26 +142,26 @@ function htmlParts(html: string, firstLine: number): Ranked[] {
 }
 
 function listParts(list: List): Ranked[] {
-  return list.children.flatMap((item) => {
-    const [first, ...rest] = itemParts(item);
-    if (!first) return [];
-    // "3. Non-Goals" is a list to the parser, and a heading to a reader.
-    const isHeading =
-      list.ordered && list.position?.start.column === 1 && first.type === 'label' && first.kind;
-    if (isHeading) return [{ ...first, rank: RANK.bold }, ...rest];
-    const { rank: _, ...part } = first;
-    const children = nest([...first.children, ...rest]);
-    if (first.type === 'label' && first.kind && children.length === 0) return [first];
-    const type = first.type === 'label' && (first.kind || children.length > 0) ? 'label' : 'item';
-    return [{ ...part, type, checkbox: typeof item.checked === 'boolean', children }];
+  return list.children.flatMap((item): Ranked[] => {
+    const [lead, ...below] = item.children;
+    const text = lead?.type === 'paragraph' ? tidy(plain(lead)) : '';
+    const bullet = (): Part => ({
+      ...leaf('item', text, item.position?.start.line ?? 1),
+      checkbox: typeof item.checked === 'boolean',
+      children: nest(below.flatMap(partsOf)),
+    });
+    if (lead?.type !== 'paragraph') return item.children.flatMap(partsOf);
+    const [first, ...rest] = partsOf(lead);
+    const opensSection = first?.kind && first.kind !== 'other' && typeof item.checked !== 'boolean';
+    if (!first || !(opensSection || rest.some(({ kind }) => kind === 'criteria'))) return [bullet()];
+    const children = [...first.children, ...rest, ...below.flatMap(partsOf)];
+    // "3. Non-Goals" is a list to the parser, and a heading to a reader. So is a bullet "Out of scope:".
+    if (opensSection && list.ordered && list.position?.start.column === 1) {
+      return [{ ...first, rank: RANK.bold, children: [] }, ...children];
+    }
+    if (children.length === 0) return [/[:：]$/.test(text) ? first : bullet()];
+    return [{ ...leaf('item', first.text, first.line), kind: first.kind, children: nest(children) }];
   });
-}
-
-function itemParts(item: ListItem): Ranked[] {
-  // What follows a bullet's colon is its text, unless it has a list beneath it or isn't a task.
-  const [first, ...rest] = item.children;
-  if (typeof item.checked !== 'boolean' || first?.type !== 'paragraph') return item.children.flatMap(partsOf);
-  return [leaf('item', tidy(plain(first)), item.position?.start.line ?? 1), ...rest.flatMap(partsOf)];
 }
 
 /** A paragraph's lines, with wrapped ones joined again. */

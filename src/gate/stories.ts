@@ -58,7 +58,8 @@ export function readStories(document: Part[]): {
     const hasList = parts.some(({ type }) => type === 'item' || type === 'row');
     for (const part of parts) {
       const listed = place.section === 'criteria';
-      const isTitle = part.type === 'heading' || part.type === 'label';
+      const isTitle =
+        part.type === 'heading' || part.type === 'label' || (part.type === 'item' && isStoryTitle(part.text));
       const mayHoldStories = !place.section || place.section === 'stories' || part.type === 'heading';
       if (part.type === 'row') {
         visitRow(part, place);
@@ -177,14 +178,12 @@ function rowCriteria(cells: NonNullable<Part['cells']>, listed: boolean): string
       column(/criteri|description|requirement/i) ??
       others.toSorted((a, b) => b.text.length - a.text.length)[0])
     : labelled;
-  const lines = (cell?.text ?? '')
-    .split('\u2028')
-    .map((text): Part => ({
-      type: 'text',
-      text: text.trim().replace(/^(?:[-*•]|\d+[.)]) /, ''),
-      line: 0,
-      children: [],
-    }));
+  const lines = (cell?.text ?? '').split('\u2028').map((text): Part => ({
+    type: 'text',
+    text: text.trim().replace(/^(?:[-*•]|\d+[.)]) /, ''),
+    line: 0,
+    children: [],
+  }));
   return joinSteps(lines).map(({ text }, index) => (index === 0 ? prefix : '') + text);
 }
 
