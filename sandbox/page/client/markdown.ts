@@ -1,0 +1,52 @@
+import type { Nodes } from 'mdast';
+import { type Child, el, link } from './dom.js';
+import { table } from './table.js';
+
+const HEADINGS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'] as const;
+const WRAPPERS: Partial<Record<Nodes['type'], keyof HTMLElementTagNameMap>> = {
+  paragraph: 'p',
+  blockquote: 'blockquote',
+  strong: 'strong',
+  emphasis: 'em',
+  delete: 's',
+  break: 'br',
+  thematicBreak: 'hr',
+};
+
+function children(node: Nodes): Child[] {
+  return 'children' in node ? node.children.map(render) : [];
+}
+
+function render(node: Nodes): Child {
+  switch (node.type) {
+    case 'heading':
+      return el(HEADINGS[node.depth - 1] ?? 'h6', {}, ...children(node));
+    case 'list':
+      return el(node.ordered ? 'ol' : 'ul', { start: node.start?.toString() }, ...children(node));
+    case 'listItem':
+      if (typeof node.checked !== 'boolean') return el('li', {}, ...children(node));
+      return el('li', { class: node.checked ? 'task done' : 'task' }, ...children(node));
+    case 'code':
+      return el('pre', { tabindex: '0' }, node.value);
+    case 'inlineCode':
+      return el('code', {}, node.value);
+    case 'link':
+      return link(node.url, ...children(node));
+    case 'image':
+      return link(node.url, node.alt || node.url);
+    case 'html':
+      return node.value.startsWith('<!--') && node.value.endsWith('-->') ? undefined : node.value;
+    case 'table':
+      return table(
+        node.children.map((row) => row.children.map(children)),
+        node.align ?? [],
+      );
+    default:
+      return 'value' in node ? node.value : el(WRAPPERS[node.type] ?? 'span', {}, ...children(node));
+  }
+}
+
+/** HTML in the document is shown as text, and images as links, so a file can neither run nor fetch anything. */
+export function markdown(tree: Nodes): HTMLElement {
+  return el('div', { class: 'markdown' }, ...children(tree));
+}

@@ -1,0 +1,26 @@
+/** Where the reader is. It lives in the address, in the shape of Slack's permalinks. */
+export interface Place {
+  channel: string;
+  thread?: string | undefined;
+  highlight?: string | undefined;
+}
+
+export function placeOf(url: URL): Place | undefined {
+  const [, channel, digits] = /^\/archives\/(\w+)(?:\/p(\d{7,}))?$/.exec(url.pathname) ?? [];
+  if (!channel) return undefined;
+  const ts = digits && `${digits.slice(0, -6)}.${digits.slice(-6)}`;
+  return { channel, thread: url.searchParams.get('thread_ts') ?? ts, highlight: ts };
+}
+
+export function pathOf({ channel, thread, highlight }: Place): string {
+  if (!thread) return `/archives/${channel}`;
+  return `/archives/${channel}/p${(highlight ?? thread).replace('.', '')}?thread_ts=${thread}`;
+}
+
+/** The place that a link leads to, if it is one of this sandbox's. */
+export function ownPlace(href: string): Place | undefined {
+  if (!URL.canParse(href)) return undefined;
+  const url = new URL(href);
+  const own = ['localhost', '127.0.0.1', '0.0.0.0', location.hostname].includes(url.hostname);
+  return own ? placeOf(url) : undefined;
+}

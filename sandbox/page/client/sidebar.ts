@@ -1,0 +1,59 @@
+import type { PageChannel, Snapshot } from '../wire.js';
+import { button, el, Slot } from './dom.js';
+
+const SIGNS = { public: '#', private: '🔒 ', direct: '@' };
+
+export function channelTitle({ kind, name }: PageChannel): string {
+  return SIGNS[kind] + name;
+}
+
+/** Who I am, and where I can go. */
+export class Sidebar {
+  readonly node: HTMLElement;
+  private readonly people = new Slot(el('label', { class: 'whoami' }));
+  private readonly channels = new Slot(el('nav', { 'aria-label': 'Conversations' }));
+
+  constructor(
+    private readonly onUser: (id: string) => void,
+    private readonly onChannel: (id: string) => void,
+  ) {
+    const brand = el(
+      'h1',
+      {},
+      el('img', { src: '/page/icon.svg', alt: '' }),
+      el('span', {}, 'discover ', el('small', {}, 'sandbox')),
+    );
+    const disclaimer = el(
+      'p',
+      { class: 'disclaimer' },
+      el('strong', {}, 'This isn’t Slack.'),
+      ' It’s a local stand-in, with the real bot and made-up people.',
+    );
+    this.node = el('aside', {}, brand, this.people.node, this.channels.node, disclaimer);
+  }
+
+  show({ me, users, channels }: Snapshot, current: string): void {
+    this.people.show([me, users], () => {
+      const options = users
+        .filter((user) => !user.isBot)
+        .map(({ id, name, standing }) =>
+          el('option', { value: id, selected: id === me }, standing ? `${name} (${standing})` : name),
+        );
+      const select = el('select', { 'aria-label': 'You are', 'data-key': 'user' }, ...options);
+      select.addEventListener('change', () => this.onUser(select.value));
+      return [el('span', {}, 'You are'), select];
+    });
+    const entry = (channel: PageChannel): HTMLElement =>
+      button(
+        { 'aria-current': channel.id === current && 'page', 'data-key': channel.id },
+        () => this.onChannel(channel.id),
+        channelTitle(channel),
+      );
+    this.channels.show([channels, current], () => [
+      el('h2', {}, 'Channels'),
+      ...channels.filter((channel) => channel.kind !== 'direct').map(entry),
+      el('h2', {}, 'Direct messages'),
+      ...channels.filter((channel) => channel.kind === 'direct').map(entry),
+    ]);
+  }
+}

@@ -1,0 +1,135 @@
+import type { PageChannel, Snapshot } from '../wire.js';
+import { button, el, setChildren, Slot } from './dom.js';
+import { Modal } from './modal.js';
+import { threadStartedForMe } from './new-thread.js';
+import { Pane } from './pane.js';
+import { pathOf, type Place } from './place.js';
+import { Session } from './session.js';
+import { channelTitle, Sidebar } from './sidebar.js';
+import { starters } from './starters.js';
+
+/** How long after an action a new thread is taken to be its result. */
+const JUST_ACTED_MS = 15_000;
+
+/** The whole page: it draws a snapshot at a place. */
+export class Workspace {
+  readonly node: HTMLElement;
+  readonly session: Session;
+  private readonly sidebar: Sidebar;
+  private readonly channelNode = el('section', { class: 'pane channel', 'aria-label': 'Channel' });
+  private readonly channelHeader = new Slot(el('header'));
+  private readonly starters = new Slot(el('div', { class: 'starters' }));
+  private readonly threadNode = el('section', { class: 'pane thread', 'aria-label': 'Thread' });
+  private readonly threadHeader = new Slot(el('header'));
+  private readonly panes = new Map<string, Pane>();
+  private readonly modals = new Map<string, Modal>();
+  private frontPane: Pane | undefined;
+
+  constructor(
+    private state: Snapshot,
+    private place: Place,
+    emoji: Map<string, string>,
+    onUser: (id: string) => void,
+  ) {
+    const { me, users, channels } = state;
+    this.session = new Session({ me, users, channels, emoji }, (next) => this.go(next));
+    this.sidebar = new Sidebar(onUser, (channel) => this.go({ channel }));
+    const main = el('main', {}, this.channelNode, this.threadNode);
+    this.node = el('div', { class: 'workspace' }, this.sidebar.node, main, this.session.notices);
+  }
+
+  update(state: Snapshot): void {
+    const before = this.state;
+    const { me, users, channels } = state;
+    this.state = state;
+    Object.assign(this.session.names, { me, users, channels });
+    if (before.me !== me) this.session.lastActionAtMs = 0;
+    const justActed = Date.now() - this.session.lastActionAtMs < JUST_ACTED_MS;
+    const started = before.me === me ? threadStartedForMe(before, state, justActed) : undefined;
+    if (!started || started.thread === this.place.thread) return this.draw();
+
+    const focused = document.activeElement;
+    const isTyping = focused instanceof HTMLTextAreaElement && focused.value !== '';
+    // Opening it would replace the composer that is in use, or on a phone cover it.
+    const wouldInterrupt = this.place.thread || started.channel !== this.place.channel || innerWidth <= 900;
+    if (isTyping && wouldInterrupt) return this.draw();
+    this.go(started, !isTyping && !focused?.closest('[role=menu]'));
+  }
+
+  go(place: Place, takeFocus = true): void {
+    this.place = place;
+    this.draw();
+    // On a touch screen, focus would raise the keyboard over what there is to read.
+    if (takeFocus && matchMedia('(pointer: coarse)').matches === false) this.frontPane?.composer.focus();
+  }
+
+  private pane(channel: PageChannel, thread?: string): Pane {
+    const key = [this.state.me, channel.id, thread].join();
+    const pane =
+      this.panes.get(key) ?? new Pane({ channel: channel.id, thread }, channelTitle(channel), this.session);
+    this.panes.set(key, pane);
+    return pane;
+  }
+
+  private draw(): void {
+    const { channels } = this.state;
+    const channel = channels.find(({ id }) => id === this.place.channel) ?? channels[0];
+    if (channel && channel.id !== this.place.channel) this.place = { channel: channel.id };
+    this.sidebar.show(this.state, this.place.channel);
+    this.channelNode.hidden = this.threadNode.hidden = !channel;
+    if (channel) this.drawChannel(channel);
+    this.drawModal();
+  }
+
+  private drawChannel(channel: PageChannel): void {
+    const title = channelTitle(channel);
+    const messages = this.state.messages.filter((message) => message.channel === channel.id);
+    if (!messages.some(({ ts }) => ts === this.place.thread)) this.place = { channel: channel.id };
+    const { thread, highlight } = this.place;
+    const path = pathOf(this.place);
+    if (path !== location.pathname + location.search) history.replaceState(null, '', path);
+
+    const hints = this.state.hints.filter((hint) =>
+      [channel.id, channel.name].includes(hint.channel.replace('#', '')),
+    );
+    this.channelHeader.show(title, () => [el('h2', {}, title)]);
+    this.channelNode.classList.toggle('empty', messages.length === 0);
+    this.starters.show([channel.id, messages.length === 0], () =>
+      starters(hints, messages.length === 0, ({ text }) => {
+        this.starters.node.querySelector('details')?.removeAttribute('open');
+        return this.session.act({ type: 'say', channel: channel.id, text });
+      }),
+    );
+    const pane = this.pane(channel);
+    const threadPane = thread ? this.pane(channel, thread) : undefined;
+    this.frontPane = threadPane ?? pane;
+    this.threadNode.hidden = !threadPane;
+    setChildren(this.channelNode, [
+      this.channelHeader.node,
+      pane.log,
+      this.starters.node,
+      pane.composer.node,
+    ]);
+    pane.show(messages);
+
+    if (!threadPane) return setChildren(this.threadNode, []);
+    this.threadHeader.show(channel, () => [
+      el('h2', {}, 'Thread ', el('small', {}, title)),
+      button({ class: 'icon', 'aria-label': 'Close thread' }, () => this.go({ channel: channel.id }), '×'),
+    ]);
+    setChildren(this.threadNode, [this.threadHeader.node, threadPane.log, threadPane.composer.node]);
+    threadPane.show(messages, highlight);
+  }
+
+  private drawModal(): void {
+    const view = this.state.modal;
+    if (!view) {
+      for (const modal of this.modals.values()) modal.remove();
+      return this.modals.clear();
+    }
+    for (const modal of this.modals.values()) if (modal.id !== view.id) modal.hide();
+    const modal = this.modals.get(view.id) ?? new Modal(view.id, this.session);
+    this.modals.set(view.id, modal);
+    modal.show(view);
+  }
+}

@@ -1,0 +1,76 @@
+import type { Attachment, InputValue, Outcome as Delivered, Message, Person, Slack, View } from '../index.js';
+import type { Action } from './actions.js';
+import type { FieldValue, Outcome, Upload } from './wire.js';
+
+const SILENCES: Record<NonNullable<Delivered['failure']>, string | undefined> = {
+  no_connection: "The bot didn't acknowledge that: it isn't connected.",
+  timeout: "The bot didn't acknowledge that in time.",
+  bad_status: "The bot didn't acknowledge that: it answered with an error.",
+  not_sent: undefined,
+  held: undefined,
+};
+
+function report({ failure }: Delivered): Outcome {
+  return { notice: failure && SILENCES[failure] };
+}
+
+function attachment({ name, base64 }: Upload): Attachment {
+  return { name, content: Buffer.from(base64, 'base64') };
+}
+
+function inputValue(value: FieldValue): InputValue {
+  return typeof value === 'string' || Array.isArray(value) ? value : value.files.map(attachment);
+}
+
+function findMessage(slack: Slack, person: Person, where: { channel: string; ts: string }): Message {
+  const message = slack.message(where.channel, where.ts);
+  if (!message || (message.visibleTo ?? person.id) !== person.id) throw new Error('That message is gone.');
+  return message;
+}
+
+function findModal(person: Person, id: string): View {
+  const modal = person.modal();
+  if (modal?.id !== id) throw new Error('That form is no longer open.');
+  return modal;
+}
+
+async function say(person: Person, action: Extract<Action, { type: 'say' }>): Promise<Outcome> {
+  const { channel, text, thread, broadcast } = action;
+  const files = action.files?.length ? action.files.map(attachment) : undefined;
+  const command = /^\/[\w-]+(?=\s|$)/.exec(text)?.[0];
+  if (!command) return report(await person.post(channel, text, { thread, files, broadcast }));
+  if (thread) throw new Error(`${command} is not supported in threads. Sorry!`);
+  if (files) throw new Error("A slash command can't carry a file. Mention the bot in a message instead.");
+  const { notice } = report(await person.command(channel, text));
+  // Slack never retries a command, so the text goes back to its author.
+  return { refusal: notice };
+}
+
+/** Does the action as that person. Throws, with a reason for them, when they couldn't have done it in Slack. */
+export async function perform(slack: Slack, user: string, action: Action): Promise<Outcome> {
+  const person = slack.as(user);
+  switch (action.type) {
+    case 'say':
+      return say(person, action);
+    case 'edit':
+      return report(await person.edit(findMessage(slack, person, action.message), action.text));
+    case 'delete':
+      return report(await person.delete(findMessage(slack, person, action.message)));
+    case 'press': {
+      const { on, blockId, actionId, option } = action;
+      const surface = 'view' in on ? findModal(person, on.view) : findMessage(slack, person, on);
+      return report(await person.click(surface, { block_id: blockId, action_id: actionId, value: option }));
+    }
+    case 'submit': {
+      findModal(person, action.view);
+      const values = Object.entries(action.values).map(
+        ([block, value]) => [block, inputValue(value)] as const,
+      );
+      const delivered = await person.submit(Object.fromEntries(values));
+      return { ...report(delivered), errors: delivered.errors };
+    }
+    case 'close':
+      findModal(person, action.view);
+      return report(await person.closeModal());
+  }
+}

@@ -1,0 +1,69 @@
+import type { AnyBlock } from '@slack/types';
+import type { Channel, Message, Slack, User } from '../index.js';
+import { parseMarkdown } from './preview.js';
+import type { Hint, PageBlock, PageChannel, PageMessage, PageUser, Snapshot } from './wire.js';
+
+const STANDINGS: Partial<Record<User['kind'], string>> = { guest: 'guest', external: 'other organisation' };
+
+/** A message never changes, so each is converted once. */
+const converted = new WeakMap<Message, PageMessage>();
+
+function pageBlock(block: AnyBlock): PageBlock {
+  if (block.type !== 'markdown' || !('text' in block) || typeof block.text !== 'string') return block;
+  return { type: 'markdown', tree: parseMarkdown(block.text) };
+}
+
+function pageMessage(message: Message): PageMessage {
+  const result = converted.get(message) ?? {
+    channel: message.channel,
+    ts: message.ts,
+    threadTs: message.thread_ts === message.ts ? undefined : message.thread_ts,
+    user: message.user,
+    text: message.text,
+    blocks: message.blocks?.map(pageBlock) ?? [],
+    files: message.files?.map(({ id, name, size }) => ({ id, name, sizeBytes: size })) ?? [],
+    edited: message.edited !== undefined,
+    ephemeral: message.visibleTo !== undefined,
+    broadcast: message.subtype === 'thread_broadcast',
+  };
+  converted.set(message, result);
+  return result;
+}
+
+function pageUser({ id, name, kind }: User): PageUser {
+  const handle = (name.split(' ')[0] ?? name).toLowerCase();
+  return { id, name, handle, isBot: kind === 'bot', standing: STANDINGS[kind] };
+}
+
+function pageChannel({ id, name, kind, members }: Channel, others: User[]): PageChannel {
+  if (kind !== 'dm') return { id, name, kind };
+  const partners = others.filter((user) => members.has(user.id));
+  return { id, name: partners.map((user) => user.name).join(', '), kind: 'direct' };
+}
+
+export function snapshot(slack: Slack, me: string, hints: Hint[]): Snapshot {
+  const person = slack.as(me);
+  const others = slack.users().filter((user) => user.id !== me);
+  const channels = slack.channels().filter((channel) => channel.members.has(me) && !channel.archived);
+  const posted = channels.flatMap(({ id }) =>
+    slack
+      .history(id)
+      .filter((message) => message.subtype !== 'thread_broadcast')
+      .flatMap((root) => slack.thread(id, root.ts)),
+  );
+  const modal = person.modal();
+  return {
+    me,
+    users: slack.users().map(pageUser),
+    channels: channels.map((channel) => pageChannel(channel, others)),
+    messages: [...posted, ...person.ephemerals()].map(pageMessage).sort((a, b) => a.ts.localeCompare(b.ts)),
+    modal: modal && {
+      id: modal.id,
+      title: modal.title?.text ?? '',
+      submit: modal.submit?.text,
+      close: modal.close?.text,
+      blocks: modal.blocks,
+    },
+    hints,
+  };
+}

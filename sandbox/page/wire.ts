@@ -1,0 +1,95 @@
+/** What the page's server and its browser code say to each other. Types only, so both can import it. */
+import type { AnyBlock } from '@slack/types';
+import type { Root } from 'mdast';
+
+/** A suggested command, offered as a one-click starter in a channel (its name or id). */
+export interface Hint {
+  channel: string;
+  text: string;
+  about: string;
+}
+
+export interface PageUser {
+  id: string;
+  /** What follows the @ in a mention. */
+  handle: string;
+  name: string;
+  isBot: boolean;
+  /** Set for people who aren't full members. */
+  standing?: string | undefined;
+}
+
+export interface PageChannel {
+  id: string;
+  name: string;
+  kind: 'public' | 'private' | 'direct';
+}
+
+export interface PageFile {
+  id: string;
+  name: string;
+  sizeBytes: number;
+}
+
+/** A `markdown` block, parsed on the server so that the browser needs no parser. */
+interface ParsedMarkdownBlock {
+  type: 'markdown';
+  tree: Root;
+}
+
+export type PageBlock = AnyBlock | ParsedMarkdownBlock;
+
+export interface PageMessage {
+  channel: string;
+  ts: string;
+  /** Set on replies only, never on a thread's root. */
+  threadTs?: string | undefined;
+  user: string;
+  text: string;
+  blocks: PageBlock[];
+  files: PageFile[];
+  edited: boolean;
+  ephemeral: boolean;
+  broadcast: boolean;
+}
+
+export interface PageModal {
+  id: string;
+  title: string;
+  submit?: string | undefined;
+  close?: string | undefined;
+  blocks: PageBlock[];
+}
+
+/** Everything that one person can see. */
+export interface Snapshot {
+  me: string;
+  users: PageUser[];
+  channels: PageChannel[];
+  messages: PageMessage[];
+  modal?: PageModal | undefined;
+  hints: Hint[];
+}
+
+export interface Upload {
+  name: string;
+  base64: string;
+}
+
+/** Text or one option's value; several options or people; or files. */
+export type FieldValue = string | string[] | { files: Upload[] };
+
+export interface Outcome {
+  /** Why nothing happened. */
+  refusal?: string;
+  /** It happened, but the bot didn't acknowledge. */
+  notice?: string;
+  /** A modal's, by block id. */
+  errors?: Record<string, string>;
+}
+
+export interface Preview {
+  /** Absent when the file isn't text. */
+  text?: string;
+  tree?: Root;
+}
