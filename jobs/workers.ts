@@ -1,13 +1,62 @@
+import { Queue, Worker, type Job } from 'bullmq';
 import type { Redis } from 'ioredis';
-import type { Logger } from 'pino';
-import type { Conversations } from '../src/conversation/conversations.js';
-import type { Processors } from './processor.js';
+import { traceOf } from '../src/conversation/trace.js';
+import { QUEUE_NAMES, QUEUE_PREFIX, type QueueName } from './queues.js';
+import { runJob, type JobRunner } from './run.js';
 
-/** Takes jobs from `queues` (both by default), and runs recovery. Makes its own connections from `redis`. */
-export declare function startWorkers(options: {
-  redis: Redis;
-  conversations: Conversations;
-  processors: Processors;
-  logger: Logger;
-  queues?: ('repo' | 'work')[];
-}): Promise<{ close(): Promise<void> }>;
+const RECOVERY = 'recovery';
+const RECOVER_EVERY_MS = 1000;
+const CONCURRENCY = 8;
+
+const WORKER_OPTIONS = {
+  prefix: QUEUE_PREFIX,
+  concurrency: CONCURRENCY,
+  lockDuration: 10_000,
+  stalledInterval: 2000,
+  runRetryDelay: 1000,
+  // BullMQ would fail a job that stalls too often without running it. `runJob` counts stalls, and tells the flow.
+  maxStalledCount: 1000,
+};
+
+/** Takes jobs from `queues` and runs recovery, on connections of its own. Close it before the conversations. */
+export async function startWorkers({
+  redis,
+  queues = QUEUE_NAMES,
+  ...runner
+}: JobRunner & { redis: Redis; queues?: readonly QueueName[] }): Promise<{ close(): Promise<void> }> {
+  const logFailure = (error: unknown): void =>
+    runner.logger.debug(traceOf(error), 'Worker connection failed');
+  // Unlike the intake, a worker waits for Redis to come back.
+  const connection = redis
+    .duplicate({
+      maxRetriesPerRequest: null,
+      enableOfflineQueue: true,
+      commandTimeout: undefined,
+      lazyConnect: false,
+    })
+    .on('error', logFailure);
+
+  const schedule = new Queue(RECOVERY, { connection, prefix: QUEUE_PREFIX }).on('error', logFailure);
+  await schedule.upsertJobScheduler(
+    RECOVERY,
+    { every: RECOVER_EVERY_MS },
+    { opts: { removeOnComplete: true, removeOnFail: true } },
+  );
+  await schedule.close();
+
+  const work = (name: string, processor: (job: Job) => Promise<void>): Worker =>
+    new Worker(name, processor, { ...WORKER_OPTIONS, connection }).on('error', logFailure);
+  const workers = [
+    work(RECOVERY, () => runner.conversations.recover()),
+    ...queues.map((name) => work(name, (job) => runJob(runner, job))),
+  ];
+  await Promise.all(workers.map((worker) => worker.waitUntilReady()));
+
+  return {
+    async close() {
+      // Without Redis a running job can't finish. It will stall, and run again.
+      await Promise.all(workers.map((worker) => worker.close(connection.status !== 'ready')));
+      connection.disconnect();
+    },
+  };
+}

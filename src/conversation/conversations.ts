@@ -1,62 +1,183 @@
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
-import type { ClickEvent, Event, StartEvent } from '../../schemas/event.js';
+import type { ClickEvent, Event } from '../../schemas/event.js';
 import type { Form } from '../../schemas/message.js';
-import type { Summary } from '../../schemas/summary.js';
 import type { SlackClient, Workspace } from '../slack/client.js';
+import { conversationOf } from '../slack/keys.js';
+import { doChores } from './chores.js';
+import { deliver } from './deliver.js';
 import type { Flow } from './flow.js';
+import { Held, type Rest, type Work } from './held.js';
+import { list, type Listing } from './indexes.js';
+import { CHORES, keys } from './keys.js';
+import { withLease, type Lease } from './lease.js';
+import type { JobStarter, Runtime } from './runtime.js';
+import { loadState, step } from './step.js';
+import { Store, type Opening, type Thread } from './store.js';
+import { traceOf } from './trace.js';
+
+export { conversationIdFor } from './ids.js';
+export type { Listing, Opening, Thread };
+
+const LEASE_MS = 5000;
+/** Recovery starts no more turns while this many are running. */
+const MAX_RECOVERING = 200;
 
 export interface ConversationsOptions {
   redis: Redis;
   slack: SlackClient;
   flows: Flow[];
-  /** A `JobQueues` from jobs/queues.ts. */
-  jobs: { start(job: never): Promise<void> };
+  jobs: JobStarter;
   logger: Logger;
   workspace: Workspace;
   now?: () => number;
-}
-export interface Opening {
-  id: string;
-  place: { team: string; channel: string; shared: boolean; thread?: string };
-  event: StartEvent;
-  dedupeKey: string;
-  responseUrl?: string;
-  /** What the person typed, handed back if the root can't be posted. */
-  typed?: string;
-}
-export interface Thread {
-  team: string;
-  channel: string;
-  thread: string;
-}
-export interface Listing {
-  id: string;
-  flow: string;
-  summary: Summary;
-  link: string | undefined;
-  thread: string | undefined;
+  leaseMs?: number;
 }
 
-export declare class Conversations {
-  constructor(options: ConversationsOptions);
-  /** The id to advance (that of the thread's conversation, if it has one already). Nothing for a duplicate. */
-  open(opening: Opening): Promise<string | undefined>;
-  find(thread: Thread): Promise<string | undefined>;
+/**
+ * Runs flows durably. Store an event with `open`, `append` or `appendToThread`, acknowledge it, then `advance`.
+ * The three drop duplicates, and throw at once when Redis is down.
+ */
+export class Conversations {
+  readonly #runtime: Runtime;
+  readonly #store: Store;
+  readonly #running = new Set<Promise<void>>();
+  readonly #timers = new Map<string, NodeJS.Timeout>();
+  #closed = false;
+
+  constructor({ redis, now = Date.now, leaseMs = LEASE_MS, ...edges }: ConversationsOptions) {
+    this.#store = new Store(redis);
+    this.#runtime = { ...edges, store: this.#store, now, leaseMs, wake: (id) => void this.advance(id) };
+  }
+
+  /** The id to advance: that of the thread's conversation, if it has one already. Nothing for a duplicate. */
+  open(opening: Opening): Promise<string | undefined> {
+    return this.#store.open(opening);
+  }
+
+  find(thread: Thread): Promise<string | undefined> {
+    return this.#store.find(thread);
+  }
+
   /** False for a duplicate or an unknown conversation. */
-  append(id: string, event: Event, dedupeKey?: string): Promise<boolean>;
-  /** The id to advance. Nothing for a duplicate or a thread that isn't ours. Pass the message's `parent_user_id`. */
+  append(id: string, event: Event, dedupeKey?: string): Promise<boolean> {
+    return this.#store.append(id, event, dedupeKey);
+  }
+
+  /**
+   * The id to advance. Nothing for a duplicate, for a thread that isn't ours, or for a reply under a root that
+   * is still being recorded, which is kept for it. `parentUser` is the author of the thread's root.
+   */
   appendToThread(
-    thread: Thread & { parentUser?: string },
+    { parentUser, ...thread }: Thread & { parentUser?: string },
     event: Event,
     dedupeKey?: string,
-  ): Promise<string | undefined>;
-  advance(id: string): Promise<void>;
-  formFor(id: string, click: ClickEvent): Promise<Form | undefined>;
-  openIn(team: string, channel: string): Promise<Listing[]>;
-  involving(team: string, user: string): Promise<{ waiting: Listing[]; finished: Listing[] }>;
-  /** For every `message` event of the bot's own that has our metadata. A root has no `thread`. */
-  noticeOwnPost(post: { channel: string; thread?: string; ts: string; key: string }): Promise<void>;
-  close(): Promise<void>;
+  ): Promise<string | undefined> {
+    const mayBeOurs = parentUser === undefined || parentUser === this.#runtime.workspace.botUserId;
+    return this.#store.appendToThread(thread, mayBeOurs, event, dedupeKey);
+  }
+
+  /** Works off the conversation's outbox and inbox, unless another turn is doing so. Never throws. */
+  advance(id: string): Promise<void> {
+    return this.#track(id, async () => {
+      const { waitMs, hasChores } = await withLease(this.#runtime, id, '', (lease) => this.#turn(lease));
+      this.#resumeIn(id, waitMs);
+      if (hasChores) await this.#chores(id);
+    });
+  }
+
+  /** Starts, without waiting for them, the conversations that are due and that nobody is advancing. */
+  async recover(): Promise<void> {
+    const room = MAX_RECOVERING - this.#running.size;
+    if (room > 0) for (const member of await this.#store.due(room)) void this.#resume(member);
+  }
+
+  async formFor(id: string, click: ClickEvent): Promise<Form | undefined> {
+    const record = await this.#store.read(id);
+    const loaded = record && loadState(this.#runtime.flows, record);
+    return loaded && 'flow' in loaded ? loaded.flow.form(loaded.state, click) : undefined;
+  }
+
+  /** A channel's unfinished conversations, the latest to have moved first. */
+  async openIn(team: string, channel: string): Promise<Listing[]> {
+    return list(this.#runtime, await this.#store.redis.smembers(keys.open(team, channel)));
+  }
+
+  /** What waits on a person, and the last to finish of those that they owned or were waited on in. */
+  async involving(team: string, user: string): Promise<{ waiting: Listing[]; finished: Listing[] }> {
+    const { redis } = this.#store;
+    const [waiting, finished] = await Promise.all([
+      redis.smembers(keys.waiting(team, user)).then((ids) => list(this.#runtime, ids)),
+      redis.zrange(keys.finished(team, user), '0', '-1').then((ids) => list(this.#runtime, ids)),
+    ]);
+    return { waiting, finished };
+  }
+
+  /** Call it for each of the bot's own messages that Slack reports. A second one with a key is deleted. */
+  async noticeOwnPost({
+    channel,
+    ts,
+    key,
+  }: {
+    channel: string;
+    thread?: string;
+    ts: string;
+    key: string;
+  }): Promise<void> {
+    const id = conversationOf(key);
+    if (id === undefined) return;
+    const standing = await this.#store.record(id, key, { channel, ts });
+    if (standing.ts !== ts) void this.#resume(id + CHORES);
+  }
+
+  /** Waits for running turns. What is stored later, or is waiting to retry, is left to recovery. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const timer of this.#timers.values()) clearTimeout(timer);
+    await Promise.all(this.#running);
+  }
+
+  async #turn(lease: Lease): Promise<Rest> {
+    const held = await Held.acquire(this.#store, lease);
+    if (!(held instanceof Held)) return held;
+    let work: Work = held.task;
+    while (work.kind !== 'rest') work = await (work.kind === 'send' ? deliver : step)(this.#runtime, held);
+    return work;
+  }
+
+  async #chores(id: string): Promise<void> {
+    const waitMs = await withLease(this.#runtime, id, CHORES, (lease) => doChores(this.#runtime, lease));
+    this.#resumeIn(id + CHORES, waitMs);
+  }
+
+  /** `member` is an entry of the `due` index. */
+  #resume(member: string): Promise<void> {
+    if (!member.endsWith(CHORES)) return this.advance(member);
+    const id = member.slice(0, -CHORES.length);
+    return this.#track(id, () => this.#chores(id));
+  }
+
+  /** Recovery would get there too. The timer is only more punctual. */
+  #resumeIn(member: string, waitMs: number): void {
+    if (waitMs === 0 || this.#closed) return;
+    clearTimeout(this.#timers.get(member));
+    const timer = setTimeout(() => {
+      this.#timers.delete(member);
+      void this.#resume(member);
+    }, waitMs);
+    this.#timers.set(member, timer.unref());
+  }
+
+  async #track(id: string, work: () => Promise<void>): Promise<void> {
+    if (this.#closed) return;
+    const running = work().catch((error: unknown) => {
+      this.#runtime.logger.warn(
+        { conversation: id, ...traceOf(error) },
+        'Turn interrupted, and left to recovery',
+      );
+    });
+    this.#running.add(running);
+    await running;
+    this.#running.delete(running);
+  }
 }
-export { conversationIdFor } from './ids.js';

@@ -22,7 +22,7 @@ export interface Page {
 
 const sizeOf = (block: KnownBlock): number => JSON.stringify(block).length;
 
-/** A table's JSON can outgrow a page while its text is within the limit. Rows of buttons are divided. */
+/** Long links can make one row of buttons outgrow a page. */
 function withinPage(block: KnownBlock): KnownBlock[] {
   if (block.type !== 'actions' || block.elements.length < 2 || sizeOf(block) <= CHARS_PER_PAGE)
     return [block];
@@ -38,11 +38,7 @@ function paginate(blocks: KnownBlock[]): KnownBlock[][] {
   let chars = 0;
   for (const block of blocks) {
     const size = sizeOf(block);
-    const secondTable = block.type === 'table' && page.some(({ type }) => type === 'table');
-    if (
-      page.length > 0 &&
-      (page.length === BLOCKS_PER_PAGE || chars + size > CHARS_PER_PAGE || secondTable)
-    ) {
+    if (page.length > 0 && (page.length === BLOCKS_PER_PAGE || chars + size > CHARS_PER_PAGE)) {
       pages.push(page);
       page = [];
       chars = 0;
@@ -72,18 +68,19 @@ function fallbackText(blocks: KnownBlock[]): string {
  * message's own key. With `tables` off, tables are written as sections.
  */
 export function renderMessage(message: Message, key: string, { tables = true } = {}): Page[] {
+  const firstTable = message.parts.find(({ kind }) => kind === 'table');
   const blocks = message.parts
-    .flatMap((part) => {
-      const rendered = blocksOf(part, tables);
-      const oversized = part.kind === 'table' && rendered.some((block) => sizeOf(block) > CHARS_PER_PAGE);
-      return oversized ? blocksOf(part, false) : rendered;
-    })
+    .flatMap((part) => blocksOf(part, tables && part === firstTable))
     .flatMap(withinPage)
     .map((block, index) =>
       block.type === 'actions' || 'accessory' in block ? { ...block, block_id: blockId(key, index) } : block,
     );
 
   let pages = paginate(blocks.length > 0 ? blocks : sections('…'));
+  // A table is only ever on a lone page, so falling back from it never moves text that is already posted.
+  if (tables && firstTable && (pages.length > 1 || blocks.some((block) => sizeOf(block) > CHARS_PER_PAGE))) {
+    return renderMessage(message, key, { tables: false });
+  }
   if (pages.length > 1) {
     // People act on what they have read, so rows of buttons go last.
     const buttons = blocks.filter(({ type }) => type === 'actions');

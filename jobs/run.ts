@@ -1,0 +1,107 @@
+import type { Job } from 'bullmq';
+import type { Logger } from 'pino';
+import type { ZodType } from 'zod';
+import type { Event } from '../schemas/event.js';
+import { JOBS, type JobInput, type JobName } from '../schemas/job.js';
+import { queuedJobSchema, type QueuedJob } from '../schemas/stored.js';
+import type { Conversations } from '../src/conversation/conversations.js';
+import { traceOf } from '../src/conversation/trace.js';
+import { Refusal } from '../src/refusal.js';
+import type { JobContext, Processors } from './processor.js';
+import { jobNamed } from './queues.js';
+
+const MAX_ATTEMPTS = 3;
+const MAX_STALLS = 5;
+const PROGRESS_EVERY_MS = 2000;
+
+const FAILED = `It failed ${MAX_ATTEMPTS} times with an error on my side, which this bot's operator can find in the log.`;
+const STALLED =
+  "It was interrupted every time I ran it. This bot's operator can check whether the service keeps restarting.";
+
+export interface JobRunner {
+  conversations: Conversations;
+  processors: Processors;
+  logger: Logger;
+}
+
+async function process<Name extends JobName>(
+  processors: Processors,
+  name: Name,
+  input: unknown,
+  context: JobContext,
+): Promise<unknown> {
+  const schemas: { input: ZodType; output: ZodType } = JOBS[name];
+  const request = schemas.input.safeParse(input);
+  if (!request.success)
+    throw new Refusal(`I asked for "${name}" in a way that I can't carry out. That is a fault in the bot.`);
+  // TypeScript can't tie the parsed input to `name` through the table.
+  return schemas.output.parse(await processors[name](request.data as JobInput<Name>, context));
+}
+
+/** Tells the conversation that the job is still running, and then how far it is, at most every two seconds. */
+function reportProgress(
+  { conversations, logger }: JobRunner,
+  { id, name, conversation }: QueuedJob,
+): { progress: JobContext['progress']; stop(): Promise<void> } {
+  let news: { done?: number; total?: number } | undefined = {};
+  let storing = Promise.resolve();
+  const timer = setInterval(() => {
+    if (!news) return;
+    const event: Event = { type: 'job_progress', id, name, atMs: Date.now(), ...news };
+    const dedupeKey = `job:${id}:progress:${news.done ?? ''}`;
+    news = undefined;
+    storing = conversations.append(conversation, event, dedupeKey).then(
+      () => void conversations.advance(conversation),
+      (error: unknown) => logger.warn({ job: id, ...traceOf(error) }, 'Progress not stored'),
+    );
+  }, PROGRESS_EVERY_MS);
+  return {
+    progress: (done, total) => {
+      news = { done, total };
+      return Promise.resolve();
+    },
+    stop: () => {
+      clearInterval(timer);
+      return storing;
+    },
+  };
+}
+
+async function outcomeOf(runner: JobRunner, job: Job, data: QueuedJob): Promise<Event> {
+  const { id, name, input, team, channel, shared } = data;
+  const { progress, stop } = reportProgress(runner, data);
+  try {
+    if (job.stalledCounter > MAX_STALLS) throw new Refusal(STALLED);
+    const result = await process(runner.processors, jobNamed(name), input, {
+      id,
+      team,
+      channel,
+      shared,
+      progress,
+    });
+    return { type: 'job_done', id, name, result, atMs: Date.now() };
+  } catch (error) {
+    const attempt = job.attemptsMade + 1;
+    const trace = traceOf(error);
+    runner.logger.warn({ job: id, name, attempt, ...trace }, 'Job failed');
+    // BullMQ stores what is thrown, so it gets the kind of error and not its message.
+    if (!(error instanceof Refusal) && attempt < MAX_ATTEMPTS) throw new Error(trace.code ?? trace.error);
+    return {
+      type: 'job_failed',
+      id,
+      name,
+      error: error instanceof Refusal ? error.message : FAILED,
+      atMs: Date.now(),
+    };
+  } finally {
+    await stop();
+  }
+}
+
+/** The job ends in BullMQ only once its outcome is in the conversation's inbox, so nothing waits for ever. */
+export async function runJob(runner: JobRunner, job: Job): Promise<void> {
+  const data = queuedJobSchema.parse(job.data);
+  const outcome = await outcomeOf(runner, job, data);
+  await runner.conversations.append(data.conversation, outcome, `job:${data.id}:end`);
+  void runner.conversations.advance(data.conversation);
+}

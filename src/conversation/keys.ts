@@ -1,0 +1,13 @@
+export const PREFIX = 'discover:';
+/** Ends the `due` member for a conversation's chores, as opposed to its turns. */
+export const CHORES = ':chores';
+export const POSTED_FIELD = 'posted:';
+
+/** The keys that are named outside the Lua scripts. docs/architecture.md lists them all. */
+export const keys = {
+  record: (id: string): string => `${PREFIX}c:${id}`,
+  thread: (team: string, channel: string, ts: string): string => `${PREFIX}thread:${team}:${channel}:${ts}`,
+  open: (team: string, channel: string): string => `${PREFIX}open:${team}:${channel}`,
+  waiting: (team: string, user: string): string => `${PREFIX}waiting:${team}:${user}`,
+  finished: (team: string, user: string): string => `${PREFIX}finished:${team}:${user}`,
+};
