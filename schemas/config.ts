@@ -1,0 +1,107 @@
+import { z } from 'zod';
+
+const count = (least: number) =>
+  z.preprocess(
+    (value) => (typeof value === 'string' && value.trim() !== '' ? Number(value) : value),
+    z.int(`expected a whole number, ${least} or more`).min(least, `expected ${least} or more`),
+  );
+
+const flag = z.preprocess((value) => {
+  const word = typeof value === 'string' ? value.trim().toLowerCase() : undefined;
+  return word === 'true' || word === 'false' ? word === 'true' : value;
+}, z.boolean('expected true or false'));
+
+const text = z.string().trim().min(1, 'expected some text');
+
+const slackId = (pattern: RegExp, expected: string) =>
+  z.string().trim().toUpperCase().regex(pattern, expected);
+
+const repositorySchema = z
+  .strictObject({
+    name: text
+      .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, 'expected up to 64 letters, digits, dots, hyphens or underscores')
+      .describe('What people type after repo:.'),
+    path: text.optional().describe('The root of a git checkout on this host, relative to this file.'),
+    url: text.optional().describe('A git URL. It is cloned into the data folder and fetched before use.'),
+    baseBranch: text
+      .regex(/^[^\s~^:?*[\\-][^\s~^:?*[\\]*$/, 'expected a branch name, such as main')
+      .optional()
+      .describe('Where new branches start. Default: HEAD for a path, the default branch for a URL.'),
+    push: flag.default(false).describe('Push new branches to origin. A push is never forced.'),
+    channels: z
+      .array(
+        slackId(
+          /^(\*|[CGD][A-Z0-9_]+)$/,
+          'expected a channel id such as C0123ABCD (at the foot of the channel’s details in Slack), or "*"',
+        ),
+      )
+      .default(['*'])
+      .describe('Channel ids. "*" is every channel that is not shared with another organisation.'),
+  })
+  .refine(({ path, url }) => (path === undefined) !== (url === undefined), 'expected either "path" or "url"');
+
+const retries = (same: number, fresh: number) =>
+  z.strictObject({ same_agent: count(0).default(same), fresh_agent: count(0).default(fresh) }).prefault({});
+
+/** The keys under `defaults` and `ceilings` are those of a request's own `config`. */
+const interviewSchema = z
+  .strictObject({
+    defaults: z
+      .strictObject({
+        max_dialogue_turns: count(1).default(20),
+        dialogue_warning_at: count(1).default(15),
+        retries: retries(2, 1),
+      })
+      .prefault({})
+      .describe('Used where a request says nothing.'),
+    ceilings: z
+      .strictObject({
+        max_dialogue_turns: count(1).default(100),
+        dialogue_warning_at: count(1).default(100),
+        retries: retries(5, 5),
+      })
+      .prefault({})
+      .describe('The most that a request may ask for.'),
+    allowAuto: flag.default(true).describe('Whether --auto may skip the review.'),
+    startsPerMinute: count(1).default(30).describe('Flows that one person may start in a minute.'),
+  })
+  .superRefine(({ defaults, ceilings }, context) => {
+    const pairs = [
+      ['max_dialogue_turns', defaults.max_dialogue_turns, ceilings.max_dialogue_turns],
+      ['dialogue_warning_at', defaults.dialogue_warning_at, ceilings.dialogue_warning_at],
+      ['retries.same_agent', defaults.retries.same_agent, ceilings.retries.same_agent],
+      ['retries.fresh_agent', defaults.retries.fresh_agent, ceilings.retries.fresh_agent],
+    ] as const;
+    for (const [key, value, ceiling] of pairs) {
+      if (value <= ceiling) continue;
+      context.addIssue({
+        code: 'custom',
+        path: ['defaults', ...key.split('.')],
+        message: `${value} is above its ceiling of ${ceiling}: lower the default or raise the ceiling`,
+      });
+    }
+  });
+
+/** `discover.config.json`. Unknown keys are refused: a misspelt `channels` would open a repository to all. */
+export const configSchema = z
+  .strictObject({
+    $schema: z.string().optional(),
+    repositories: z.array(repositorySchema).default([]),
+    admins: z
+      .array(
+        slackId(/^[UW][A-Z0-9_]+$/, 'expected a member id such as U0123ABCD (Copy member ID, in a profile)'),
+      )
+      .default([])
+      .describe('Member ids of the people who can take over any conversation.'),
+    interview: interviewSchema.prefault({}),
+  })
+  .superRefine(({ repositories }, context) => {
+    const names = repositories.map(({ name }) => name.toLowerCase());
+    for (const [index, name] of names.entries()) {
+      if (names.indexOf(name) === index) continue;
+      const message = `"${name}" is used twice: give each repository its own name`;
+      context.addIssue({ code: 'custom', path: ['repositories', index, 'name'], message });
+    }
+  })
+  .meta({ title: 'discover-bot configuration' });
+export type Config = z.infer<typeof configSchema>;

@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { configSchema, type Config } from '../../schemas/config.js';
+import type { RepoConfig, Settings } from '../../schemas/settings.js';
+import { parseJson, parseWith, readTextFile } from '../files/read.js';
+import { Refusal } from '../refusal.js';
+import { redactCredentials } from '../repo/credentials.js';
+import { absolutePath, type Environment } from './folders.js';
+
+/** `scheme://…`, or git's short form for SSH, `user@host:path`. */
+const GIT_URL = /^((https?|ssh|git|file):\/\/|\w[\w.-]*(@[\w.-]+)?:(?!:|\/\/))./i;
+
+async function readConfig(file: string): Promise<Config> {
+  try {
+    return parseWith(configSchema, parseJson(await readTextFile(file), file), file);
+  } catch (error) {
+    if (error instanceof Refusal) throw new Refusal(redactCredentials(error.message));
+    throw error;
+  }
+}
+
+function locate(location: string, from: string, env: Environment): Pick<RepoConfig, 'kind' | 'source'> {
+  return GIT_URL.test(location)
+    ? { kind: 'url', source: location }
+    : { kind: 'path', source: absolutePath(location, from, env) };
+}
+
+/** The repository that `DISCOVER_REPO` names, called after its last path segment. */
+function singleRepository(location: string, cwd: string, env: Environment): RepoConfig {
+  const place = locate(location, cwd, env);
+  if (place.kind === 'path' && location.includes('://')) {
+    throw new Refusal('DISCOVER_REPO must be a path, or an https, ssh, git or file URL.');
+  }
+  const segments = redactCredentials(place.source).split(/[/:]/);
+  const last = segments.findLast((segment) => segment !== '' && segment !== '.git') ?? 'repository';
+  const name = last.replace(/\.git$/, '').replace(/[^\p{L}\p{N}_.-]+/gu, '-');
+  return { name, ...place, push: false, channels: ['*'] };
+}
+
+/** Reads the config file, if there is one, and adds the repository of `DISCOVER_REPO`. */
+export async function loadConfig(
+  named: { file: string | undefined; repo: string | undefined },
+  cwd: string,
+  env: Environment,
+): Promise<Pick<Settings, 'repositories' | 'admins' | 'interview'>> {
+  const file = named.file ? absolutePath(named.file, cwd, env) : join(cwd, 'discover.config.json');
+  const present = existsSync(file);
+  if (named.file && !present) {
+    throw new Refusal(`DISCOVER_CONFIG names ${file}, which doesn't exist. Fix the path or leave it out.`);
+  }
+  const config = present ? await readConfig(file) : configSchema.parse({});
+
+  const repositories = config.repositories.map(({ path, url, ...rest }): RepoConfig => {
+    const place = locate(url ?? path ?? '', dirname(file), env);
+    // A path under "url" is a repository to clone, as it is for git.
+    return { ...rest, ...place, kind: url === undefined ? place.kind : 'url' };
+  });
+
+  if (named.repo) {
+    const single = singleRepository(named.repo, cwd, env);
+    const listed = repositories.some(({ source }) => source === single.source);
+    if (!listed && repositories.some(({ name }) => name.toLowerCase() === single.name.toLowerCase())) {
+      throw new Refusal(
+        `DISCOVER_REPO and ${file} each have a repository called ${single.name}. Rename the one in the file, or unset DISCOVER_REPO.`,
+      );
+    }
+    if (!listed) repositories.unshift(single);
+  }
+  return { repositories, admins: config.admins, interview: config.interview };
+}

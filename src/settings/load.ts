@@ -1,0 +1,57 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { parseEnv } from 'node:util';
+import { environmentSchema, type Settings } from '../../schemas/settings.js';
+import { readTextFile } from '../files/read.js';
+import { Refusal } from '../refusal.js';
+import { loadConfig } from './config.js';
+import { absolutePath, defaultDataDir, defaultDocsDir, type Environment } from './folders.js';
+
+/** The environment over `.env`. An empty value means "not set", so it also switches off a line of `.env`. */
+async function gather(env: Environment, cwd: string): Promise<Environment> {
+  const file = join(cwd, '.env');
+  // Python projects often keep a virtual environment in a folder of this name.
+  const isFile = (await stat(file).catch(() => undefined))?.isFile();
+  const saved = isFile ? parseEnv(await readTextFile(file)) : {};
+  const values: Environment = {};
+  for (const [name, value] of [...Object.entries(saved), ...Object.entries(env)]) {
+    if (typeof value === 'string') values[name] = value.trim() || undefined;
+  }
+  return values;
+}
+
+function docsDirIn(values: Environment, cwd: string): string {
+  return absolutePath(values.DISCOVER_DOCS_DIR ?? defaultDocsDir(values), cwd, values);
+}
+
+/** Only the documents' root, for commands that run among another project's settings and need no others. */
+export async function loadDocsDir(env: Environment, cwd: string): Promise<string> {
+  return docsDirIn(await gather(env, cwd), cwd);
+}
+
+/** Reads and checks every setting. One `Refusal` lists all the bad variables, each with its fix. */
+export async function loadSettings(env: Environment, cwd: string): Promise<Settings> {
+  const values = await gather(env, cwd);
+  const parsed = environmentSchema.safeParse(values);
+  if (!parsed.success) {
+    const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.')} ${message}.`);
+    throw new Refusal([...new Set(problems)].join('\n'));
+  }
+  const set = parsed.data;
+  return {
+    slack: {
+      botToken: set.SLACK_BOT_TOKEN,
+      appToken: set.SLACK_APP_TOKEN,
+      signingSecret: set.SLACK_SIGNING_SECRET,
+      apiUrl: set.SLACK_API_URL,
+    },
+    host: set.HOST,
+    port: set.PORT,
+    redisUrl: set.REDIS_URL,
+    dataDir: absolutePath(set.DISCOVER_DATA_DIR ?? defaultDataDir(values), cwd, values),
+    docsDir: docsDirIn(values, cwd),
+    docsDirIsSet: set.DISCOVER_DOCS_DIR !== undefined,
+    logLevel: set.LOG_LEVEL,
+    ...(await loadConfig({ file: set.DISCOVER_CONFIG, repo: set.DISCOVER_REPO }, cwd, values)),
+  };
+}

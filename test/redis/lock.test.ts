@@ -1,0 +1,50 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { once } from 'node:events';
+import { afterAll, expect, test } from 'vitest';
+import { connectRedis } from '../../src/redis/connect.js';
+import { withLock } from '../../src/redis/lock.js';
+import { startTestRedis } from '../support/redis.js';
+import { startScript } from './script.js';
+
+const server = await startTestRedis();
+const redis = connectRedis(server.url);
+afterAll(async () => {
+  redis.disconnect();
+  await server.stop();
+});
+
+test('thirty read-then-write updates at once lose none', async () => {
+  let total = 0;
+  const add = async () => {
+    const seen = total;
+    await sleep(2);
+    total = seen + 1;
+  };
+  await Promise.all(Array.from({ length: 30 }, () => withLock(redis, 'total', add)));
+  expect(total).toBe(30);
+});
+
+test('work that throws frees the lock', async () => {
+  await expect(withLock(redis, 'broken', () => Promise.reject(new Error('no')))).rejects.toThrow('no');
+  expect(await redis.exists('discover:lock:broken')).toBe(0);
+});
+
+test('a live holder renews the lock, and a killed one frees it', async () => {
+  const holder = await startScript(`
+    const { connectRedis } = await import('./src/redis/connect.ts');
+    const { withLock } = await import('./src/redis/lock.ts');
+    await withLock(connectRedis('${server.url}'), 'held', () => new Promise(() => console.log('ready')));`);
+  await redis.persist('discover:lock:held');
+  await expect.poll(() => redis.pttl('discover:lock:held'), { timeout: 30_000 }).toBeGreaterThan(0);
+
+  holder.kill('SIGKILL');
+  expect(await withLock(redis, 'held', async () => 'mine')).toBe('mine');
+});
+
+test('a holder learns that it lost the lock, and leaves the new holder alone', async () => {
+  await withLock(redis, 'lost', async (lost) => {
+    await redis.set('discover:lock:lost', 'another');
+    await once(lost, 'abort');
+  });
+  expect(await redis.get('discover:lock:lost')).toBe('another');
+});
