@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { Refusal } from '../src/refusal.js';
+import { registerAdopt } from './adopt.js';
 import { registerCheck } from './check.js';
 
 const EXIT_FAILED = 1;
@@ -19,6 +20,7 @@ const program = new Command('discover-bot')
   .exitOverride();
 
 registerCheck(program);
+registerAdopt(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -102,7 +102,7 @@ export class Git {
       child.on('error', ({ code }: NodeJS.ErrnoException) =>
         reject(
           code === 'ENOENT'
-            ? new Refusal("git isn't installed, or isn't on PATH. Install git 2.36 or later.")
+            ? new Refusal("git isn't installed, or isn't on PATH. Install git 2.33 or later.")
             : new Error(`git couldn't start (${code}).`),
         ),
       );

@@ -107,6 +107,12 @@ export class Repositories {
     return this.use(name, place, (repo) => Promise.resolve(repo));
   }
 
+  /** The checkout's real path, without a fetch if it is already on this host. */
+  async rootOf(name: string, place: Place): Promise<string> {
+    const root = await realpath(this.pathOf(this.match(name, place))).catch(() => undefined);
+    return root ?? (await this.open(name, place)).root;
+  }
+
   /** Opens the repository and runs `work` with no other process's git in it. Don't nest calls. */
   async use<Result>(
     name: string,
@@ -115,7 +121,7 @@ export class Repositories {
   ): Promise<Result> {
     const config = this.match(name, place);
     const cloned = config.kind === 'url';
-    const path = cloned ? clonePath(this.settings.dataDir, config) : config.source;
+    const path = this.pathOf(config);
     const realRoot = () =>
       realpath(path).catch(() => {
         throw new Refusal(`The folder of ${config.name} isn't on this host. Check its path in the settings.`);
@@ -140,5 +146,9 @@ export class Repositories {
   /** Resolves a path from Slack or from a repository's own files, and refuses one that leaves `root`. */
   confine(root: string, path: string): Promise<string> {
     return confine(root, path);
+  }
+
+  private pathOf(config: RepoConfig): string {
+    return config.kind === 'url' ? clonePath(this.settings.dataDir, config) : config.source;
   }
 }

@@ -1,0 +1,35 @@
+import { saveDocuments } from '../src/handoff/documents.js';
+import { handOffInRepo, handOffWithoutRepo } from '../src/handoff/hand-off.js';
+import { layoutInRepo, layoutWithoutRepo } from '../src/handoff/names.js';
+import type { Repositories } from '../src/repo/repositories.js';
+import { removeWorktree } from '../src/repo/worktree.js';
+import type { Processor } from './processor.js';
+
+export function saveDocumentsProcessor(
+  repositories: Repositories,
+  docsRoot: string,
+): Processor<'save_documents'> {
+  return async ({ repo, sessionId, documents }, place) => {
+    const { docsDir } =
+      repo === null
+        ? layoutWithoutRepo(docsRoot, sessionId)
+        : layoutInRepo(docsRoot, await repositories.rootOf(repo, place), sessionId);
+    await saveDocuments(docsDir, documents);
+    return { docsDir };
+  };
+}
+
+export function handoffProcessor(repositories: Repositories, docsRoot: string): Processor<'handoff'> {
+  return (input, place) =>
+    input.repo === null
+      ? handOffWithoutRepo(input, docsRoot)
+      : repositories.use(input.repo, place, (repo, git) => handOffInRepo(input, docsRoot, repo, git));
+}
+
+export function cleanUpProcessor(repositories: Repositories, docsRoot: string): Processor<'clean_up'> {
+  return ({ repo, sessionId }, place) =>
+    repositories.use(repo, place, async ({ root }, git) => {
+      const changedFiles = await removeWorktree(git, layoutInRepo(docsRoot, root, sessionId).worktree);
+      return { removed: changedFiles.length === 0, changedFiles };
+    });
+}

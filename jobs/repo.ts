@@ -1,0 +1,23 @@
+import type { Settings } from '../schemas/settings.js';
+import type { Repositories } from '../src/repo/repositories.js';
+import { cleanUpProcessor, handoffProcessor, saveDocumentsProcessor } from './handoff.js';
+import type { Processors } from './processor.js';
+import { scanProcessor } from './scan.js';
+
+interface Dependencies {
+  settings: Pick<Settings, 'docsDir'>;
+  repositories: Repositories;
+}
+
+/** The jobs of the `repo` queue. */
+export function repoProcessors({
+  settings: { docsDir },
+  repositories,
+}: Dependencies): Pick<Processors, 'scan' | 'save_documents' | 'handoff' | 'clean_up'> {
+  return {
+    scan: scanProcessor(repositories),
+    save_documents: saveDocumentsProcessor(repositories, docsDir),
+    handoff: handoffProcessor(repositories, docsDir),
+    clean_up: cleanUpProcessor(repositories, docsDir),
+  };
+}
