@@ -150,6 +150,8 @@ export interface Slack {
   /** The id of the user's DM with the bot. Ana and Ben's own DM is `DANABEN`. */
   dmWith(user: string): string;
   as(user: string): Person;
+  /** Adds a preview to a message with a link, which the app hears of as `message_changed`. */
+  previewLink(message: Message): Promise<Outcome>;
 
   /** The root and its replies, oldest first. */
   thread(channel: string, ts: string): Message[];
@@ -161,7 +163,7 @@ export interface Slack {
   readonly calls: Call[];
   /** Set to false on a long run, to keep `calls` from growing. */
   recordCalls: boolean;
-  /** Each call refused for breaking one of Slack's rules, or for an unknown method. Faults aren't listed. */
+  /** Each call refused for breaking one of Slack's rules, or for an unknown method. Faults and 429s aren't. */
   readonly violations: Violation[];
   readonly pings: Ping[];
   /** Returns a function that stops listening. */

@@ -2,5 +2,4 @@
 export type * from './api.js';
 export type * from './model.js';
 export { startSlack } from './server.js';
-// textOf(surface: Message | View): string; buttonsOf(surface: Message | View): string[]
 export { buttonsOf, textOf } from './reading.js';

@@ -57,6 +57,8 @@ export interface Message {
   metadata?: { event_type: string; event_payload: Json };
   files?: SlackFile[];
   edited?: { user: string; ts: string };
+  /** Link previews. The bot's posts get one unless `unfurl_links` and `unfurl_media` are both off. */
+  attachments?: { from_url: string }[];
   /** Set on an ephemeral message: the one user who sees it. */
   visibleTo?: string;
 }
@@ -73,6 +75,7 @@ export interface View {
   submit?: { type: 'plain_text'; text: string };
   close?: { type: 'plain_text'; text: string };
   notify_on_close?: boolean;
+  clear_on_close?: boolean;
   root_view_id: string;
   previous_view_id: string | null;
   /** What the last submission was refused for, by `block_id`. */

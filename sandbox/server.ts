@@ -1,0 +1,160 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Slack, SlackOptions } from './api.js';
+import { previewLink, sendEvent } from './events.js';
+import { personOf } from './person.js';
+import { serveSlack } from './routes.js';
+import { APP, TEAM } from './workspace.js';
+import { World } from './world.js';
+
+type Truthy<T> = Exclude<NonNullable<T>, false>;
+
+const isTruthy = <T>(value: T): value is Truthy<T> => Boolean(value);
+
+function until<T>({ workspace, violations }: World, read: () => T, timeoutMs = 10_000): Promise<Truthy<T>> {
+  // Made here, so that its stack leads to the caller.
+  const timeout = new Error(`Waited ${timeoutMs} ms for ${read.toString()}`);
+  return new Promise((resolve, reject) => {
+    const stop = (): void => {
+      clearTimeout(timer);
+      stopListening();
+    };
+    const check = (): void => {
+      try {
+        const value = read();
+        if (!isTruthy(value)) return;
+        resolve(value);
+      } catch (error) {
+        reject(error);
+      }
+      stop();
+    };
+    const timer = setTimeout(() => {
+      stop();
+      if (violations.length > 0)
+        timeout.message += `\nLatest violation: ${JSON.stringify(violations.at(-1))}`;
+      reject(timeout);
+    }, timeoutMs);
+    const stopListening = workspace.onChange(check);
+    check();
+  });
+}
+
+function controlsOver(world: World, close: () => Promise<void>): Slack {
+  const {
+    workspace,
+    messages,
+    courier,
+    botToken,
+    appToken,
+    signingSecret,
+    calls,
+    violations,
+    pings,
+    faults,
+  } = world;
+  const setArchived = (id: string, archived: boolean): void => {
+    const channel = workspace.channel(id);
+    channel.archived = archived;
+    workspace.changed({ type: 'workspace' });
+    const type = `${channel.kind === 'private' ? 'group' : 'channel'}_${archived ? 'archive' : 'unarchive'}`;
+    if (channel.members.has(APP.userId)) void sendEvent(world, { type, channel: id });
+  };
+  const changeMembers = (id: string, change: (members: Set<string>) => unknown): void => {
+    change(workspace.channel(id).members);
+    workspace.changed({ type: 'workspace' });
+  };
+
+  return {
+    url: workspace.url,
+    apiUrl: `${workspace.url}/api/`,
+    botToken,
+    appToken,
+    signingSecret,
+    botUserId: APP.userId,
+    teamId: TEAM.id,
+    close,
+
+    deliverTo(urls) {
+      courier.http.urls = urls.map((url) => new URL(url).href);
+      workspace.changed({ type: 'connection' });
+    },
+    async connected(count = 1) {
+      await until(
+        world,
+        () => courier.http.urls.length > 0 || courier.sockets.open().length >= count,
+        30_000,
+      );
+    },
+    connections: () => courier.sockets.open().length,
+
+    users: () => [...workspace.users.values()],
+    channels: () => [...workspace.channels.values()],
+    addUser: (user) => workspace.addUser(user),
+    addChannel: (channel) => workspace.addChannel(channel),
+    archive: (channel) => setArchived(channel, true),
+    unarchive: (channel) => setArchived(channel, false),
+    removeBot: (channel) => changeMembers(channel, (members) => members.delete(APP.userId)),
+    inviteBot: (channel) => changeMembers(channel, (members) => members.add(APP.userId)),
+    dmWith: (user) => workspace.dmWith(user),
+    as: (user) => personOf(world, user),
+    async previewLink({ channel, ts }) {
+      const message = messages.getShared(channel, ts);
+      const url = /<(https?:[^|<>]+)/.exec(message?.text ?? '')?.[1];
+      if (!message || !url) throw new Error(`There is no message with a link at ${ts} in ${channel}.`);
+      return previewLink(world, message, url);
+    },
+
+    thread: (channel, ts) => messages.resolve(channel, [ts, ...messages.repliesTo(channel, ts)]),
+    history: (channel) => messages.resolve(channel, messages.timeline(channel)),
+    message: (channel, ts) => messages.get(channel, ts),
+    file(id) {
+      const stored = world.files.get(id);
+      return stored && { ...stored.file, content: stored.content };
+    },
+    calls,
+    get recordCalls() {
+      return world.recordCalls;
+    },
+    set recordCalls(on) {
+      world.recordCalls = on;
+    },
+    violations,
+    pings,
+    onChange: (listener) => workspace.onChange(listener),
+    until: (read, options) => until(world, read, options?.timeoutMs),
+
+    now: () => workspace.now(),
+    advance: (ms) => workspace.advance(ms),
+    faults,
+  };
+}
+
+export async function startSlack(options: SlackOptions = {}): Promise<Slack> {
+  const { host = '127.0.0.1', port = 0, page } = options;
+  // An idle connection that the server closes can look like a lost response, so the client closes first.
+  const server = createServer({ keepAliveTimeout: 120_000 }).listen(port, host);
+  await once(server, 'listening');
+  const address = server.address();
+  const boundPort = typeof address === 'object' && address ? address.port : port;
+  const world = new World(`http://${host.includes(':') ? `[${host}]` : host}:${boundPort}`, options);
+
+  const serve = async (req: IncomingMessage, res: ServerResponse): Promise<void> => {
+    if ((await serveSlack(world, req, res)) || (await page?.(req, res))) return;
+    res.writeHead(404, { 'content-type': 'text/plain' }).end('Not found');
+  };
+  server.on('request', (req, res) => {
+    serve(req, res).catch((error: unknown) => {
+      if (res.headersSent) res.destroy();
+      else res.writeHead(500, { 'content-type': 'text/plain' }).end(`The sandbox failed: ${String(error)}`);
+    });
+  });
+  server.on('upgrade', (req, stream, head) => world.courier.sockets.upgrade(req, stream, head));
+
+  return controlsOver(world, async () => {
+    world.courier.close();
+    const closed = new Promise((resolve) => server.close(resolve));
+    server.closeAllConnections();
+    await closed;
+  });
+}

@@ -1,0 +1,63 @@
+import { objectsIn } from './json.js';
+import type { Message } from './model.js';
+import type { Workspace } from './workspace.js';
+
+const TOKEN =
+  /https?:\/\/[^\s<>|]+|(?<![\w.+-])[\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,8}|(?<![\w@#])[@#][\p{L}\d_-]{1,80}|<@[UW][A-Z\d]{1,20}>|[&<>]/giu;
+const BROADCASTS = new Set(['here', 'channel', 'everyone']);
+
+function escape(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
+export function decodeEntities(text: string): string {
+  return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
+}
+
+function encodeUrl(token: string): string {
+  const closers = token.includes('(') ? '.,;:!?\'"`' : '.,;:!?\'"`)';
+  let end = token.length;
+  while (closers.includes(token.charAt(end - 1))) end--;
+  return `<${escape(token.slice(0, end))}>${token.slice(end)}`;
+}
+
+/**
+ * What Slack makes of typed text. `<@UBEN>` stands for a pick from the mention menu. A command's mentions
+ * carry the name too.
+ */
+export function encodeTyped(typed: string, workspace: Workspace, within: 'message' | 'command'): string {
+  return typed.replace(TOKEN, (token) => {
+    const name = token.slice(1).toLowerCase();
+    if (/^https?:\/\//i.test(token)) return encodeUrl(token);
+    if (token.startsWith('#')) {
+      const channel = workspace.channelsByName.get(name);
+      return channel ? `<#${channel.id}|${channel.name}>` : token;
+    }
+    if (token.startsWith('@')) {
+      if (BROADCASTS.has(name)) return `<!${name}>`;
+      const user = workspace.usersByName.get(name);
+      if (!user) return token;
+      return within === 'command' ? `<@${user.id}|${name}>` : `<@${user.id}>`;
+    }
+    if (token.startsWith('<@')) return workspace.users.has(token.slice(2, -1)) ? token : escape(token);
+    return token.length > 1 ? `<mailto:${token}|${token}>` : escape(token);
+  });
+}
+
+const MARKED_BROADCAST = /<!(here|channel|everyone)[|>]/g;
+const BARE_BROADCAST = /(?<![\w@])@(here|channel|everyone)\b/g;
+
+/** The `@here`, `@channel` and `@everyone` that Slack would act on. */
+export function broadcastsIn(message: Message, linkNames: boolean): Set<string> {
+  const found = new Set<string>();
+  const scan = (text: string, bareToo: boolean): void => {
+    for (const [, name] of text.matchAll(MARKED_BROADCAST)) found.add(`@${name}`);
+    if (bareToo) for (const [, name] of text.matchAll(BARE_BROADCAST)) found.add(`@${name}`);
+  };
+  scan(message.text, linkNames);
+  for (const node of objectsIn(message.blocks)) {
+    if (node.type === 'broadcast') found.add(`@${String(node.range)}`);
+    if (node.type === 'mrkdwn' || node.type === 'markdown') scan(String(node.text), node.verbatim !== true);
+  }
+  return found;
+}
