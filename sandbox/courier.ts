@@ -61,11 +61,11 @@ export class Courier {
     this.timers.add(timer);
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.closed = true;
     for (const timer of this.timers) clearTimeout(timer);
-    this.sockets.close();
     this.http.close();
+    await this.sockets.close();
   }
 
   private async sendWithRetries(delivery: Delivery, retry: Retry): Promise<Outcome> {

@@ -2,9 +2,10 @@ import { extname } from 'node:path';
 import { z } from 'zod';
 import type { InputValue } from './api.js';
 import { lengthOf } from './block-kit/elements.js';
+import type { Files } from './files.js';
 import type { Json, View } from './model.js';
 import { labelOf, optionsOf } from './reading.js';
-import type { World } from './world.js';
+import type { Workspace } from './workspace.js';
 
 const inputSchema = z.object({
   block_id: z.string(),
@@ -54,7 +55,12 @@ export function initialValue(element: Element): Json {
 }
 
 /** What an input holds once a person has entered `value`. */
-export function enteredValue(world: World, user: string, { label, element }: Input, value: InputValue): Json {
+export function enteredValue(
+  world: { files: Files; workspace: Workspace },
+  user: string,
+  { label, element }: Input,
+  value: InputValue,
+): Json {
   const { key, many } = SLOTS[element.type];
   const entries = (typeof value === 'string' ? [value] : value).filter((entry) => entry !== '');
   if (!many && entries.length > 1) throw new Error(`"${label.text}" takes one value.`);

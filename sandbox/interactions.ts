@@ -124,7 +124,10 @@ function applyResponseAction(
   shown: Shown,
   body: unknown,
 ): Record<string, string> | undefined {
-  if (body === undefined) return void views.close(shown);
+  if (body === undefined) {
+    views.close(shown);
+    return undefined;
+  }
   const response = parseOrRefuse(responseActionSchema, body, 'invalid_arguments');
   if (response.response_action === 'errors') {
     const stray = Object.keys(response.errors).find((id) => !Object.hasOwn(shown.values, id));

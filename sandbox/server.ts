@@ -152,7 +152,7 @@ export async function startSlack(options: SlackOptions = {}): Promise<Slack> {
   server.on('upgrade', (req, stream, head) => world.courier.sockets.upgrade(req, stream, head));
 
   return controlsOver(world, async () => {
-    world.courier.close();
+    await world.courier.close();
     const closed = new Promise((resolve) => server.close(resolve));
     server.closeAllConnections();
     await closed;

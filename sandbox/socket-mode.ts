@@ -17,6 +17,7 @@ export interface Retry {
 const MAX_CONNECTIONS = 10;
 const PING_EVERY_MS = 5000;
 const WARNING_MS = 10_000;
+const GOODBYE_MS = 250;
 const ENVELOPE_TYPES = { event: 'events_api', command: 'slash_commands', interaction: 'interactive' };
 const ackSchema = z.object({
   envelope_id: z.string(),
@@ -97,11 +98,13 @@ export class SocketMode {
     for (const socket of this.server.clients) socket.terminate();
   }
 
-  close(): void {
+  async close(): Promise<void> {
     clearInterval(this.pinger);
-    this.drop();
+    for (const socket of this.open()) socket.close();
     for (const finish of this.awaited.values()) finish({ acked: false, failure: 'no_connection' });
-    this.server.close();
+    const impatience = setTimeout(() => this.drop(), GOODBYE_MS);
+    await new Promise((resolve) => this.server.close(resolve));
+    clearTimeout(impatience);
   }
 
   private isFull(): boolean {
