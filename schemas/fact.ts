@@ -24,7 +24,10 @@ export type Fact = z.infer<typeof factSchema>;
 /** What an interview makes of one answer. */
 export interface Reading {
   /** For the topic that was asked, and for any other that the answer plainly covers. */
-  facts: FactDraft[];
+  facts: (FactDraft & {
+    /** The id of an unclear fact that this one completes. */
+    replaces?: string;
+  })[];
   /** The one follow-up question to ask, when the answer was unclear. */
   followUp?: string;
 }

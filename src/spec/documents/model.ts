@@ -1,0 +1,115 @@
+import type { Fact } from '../../../schemas/fact.js';
+import type { RepoContext } from '../../../schemas/repo.js';
+
+/** Why a statement may stand in the documents. */
+export type Basis =
+  | { kind: 'facts'; ids: string[] }
+  | { kind: 'repository'; file: string }
+  | { kind: 'assumption'; reason: string };
+
+/** Plain text on one line. It becomes Markdown only when it is rendered. */
+export interface Statement {
+  text: string;
+  basis: Basis;
+}
+
+export interface Numbered extends Statement {
+  id: string;
+  factId: string;
+}
+
+export interface Story extends Statement {
+  id: string;
+  /** Null for the story that is assumed when the team gave criteria but no story. */
+  factId: string | null;
+  title: string;
+  criteria: Numbered[];
+}
+
+export interface Metric {
+  metric: string;
+  current: string | null;
+  target: string | null;
+  measured: string | null;
+  basis: Basis;
+}
+
+export interface Option extends Statement {
+  chosen: boolean;
+}
+
+export interface Adr {
+  title: string;
+  context: Statement[];
+  options: Option[];
+  decision: Statement[];
+  rationale: string;
+  positive: Statement[];
+  negative: Statement[];
+}
+
+export interface DataModel {
+  name: string | null;
+  fields: { name: string; note: string | null }[];
+  basis: Basis;
+}
+
+export interface Contract {
+  kind: 'endpoint' | 'command';
+  signature: string;
+  note: string | null;
+  basis: Basis;
+}
+
+export interface Design {
+  architecture: Statement[];
+  modules: Statement[];
+  conventions: Statement[];
+  models: DataModel[];
+  dataNotes: Statement[];
+  contracts: Contract[];
+  internal: Statement[];
+  external: Statement[];
+  security: Statement[];
+  errors: Statement[];
+  testing: Statement[];
+}
+
+export interface Screen {
+  name: string;
+  elements: string[];
+  /** The ids and titles of the stories that happen here. */
+  stories: { id: string; title: string }[];
+  basis: Basis;
+}
+
+export interface Spec {
+  name: string;
+  date: string;
+  approvedBy: string | null;
+  summary: Statement | null;
+  problem: Statement[];
+  users: Statement[];
+  scope: Statement[];
+  goals: Statement[];
+  nonGoals: Numbered[];
+  metrics: Metric[];
+  stories: Story[];
+  constraints: Statement[];
+  openQuestions: string[];
+  adr: Adr;
+  design: Design;
+  screens: Screen[];
+  contributors: string[];
+}
+
+export interface SpecInput {
+  /** The live facts, in the order in which they were said. */
+  facts: Fact[];
+  openQuestions: { topic: string; text: string }[];
+  authorOf(fact: Fact): string;
+  repo: RepoContext | null;
+  /** YYYY-MM-DD. */
+  date: string;
+  approvedBy: string | null;
+}

@@ -1,0 +1,178 @@
+import stringWidth from 'string-width';
+import type { Fact } from '../../../schemas/fact.js';
+import { piecesOf, splitStatements } from '../../interview/lists.js';
+import { matcherOf } from '../reading/english.js';
+import { STOP_WORDS } from '../reading/vocabulary.js';
+import type { Screen, Story } from './model.js';
+import { basisOf, phrase, said } from './statements.js';
+
+const SCREEN =
+  /((?:[\p{L}\d-]{1,30} ){0,3})(page|screen|dashboard|modal|dialog|form|panel|wizard|tab)\b(?! (?:size|load|reader|number|view|input|field|data|\d|of\b))|([\p{Script=Han}\p{Script=Katakana}ー]{1,20}画面)/giu;
+const NOT_A_NAME =
+  /^(?:see|sees|opens?|shows?|views?|visits?|gets?|adds?|loads?|clicks?|submits?|fills?|same|single|whole|next|first|last|per|web|existing|simple|small|separate|another|other|blank|own|plus|also|two|three|\d+)$/i;
+const CONTROL =
+  /\b((?:[\p{L}-]{1,30} ){1,2})(button|toggle|dropdown|filter|table|chart|picker|checkbox|badge|banner)\b/giu;
+const HOLDS = /^(?::| \(|,? (?:with|showing|listing|has|shows|lists|(?:that|which) (?:has|shows|lists))) ?/i;
+const MAX_SCREENS = 12;
+const INNER_COLUMNS = 44;
+
+/** The last words before a noun that can be part of its name: "on the order history" gives "order history". */
+function qualifier(words: string): string {
+  const all = words.trim().split(' ');
+  return all
+    .slice(all.findLastIndex((word) => STOP_WORDS.has(word.toLowerCase()) || NOT_A_NAME.test(word)) + 1)
+    .join(' ');
+}
+
+function mentionsIn(fact: Fact): { name: string; elements: string[] }[] {
+  return splitStatements(fact.text).flatMap((line) => {
+    const named = [...line.matchAll(SCREEN)].flatMap((match) => {
+      const [whole, before = '', noun = '', japanese] = match;
+      const words = qualifier(before);
+      const name = japanese ?? (words || /dashboard|wizard/i.test(noun) ? `${words} ${noun}`.trim() : '');
+      const negated = /\b(?:no|not|without)\b/i.test(before);
+      return name && !negated
+        ? [{ name, start: match.index + whole.length - name.length, end: match.index + whole.length }]
+        : [];
+    });
+    return named.map(({ name, start, end }, index) => {
+      const after = line
+        .slice(end, named[index + 1]?.start)
+        .replace(/,?(?: (?:and|plus|then|also|an?|the|one))* $/i, '');
+      const holds = fact.topic === 'criteria' ? null : HOLDS.exec(after);
+      const list = holds
+        ? after.slice(holds[0].length).replace(holds[0].includes('(') ? /\).*$/ : /$/, '')
+        : '';
+      const controls =
+        index === 0
+          ? [...line.slice(0, start).matchAll(CONTROL)].flatMap(([, words = '', noun]) =>
+              qualifier(words) ? [`${qualifier(words)} ${noun}`] : [],
+            )
+          : [];
+      const parts = piecesOf(list, /,? (?:and|plus) |, /g).map((piece) =>
+        piece.text.replace(/^(?:an?|the) /i, ''),
+      );
+      return { name: phrase(name), elements: [...controls, ...parts].map(phrase) };
+    });
+  });
+}
+
+/** The screens that were named. Where screens were chosen but none was named, one is assumed. */
+export function screensOf(facts: Fact[], stories: Story[], name: string): Screen[] {
+  const choices = said(facts, 'design.interface').flatMap((fact) => fact.detail?.choice?.split(',') ?? []);
+  const chosen = choices.includes('screens');
+  // A page that the problem or a rejected option mentions is not one to be built.
+  const topics =
+    choices.length > 0 && !chosen
+      ? ['users.stories']
+      : [
+          'users.stories',
+          'criteria',
+          'design.decision',
+          'design.data',
+          'idea',
+          'scope.size',
+          'constraints.integrations',
+          'constraints.quality',
+          'edge_cases.boundaries',
+          'edge_cases.strategy',
+        ];
+  const found = new Map<string, { name: string; elements: Set<string>; facts: Set<Fact> }>();
+  for (const fact of [...said(facts, 'design.interface'), ...said(facts, ...topics)]) {
+    for (const mention of mentionsIn({ ...fact, text: fact.detail?.summary ?? fact.text })) {
+      const key = mention.name.toLowerCase().replace(/s? (?:page|screen)$/, '');
+      const screen = found.get(key) ?? { name: mention.name, elements: new Set(), facts: new Set() };
+      for (const element of mention.elements) screen.elements.add(element);
+      screen.facts.add(fact);
+      if (found.size < MAX_SCREENS) found.set(key, screen);
+    }
+  }
+  const screens: Screen[] = [...found.values()].map((screen) => ({
+    name: screen.name,
+    elements: [...screen.elements],
+    stories: [],
+    basis: basisOf(...screen.facts),
+  }));
+  if (screens.length === 0 && chosen) {
+    screens.push({
+      name,
+      elements: [],
+      stories: [],
+      basis: { kind: 'assumption', reason: 'screens were chosen, but none was named' },
+    });
+  }
+  const closest = matcherOf(screens, (screen) => [screen.name, ...screen.elements].join(' '));
+  for (const { id, title, text, criteria } of stories) {
+    (closest([text, ...criteria.map((criterion) => criterion.text)].join(' ')) ?? screens[0])?.stories.push({
+      id,
+      title,
+    });
+  }
+  return screens;
+}
+
+const graphemes = new Intl.Segmenter('en', { granularity: 'grapheme' });
+
+function wrapped(text: string): string[] {
+  const lines: string[] = [];
+  let line = '';
+  for (const word of text.split(/(?<= )/)) {
+    const fits = stringWidth(word) <= INNER_COLUMNS;
+    for (const part of fits ? [word] : Array.from(graphemes.segment(word), ({ segment }) => segment)) {
+      if (stringWidth((line + part).trimEnd()) > INNER_COLUMNS) {
+        lines.push(line.trimEnd());
+        line = '';
+      }
+      line += part;
+    }
+  }
+  return [...lines, line.trimEnd()];
+}
+
+function widgetOf(element: string): string[] {
+  const [, label = '', kind = ''] = /^(.+) (\S+)$/.exec(element) ?? [];
+  if (/^button$/i.test(kind)) return [`[ ${label} ]`];
+  if (/^(?:toggle|checkbox|switch)(?:e?s)?$/i.test(kind)) return [`[x] ${label}`];
+  if (/^(?:dropdown|picker|filter|selector)s?$/i.test(kind)) return [`[ ${element} v ]`];
+  if (/^(?:box|field|input)$/i.test(kind) || /^search(?: bar)?$/i.test(element))
+    return [`${element}: [______________]`];
+  if (/\b(?:table|list)\b/i.test(element))
+    return [element, `  ${'─'.repeat(INNER_COLUMNS - 4)}`, `  ${'─'.repeat(INNER_COLUMNS - 4)}`];
+  return [element];
+}
+
+/** What a screen holds: the parts that were named, or else an action for each of its stories. */
+function partsOf(screen: Screen): string[] {
+  return screen.elements.length > 0 ? screen.elements : screen.stories.map(({ title }) => title);
+}
+
+export function drawingOf(screen: Screen): string {
+  const rule = '─'.repeat(INNER_COLUMNS + 2);
+  const rows = (lines: string[]): string[] =>
+    lines
+      .flatMap(wrapped)
+      .map((line) => `│ ${line}${' '.repeat(Math.max(0, INNER_COLUMNS - stringWidth(line)))} │`);
+  const body = partsOf(screen).flatMap((part) => [
+    ...(screen.elements.length > 0 ? widgetOf(part) : [`[ ${part} ]`]),
+    '',
+  ]);
+  return [`┌${rule}┐`, ...rows([screen.name]), `├${rule}┤`, ...rows(['', ...body]), `└${rule}┘`].join('\n');
+}
+
+export function flowOf(screens: Screen[]): string {
+  return screens
+    .map((screen) =>
+      [screen.name, ...screen.stories.map(({ id, title }) => `  → ${title} (${id})`)].join('\n'),
+    )
+    .join('\n  │\n  ▼\n');
+}
+
+export function hierarchyOf(name: string, screens: Screen[]): string {
+  const branches = (items: string[][]): string[] =>
+    items.flatMap((lines, index) => {
+      const [first, rest] = index === items.length - 1 ? ['└── ', '    '] : ['├── ', '│   '];
+      return lines.map((line, at) => (at === 0 ? first : rest) + line);
+    });
+  const trees = screens.map((screen) => [screen.name, ...branches(partsOf(screen).map((part) => [part]))]);
+  return (trees.length === 1 ? trees.flat() : [name, ...branches(trees)]).join('\n');
+}

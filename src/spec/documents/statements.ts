@@ -1,0 +1,162 @@
+import type { Fact } from '../../../schemas/fact.js';
+import { oneLine, withoutStop } from '../../interview/lists.js';
+import { isEnglish, upperFirst } from '../reading/english.js';
+import type { Basis, Statement } from './model.js';
+
+const SPELLINGS = new Map(
+  `API APIs CSV CSVs PDF PDFs JSON XML HTML HTTP HTTPS SQL URL URLs UI UX CLI SSO SMS GDPR HIPAA PII PCI WCAG AWS S3 SDK
+  CI QA HR CRM ERP VAT UTC MVP 2FA EU UK SLA NPS YAML OAuth Postgres PostgreSQL MySQL SQLite Redis Kafka GitHub GitLab
+  Jira Zendesk Datadog Grafana Salesforce SendGrid Fastify BullMQ iOS Android Linux macOS Excel Google Okta Stripe
+  Monday Tuesday Wednesday Thursday Friday Saturday Sunday I I'm I'd I'll I've`
+    .split(/\s+/)
+    .map((word) => [word.toLowerCase(), word]),
+);
+for (const word of "don't doesn't can't won't isn't aren't didn't shouldn't wouldn't that's there's they're".split(
+  ' ',
+)) {
+  SPELLINGS.set(word.replace("'", ''), word);
+}
+
+/** Gives names and contractions their usual spelling. Code, quotations, paths and the values of flags keep theirs. */
+export function spelled(text: string): string {
+  const line = oneLine(text);
+  if (!isEnglish(line)) return line;
+  return line.replace(
+    /`[^`]{1,300}`|"[^"]{1,300}"|--[\w-]+[ =]\w+|(?<=^|[ (])[a-z2][a-z3']{0,12}(?=$|[ ,;:)?!]|\.(?: |$))/g,
+    (word) => SPELLINGS.get(word) ?? word,
+  );
+}
+
+export function phrase(text: string): string {
+  return upperFirst(spelled(text));
+}
+
+/** Sentence case and a full stop. */
+export function sentence(text: string): string {
+  const said = phrase(withoutStop(text) || text).replace(
+    /(?<=[a-z\d)]{2}[.?!] )(?<!\b(?:vs|etc|approx|incl)\. )[a-z][a-z']*(?= |$)/g,
+    upperFirst,
+  );
+  if (/[?？.]$|[.?!]["”)]$|https?:\/\/\S{1,500}$/.test(said.slice(-520))) return said;
+  return said + (/[\u3040-\u9fff]/.test(said) && !isEnglish(said) ? '。' : '.');
+}
+
+export function listed(items: string[], conjunction = 'and'): string {
+  return items.length < 2
+    ? items.join('')
+    : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
+}
+
+export function basisOf(...facts: Fact[]): Basis {
+  return { kind: 'facts', ids: facts.map((fact) => fact.id) };
+}
+
+export function stated(fact: Fact, text: string = fact.text): Statement {
+  return { text: sentence(text), basis: basisOf(fact) };
+}
+
+export function assumed(text: string, reason: string): Statement {
+  return { text, basis: { kind: 'assumption', reason } };
+}
+
+/** A statement as readers see it: an assumption always says that it is one. */
+export function shown({ text, basis }: Statement): string {
+  return basis.kind === 'assumption' ? `${text} (Assumption: ${basis.reason}.)` : text;
+}
+
+/** The facts of some topics, without a deliberate "none". */
+export function said(facts: Fact[], ...topics: string[]): Fact[] {
+  return facts.filter((fact) => topics.includes(fact.topic) && !fact.detail?.none);
+}
+
+/** The topic's "none", unless somebody has named something since. */
+export function noneOf(facts: Fact[], topic: string, text: string): Statement[] {
+  const none = facts.find((fact) => fact.topic === topic && fact.detail?.none);
+  return none && said(facts, topic).length === 0 ? [stated(none, text)] : [];
+}
+
+/** Two people who say the same thing make one statement, with both as its source. */
+export function merged<T extends Statement>(statements: T[]): T[] {
+  const byText = new Map<string, T>();
+  for (const statement of statements) {
+    const key = statement.text.toLowerCase();
+    const first = byText.get(key);
+    if (!first) byText.set(key, statement);
+    else if (first.basis.kind === 'facts' && statement.basis.kind === 'facts') {
+      byText.set(key, {
+        ...first,
+        basis: { kind: 'facts', ids: [...first.basis.ids, ...statement.basis.ids] },
+      });
+    }
+  }
+  return [...byText.values()];
+}
+
+/** What each button stands for, and how to introduce words that were typed instead. */
+const CHOICE_WORDING: Record<string, { label: string; choices: Record<string, string> }> = {
+  'purpose.kind': {
+    label: 'Kind of work',
+    choices: {
+      feature: 'This is a new feature',
+      improvement: 'This improves an existing feature',
+      fix: 'This is a fix',
+      refactor: 'This is a refactor',
+    },
+  },
+  'scope.size': {
+    label: 'Scope',
+    choices: {
+      minimal: 'The scope is minimal',
+      standard: 'The scope is standard',
+      comprehensive: 'The scope is comprehensive',
+    },
+  },
+  'users.level': {
+    label: 'Experience',
+    choices: {
+      beginners: 'They are beginners',
+      mixed: 'Their experience is mixed',
+      experts: 'They are experts',
+    },
+  },
+  'users.frequency': {
+    label: 'How often',
+    choices: {
+      daily: 'They will use it daily',
+      weekly: 'They will use it weekly',
+      rarely: 'They will rarely use it',
+    },
+  },
+  'edge_cases.strategy': {
+    label: 'On failure',
+    choices: {
+      fail_fast: 'When something goes wrong, fail fast',
+      degrade: 'When something goes wrong, degrade rather than stop',
+      retry: 'When something goes wrong, retry',
+      queue: 'When something goes wrong, queue the work',
+    },
+  },
+  'design.interface': {
+    label: 'Interface',
+    choices: {
+      api: 'It is used through an API',
+      cli: 'It is used from the command line',
+      screens: 'It is used through screens',
+    },
+  },
+};
+const BARE_CHOICE =
+  /^(?:an? )?(?:new )?(?:feature|improvement|(?:bug ?)?fix|refactor|minimal|standard|comprehensive|beginners|mixed|experts|daily|weekly|rarely|fail fast|degrade|retry|queue|api|cli|command line|screens)$/i;
+
+export function choiceStatements(facts: Fact[], topic: string): Statement[] {
+  const wording = CHOICE_WORDING[topic];
+  return merged(
+    said(facts, topic).map((fact) => {
+      const standard = BARE_CHOICE.test(fact.text) ? wording?.choices[fact.detail?.choice ?? ''] : undefined;
+      return stated(
+        fact,
+        standard ?? (/^(?:if|when|they) /i.test(fact.text) ? fact.text : `${wording?.label}: ${fact.text}`),
+      );
+    }),
+  );
+}

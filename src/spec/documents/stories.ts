@@ -1,0 +1,109 @@
+import type { Fact } from '../../../schemas/fact.js';
+import { isEnglish, lowerFirst, matcherOf, withArticle } from '../reading/english.js';
+import type { Statement, Story } from './model.js';
+import { assumed, basisOf, listed, merged, phrase, said, sentence, stated } from './statements.js';
+
+export function idOf(prefix: string, index: number): string {
+  return `${prefix}-${String(index + 1).padStart(3, '0')}`;
+}
+
+/** A story that names nobody belongs to the people whom the feature is for. */
+function storyStatement(fact: Fact, people: Fact[]): Statement {
+  const { role, want = fact.text, form = 'plain', benefit } = fact.detail ?? {};
+  if (form === 'plain') return stated(fact);
+  const sources = role ? [] : people.filter((who) => who.detail?.role && isEnglish(who.text));
+  const roles = role ? [role] : [...new Set(sources.map((who) => who.detail?.role ?? ''))];
+  const who = roles.length > 0 && roles.length <= 2 ? listed(roles.map(withArticle), 'or') : 'a user';
+  const text = `As ${who}, I want ${form === 'verb' ? 'to ' : ''}${want}${benefit ? `, so that ${benefit}` : ''}`;
+  return { text: sentence(text), basis: basisOf(fact, ...sources) };
+}
+
+/** The story of each criterion. One that came with no story, as in a pasted brief, goes by its place or its words. */
+function ownersOf(facts: Fact[], stories: Fact[]): Map<Fact, string | undefined> {
+  const closest = matcherOf(stories, (story) => story.text);
+  const ids = new Set(stories.map((story) => story.id));
+  const owners = new Map<Fact, string | undefined>();
+  const interleaved = new Set<string>();
+  const hasCriteria = new Set<string>();
+  const ordered = said(facts, 'users.stories', 'criteria');
+  for (const fact of ordered) {
+    if (fact.topic === 'criteria') hasCriteria.add(fact.answer);
+    else if (hasCriteria.has(fact.answer)) interleaved.add(fact.answer);
+  }
+  let latest: Fact | undefined;
+  for (const fact of ordered) {
+    if (fact.topic === 'users.stories') latest = fact;
+    else if (fact.about && ids.has(fact.about)) owners.set(fact, fact.about);
+    else
+      owners.set(
+        fact,
+        ((interleaved.has(fact.answer) ? latest : undefined) ?? closest(fact.text) ?? stories[0])?.id,
+      );
+  }
+  return owners;
+}
+
+export function storiesOf(facts: Fact[], name: string): Story[] {
+  const told = said(facts, 'users.stories');
+  const people = said(facts, 'users.who');
+  const criteria = new Map<string | undefined, Fact[]>();
+  for (const [fact, owner] of ownersOf(facts, told))
+    criteria.set(owner, [...(criteria.get(owner) ?? []), fact]);
+  const stories: Omit<Story, 'id' | 'criteria'>[] = told.map((fact) => ({
+    ...storyStatement(fact, people),
+    factId: fact.id,
+    title: phrase(fact.detail?.title ?? fact.text),
+  }));
+  if (criteria.has(undefined)) {
+    stories.push({
+      ...assumed('These criteria cover the whole feature.', 'no story was given'),
+      factId: null,
+      title: name,
+    });
+  }
+  let count = 0;
+  return stories.map((story, index) => ({
+    ...story,
+    id: idOf('US', index),
+    criteria: merged(
+      (criteria.get(story.factId ?? undefined) ?? []).map((fact) => ({ ...stated(fact), factId: fact.id })),
+    ).map((criterion) => ({ ...criterion, id: idOf('AC', count++) })),
+  }));
+}
+
+/** What the stories add up to: one goal for each group of people. */
+export function storyGoals(facts: Fact[]): Statement[] {
+  const who = said(facts, 'users.who');
+  const everyone = who.length === 1 && isEnglish(who[0]?.text ?? '') ? who[0]?.detail?.people : undefined;
+  const groups = new Map<string, Fact[]>();
+  for (const fact of said(facts, 'users.stories')) {
+    const { form, people, role } = fact.detail ?? {};
+    if (form !== 'verb') continue;
+    // "As a clerk" names one person, and "clerks" several.
+    const named = people && people.toLowerCase() === role?.toLowerCase() ? withArticle(role) : people;
+    const subject = lowerFirst(named ?? everyone ?? 'users')
+      .replace(/^(?=.* team$)(?!an? )/, 'the ')
+      .replace(/^(?:me|us)$/, 'users');
+    groups.set(subject, [...(groups.get(subject) ?? []), fact]);
+  }
+  const abilities = [...groups].flatMap(([subject, stories]) => {
+    const wants = stories.map((story) =>
+      (story.detail?.want ?? '')
+        .replace(/\bmy\b/g, 'their')
+        .replace(/\bmyself\b/g, 'themselves')
+        .replace(/\bI am\b/g, 'they are')
+        .replace(/\bI was\b/g, 'they were')
+        .replace(/\b[Ii]\b(?![./])/g, 'they')
+        .replace(/\bme\b/g, 'them'),
+    );
+    const fitsOneLine = wants.length <= 3 && wants.every((want) => want.length < 45 && !/,| and /.test(want));
+    return fitsOneLine
+      ? [{ text: sentence(`Let ${subject} ${listed(wants)}`), basis: basisOf(...stories) }]
+      : stories.map((story, index) => stated(story, `Let ${subject} ${wants[index]}`));
+  });
+  const others = said(facts, 'users.stories').filter((fact) => fact.detail?.form !== 'verb');
+  return [
+    ...abilities,
+    ...others.map((fact) => stated(fact, fact.detail?.role ? fact.detail.title : fact.text)),
+  ];
+}

@@ -1,0 +1,65 @@
+import type { FactDraft } from '../../../schemas/fact.js';
+import { masked, oneLine, splitSentences, withoutStop, wordCount } from '../../interview/lists.js';
+import { passagesOf } from './cues.js';
+import { joinSentences } from './design.js';
+import { namesPeople, peopleIn, titleOf } from './english.js';
+import { readPassage } from './topics.js';
+
+const WISH =
+  /^(?:(?:hey|hi|hello)(?: all| team| folks)?[,!]? |(?:we|i)(?: really)?(?: need| want| would like|['’]d like| should| have| gotta| wanna)(?: to)? |(?:can|could|should) we |what if we (?:had )?|it would be (?:nice|great|good) (?:to|if) |let['’]?s |please |maybe |(?:idea|feature|bug): |(?:add|build|create|implement|have|write|make(?= an? )) |some (?:kind|sort) of |(?:an?|the) (?:way|ability|option) (?:to|for) |(?:an?|the|some) )/i;
+const COMPLAINT = /^(?:today|currently|right now|at the moment|at present)\b/i;
+const KIND: [choice: string, pattern: RegExp][] = [
+  ['Fix', /^(?:we (?:need|have) to |please )?(?:fix|bug ?fix|hotfix|bug(?=:))\b/i],
+  ['Refactor', /^(?:we (?:need|want) to |please )?refactor\b/i],
+];
+const FOR_PEOPLE =
+  /\b(?:for|lets?|allows?|helps?) ((?:[\w-]+ ){0,2}?[\w-]+s|(?:the )?\w+ (?:team|staff))(?= |$|,)/i;
+
+function nameOf(sentence: string): string {
+  let rest = sentence.replace(/\?$/, '');
+  for (let round = 0; round < 6; round++) rest = rest.replace(WISH, '') || rest;
+  const japanese = rest
+    .replace(/(?:を|が)(?:追加したい|作りたい|欲しい|ほしい)(?:です)?$/, '')
+    .replace(/(?:できるように)?したい(?:です)?$/, '');
+  return withoutStop(titleOf(japanese || rest, 7));
+}
+
+/** A name, the idea itself, and whatever else the idea plainly says. `detail.summary` is what no other fact holds. */
+export function readIdea(text: string): FactDraft[] {
+  const facts: FactDraft[] = [];
+  const summary: string[] = [];
+  for (const passage of passagesOf(text, 'idea')) {
+    if (passage.topic !== 'idea') facts.push(...readPassage(passage, [], facts));
+    else {
+      for (const sentence of splitSentences(passage.text)) {
+        if (summary.length > 0 && COMPLAINT.test(sentence))
+          facts.push({ topic: 'purpose.problem', text: sentence });
+        else summary.push(sentence);
+      }
+    }
+  }
+
+  const has = (topic: string): boolean => facts.some((fact) => fact.topic === topic);
+  const [opening = ''] = summary;
+  const because = /,? because (?!of )/i.exec(masked(opening));
+  const reason = because ? opening.slice(because.index + because[0].length) : '';
+  if (wordCount(reason) >= 4) {
+    summary[0] = opening.slice(0, because?.index);
+    facts.unshift({ topic: 'purpose.problem', text: reason });
+  }
+  const kind = KIND.find(([, pattern]) => pattern.test(opening))?.[0];
+  if (kind) facts.push(...readPassage({ topic: 'purpose.kind', text: kind }, [], facts));
+  const people = FOR_PEOPLE.exec(opening)?.[1];
+  if (people && !kind && !has('users.who') && namesPeople(people) && !/^users$/i.test(peopleIn(people))) {
+    facts.push(...readPassage({ topic: 'users.who', text: people }, [], facts));
+  }
+
+  const titled = facts.find((fact) => fact.topic === 'name');
+  const story = facts.find((fact) => fact.topic === 'users.stories')?.detail?.title;
+  const name = titled?.text || nameOf(opening || (story ?? facts[0]?.text ?? oneLine(text))) || 'Untitled';
+  return [
+    { topic: 'name', text: name },
+    { topic: 'idea', text: oneLine(text), detail: { summary: joinSentences(summary) } },
+    ...facts.filter((fact) => fact !== titled),
+  ];
+}
