@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import { Refusal } from '../refusal.js';
 import { findJsonFault } from './json-fault.js';
 
-export const MAX_FILE_BYTES = 10 * 1024 * 1024;
+const MAX_FILE_BYTES = 10 * 1024 * 1024;
 const MAX_JSON_DEPTH = 64;
 const MAX_ISSUES_SHOWN = 5;
 

@@ -29,6 +29,10 @@ const SPECIFIC =
 const QUALITY = whole(words.QUALITY, 'g');
 const CORRECTNESS = whole(words.CORRECTNESS);
 const AMOUNT = whole(words.AMOUNT);
+const ABSTRACTION = whole(
+  `(?<!\\b(?:by|of|to|under|shows?|selects?) (?:the )?)${words.ABSTRACTION}(?=$| (?:with|for|across|to) )`,
+);
+const MANNER = whole(`(?!${words.FACTUAL_ADVERB}$|${words.CORRECTNESS}$)[a-z]{3,}ly$`);
 const DIRECTION = whole(words.DIRECTION);
 const DETERMINER = '(?:an?|the|each|every|their|my|its|his|her|this|no)';
 const EMPTY_VERB = whole(
@@ -46,7 +50,6 @@ const VERB_SHAPE = new RegExp(
   `\\b(?:can(?:not|'t)?|must|should(?:n't)?|shall|will|won't|may|do(?:es)?(?:n't)?|is(?:n't)?|are(?:n't)?|was|were|able to) \\S|` +
     `\\S (?:[a-z]{2,}ed\\b|[a-z]+[^su' ]s \\S|[a-z]+s$(?<= \\S+ \\S+))|^[a-z]+[^su' ]s \\S+ \\S|^(?:no|only|never) \\S|\\S (?:${DETERMINER}|per|to) \\S|=`,
 );
-const PREPOSITION_AFTER = /^ (?:to|in|on|from|by|with|at|for|as)\b/;
 
 /** Whether a tester could tell pass from fail. Only the outcome counts: a precise set-up can't make up for it. */
 export function judgeCriterion(text: string): Judgement {
@@ -168,7 +171,9 @@ function findProblem(clauses: string[], outcome: string, triggered: boolean): st
     const quality =
       findQuality(claim) ??
       AMOUNT.exec(claim)?.[0] ??
-      (triggered || SPECIFIC.test(claim) || /\b(?:can|clicking|tapping|pressing)\b/.test(claim)
+      MANNER.exec(claim)?.[0] ??
+      ABSTRACTION.exec(claim)?.[0] ??
+      (triggered || SPECIFIC.test(claim) || /\b(?:can|clicking|tapping|pressing|by the)\b/.test(claim)
         ? undefined
         : DIRECTION.exec(claim)?.[0]);
     if (quality) return `"${quality}" has no measure, so two people could disagree.`;
@@ -193,7 +198,7 @@ function findQuality(claim: string): string | undefined {
       (/\b(?:can|to|should|must|will) $/.test(before) ||
         new RegExp(`^ (?:${DETERMINER}|all|up)\\b`).test(after));
     const isName =
-      /^[ -](?:button|link|tab|mode|flag|cookie|icon|menu|label|filters?|sellers?|score|name|text|forward|reply|messag(?:e|ing) app)\b/.test(
+      /^[ -](?:button|link|tab|mode|flag|cookie|icon|menu|label|filters?|sellers?|score|name|text|forward|reply|notes?)\b/.test(
         after,
       ) && !/^(?:good|nice|easy|intuitive)$/.test(word);
     const isReachable = word === 'accessible' && /^ (?:from|via|at|by|only|through|without)\b/.test(after);
@@ -216,7 +221,7 @@ function isObservable(claim: string, triggered: boolean): boolean {
     return true;
   if (CORRECTNESS.test(claim.replace(/\bthe (?:appropriate|proper) /, 'the '))) return false;
   const empty = EMPTY_VERB.exec(claim);
-  if (empty && !OBSERVABLE_VERB.test(claim.slice(0, empty.index).split(' ').slice(1).join(' '))) {
+  if (empty && !OBSERVABLE_VERB.test(claim.slice(0, empty.index).replace(/^\S+| keeps? $/g, ''))) {
     const isNoun = /^ (?:is|are|can|must|should)\b/.test(claim.slice(empty.index + empty[0].length));
     if (!isNoun) return false;
   }
@@ -233,8 +238,7 @@ function isObservable(claim: string, triggered: boolean): boolean {
   if (
     verb &&
     (claim.split(' ').length > 2 ||
-      (claim.includes(' ') && (triggered || verb[0].endsWith('s') || verb.index > 0)) ||
-      PREPOSITION_AFTER.test(claim.slice(verb[0].length)))
+      (claim.includes(' ') && (triggered || verb[0].endsWith('s') || verb.index > 0)))
   )
     return true;
   return (

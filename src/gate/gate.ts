@@ -34,7 +34,7 @@ const CONTEXT_COLUMN =
 const AIM =
   /\b(?:target|goal|aim|to|by|under|below|above|over|within|least|most|than|reach\w*|should|must|will|want)\b|[<>≤≥→]/i;
 const CHANGE =
-  /\b(?:halve|double|reach|(?:cut|reduce|increase|raise|lower|grow|improve|decrease|keep)\b.{1,80}?\b(?:by|to|under|below|above)) \S+(?: \S+)?/i;
+  /\b(?:halve|double|reach|(?:cut|reduce|increase|raise|lower|grow|improve|decrease|keep)\b.{1,80}?\b(?:by|to|under|below|above)(?= \W?\d| half| zero)) \S+(?: \S+)?/i;
 const REASON =
   /\b(?:because|since|so that|so (?:we|it|the|there|no)|due to|owing to|given that|in order to|as (?:it|this|they|we)|reasons?|rationale|why|thanks to|to (?:avoid|keep|reduce|save|prevent|ensure|allow|meet|minimi[sz]e)|(?:which|this|it|that) (?:already|avoids|keeps|reduces|saves|lets|allows|gives|means|makes|ensures)|parce que|weil|porque)\b|因为|ため|потому что/i;
 

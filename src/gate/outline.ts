@@ -22,12 +22,17 @@ type Ranked = Part & { rank?: number };
 const RANK = { bold: 7, story: 8, label: 9, minor: 10 };
 const GROUP = /^AC[-_ ]?\d|\b(?:scenario|example|paths?|cases|errors?|secondary|performance|security)\b/i;
 const MAX_LABEL_CHARS = 80;
+const CHUNK_CHARS = 16_000;
 const MAX_NESTING = 64;
 
 export function outline(markdown: string): Part[] {
-  const source = prepare(markdown);
-  const tree = fromMarkdown(source, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
-  return nest(tree.children.flatMap(partsOf));
+  const parts = inChunks(prepare(markdown)).flatMap(({ source, linesBefore }) => {
+    const tree = fromMarkdown(source, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
+    const chunk = tree.children.flatMap(partsOf);
+    for (const part of flatten(chunk)) part.line += linesBefore;
+    return chunk;
+  });
+  return nest(parts);
 }
 
 export function flatten(parts: Part[]): Part[] {
@@ -46,10 +51,12 @@ function prepare(markdown: string): string {
     )
     .replace(/^([ \t]*)[•◦▪●‣–—][ \t]/gm, '$1- ')
     .replace(/^([ \t]*)[☐☑☒][ \t]/gm, '$1- [ ] ')
+    // The parser pairs emphasis marks in quadratic time, and so many in a row are only a rule or a blank.
+    .replace(/([*_])\1{64,}/g, (run) => run.slice(0, 64))
     .replace(/^(#{2,6})(?=\p{L})/gmu, '$1 ');
   // The parser recurses once for each level of quoting or listing.
   const tooDeep = new RegExp(
-    `^[ \\t]*(?:>[ \\t]*|(?:[-*+]|\\d{1,9}[.)])[ \\t]+){${MAX_NESTING}}[^\\n]*\\p{L}`,
+    `^(?![-* ]+$)[ \\t]*(?:>[ \\t]*|(?:[-*+]|\\d{1,9}[.)])[ \\t]+){${MAX_NESTING}}`,
     'mu',
   ).exec(source);
   if (tooDeep) {
@@ -57,6 +64,26 @@ function prepare(markdown: string): string {
     throw new Refusal(`Line ${line} nests quotes or lists more than ${MAX_NESTING} deep.`);
   }
   return source;
+}
+
+/** The parser's time grows with the square of its input, so a long document is cut at headings and bullets. */
+function inChunks(markdown: string): { source: string; linesBefore: number }[] {
+  let chunk = { source: '', linesBefore: 0 };
+  const chunks = [chunk];
+  let fence: string | undefined;
+  let inComment = false;
+  for (const [index, line] of markdown.split('\n').entries()) {
+    if (!fence && !inComment && chunk.source.length > CHUNK_CHARS && /^(?:#{1,6}|[-*+]) /.test(line)) {
+      chunk = { source: '', linesBefore: index };
+      chunks.push(chunk);
+    }
+    chunk.source += `${line}\n`;
+    const marker = /^ *(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
+    if (fence) fence = marker?.startsWith(fence) ? undefined : fence;
+    else if (inComment || /^ *<!--/.test(line)) inComment = !line.includes('-->');
+    else fence = marker;
+  }
+  return chunks;
 }
 
 function nest(parts: Ranked[]): Part[] {
@@ -156,11 +183,17 @@ function listParts(list: List): Ranked[] {
     if (!first || !(opensSection || rest.some(({ kind }) => kind === 'criteria'))) return [bullet()];
     const children = [...first.children, ...rest, ...below.flatMap(partsOf)];
     // "3. Non-Goals" is a list to the parser, and a heading to a reader. So is a bullet "Out of scope:".
-    if (opensSection && list.ordered && list.position?.start.column === 1) {
+    if (opensSection && first.children.length === 0 && list.ordered && list.position?.start.column === 1) {
       return [{ ...first, rank: RANK.bold, children: [] }, ...children];
     }
     if (children.length === 0) return [/[:：]$/.test(text) ? first : bullet()];
-    return [{ ...leaf('item', first.text, first.line), kind: first.kind, children: nest(children) }];
+    return [
+      {
+        ...leaf('item', first.children.length > 0 ? `${first.text}:` : first.text, first.line),
+        kind: first.kind,
+        children: nest(children),
+      },
+    ];
   });
 }
 

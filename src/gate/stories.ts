@@ -66,7 +66,7 @@ export function readStories(document: Part[]): {
       } else if (listed && isTitle && isStoryTitle(part.text) && !holdsCriteriaSection(part)) {
         if (part.children.length > 0) named.add(storyId(part.text) ?? '');
         visit(part.children, place);
-      } else if (part.kind) {
+      } else if (part.kind && !(listed && part.type === 'item' && part.kind !== 'criteria')) {
         if (part.kind === 'criteria') named.add(storyId(part.text) ?? '');
         visit(part.children, {
           section: part.kind,
@@ -116,8 +116,11 @@ function isCriterion(part: Part, { section, story }: Place, besideList: boolean)
   return /^AC[-_ ]?\d/.test(part.text) || (story !== undefined && (part.checkbox === true || isScenario));
 }
 
+/** Whether the bullets below are criteria of their own, unlike steps or the names after "has these fields:". */
 function hasNestedList(part: Part): boolean {
-  return part.children.some(({ type, text }) => type === 'item' && !STEP.test(text));
+  return part.children.some(
+    ({ type, text }) => type === 'item' && !STEP.test(text) && text.split(' ').length > 2,
+  );
 }
 
 function holdsCriteriaSection(part: Part): boolean {

@@ -21,12 +21,37 @@ export const QUALITY = anyOf(String.raw`
   periodically rarely usually generally mostly often relevant helpful useful meaningful informative actionable insightful
   valuable clear(?:er)? precisely too_(?:long|much|many|often) as_\w+_as_possible a_lot lots_of
   (?:when|where|if|as)_(?:necessary|needed|appropriate|possible) makes?_sense
+  crisp warm logical coherent cohesive concise tidy neat(?:ly)? stylish fluid immersive memorable inviting welcoming familiar
+  realistic lifelike innovative premium rich strong(?:er)? superior outstanding exceptional impressive ideal worthwhile
+  first_class top_notch cutting_edge best_in_class dependable durable sturdy balanced versatile adaptable transparent
+  weird strange odd(?:ly)? awkward clunky janky ugly messy flaky buggy tedious cumbersome complicated boring spammy noisy
+  hassle forever ages headaches? (?:hard|difficult)_to suspicious unusual undue important necessary applicable
+  little(?!_endian) barely hardly almost roughly fairly somewhat plenty in_no_time at_a_glance in_good_time at_scale
+  like_(?:an?_(?:human|native|pro|real)|magic) in_an?_\w+_(?:way|manner|fashion) (?:saves?|wastes?)_(?:\w+_)?(?:time|money|effort)
+`);
+
+/** Things that can't be pointed at. A clause that ends in one promises nothing to look for. */
+export const ABSTRACTION = anyOf(String.raw`
+  experience ux usability quality performance security reliability stability scalability flexibility efficiency productivity
+  accessibility compliance privacy safety integrity consistency clarity simplicity transparency confidence trust satisfaction
+  engagement morale awareness collaboration personality tone vibe feel insights? needs expectations growth
+  (?:existing|other|various|popular|third_party)_(?:tools|systems|services|platforms|workflows)
+`);
+
+/** Adverbs that state a fact. Any other that ends a clause grades how well the thing is done. */
+export const FACTUAL_ADVERB = anyOf(String.raw`
+  \w*(?:matically|ppl?y|eply|mbly|amily|taly|uly|omaly) only daily weekly monthly hourly nightly yearly quarterly annually locally
+  remotely manually immediately permanently temporarily successfully alphabetically chronologically numerically separately
+  individually independently simultaneously concurrently sequentially (?:a)?synchronously anonymously publicly privately
+  silently directly exactly atomically globally horizontally vertically randomly equally evenly recursively incrementally
+  internally externally offline early previously respectively indefinitely instantly completely entirely digitally
+  electronically (?:in)?sensitively lazily
 `);
 
 /** Words for "as it should", which leave the expected result unsaid unless the clause spells it out. */
 export const CORRECTNESS = anyOf(String.raw`
   correctly properly appropriate(?:ly)? proper gracefully graceful accurate(?:ly)? accordingly normally consistent(?:ly)?
-  as_(?:expected|intended|designed|usual|it_should) the_right_(?:thing|way) (?:is|are|be|looks?)_(?:correct|right)
+  as_(?:expected|intended|designed|usual|it_should) the_right_(?:thing|way) \w+ed_right(?=_*$) (?:is|are|be|looks?)_(?:correct|right)
   (?:no|without|free_of)_(?:any_|major_|serious_)?(?:bugs?|issues|problems?|glitches|surprises|friction) bug_free
   break_anything nothing_breaks (?:meets?|satisf(?:y|ies))_(?:\w+_){0,3}(?:needs|expectations|requirements|standards|regulations)
 `);
@@ -44,6 +69,7 @@ export const EMPTY_VERB = anyOf(String.raw`
   works? working functions? functioning behaves? performs?(?=_*$) scales?(?!_(?:to|down|up|from)) handles? handled deals?_with dealt_with
   copes? taken_care_of improve[sd]? optimi[sz]e[sd]? enhance[sd]? streamline[sd]? simplif(?:y|ies|ied) minimi[sz]e[sd]?(?!_to) maximi[sz]e[sd]?
   degraded? boosts? feels? understands? enjoys? loves? trusts? appreciates? delights?
+  (?:is|are|be)_(?:protected|secured|managed|addressed|considered|prioriti[sz]ed)(?=_*$) empowers? facilitates? leverages? fosters?
 `);
 
 /** A change with no size, which is vague only where nothing triggers it. */
@@ -67,6 +93,7 @@ export const STATE = anyOf(String.raw`
   read_?only public private anonymous idempotent immutable atomic case_(?:in)?sensitive alphabetical chronological numeric
   (?:edit|click|select|search|sort|download|scroll|dragg|collaps|reach|filter)[ai]ble on off open online offline live pending overdue
   true false null red green amber yellow blue gr[ae]y black white orange bold first last free full gone draft complete intact
+  (?:lower|upper)_?case alphanumeric positive negative equal distinct ascending descending round square sticky silent
 `);
 
 export const UNIT = anyOf(String.raw`

@@ -110,6 +110,14 @@ describe('criteria', () => {
     ]);
   });
 
+  it('may start like a section, or end in a list of names', () => {
+    expect(
+      criteria(
+        '## Acceptance Criteria\n1. Metrics: a tag emits an event\n2. The form has:\n   - Name\n3. Shows a list',
+      ),
+    ).toEqual(['Metrics: a tag emits an event', 'The form has: Name', 'Shows a list']);
+  });
+
   it('belong to their own story', () => {
     expect(
       bareStories(
@@ -139,4 +147,17 @@ it.each([
   ],
 ])('checks the ADR %j', (adr, codes) => {
   expect(checkDocuments({ prd: METRIC + NON_GOAL, adr }).warnings.map(({ code }) => code)).toEqual(codes);
+});
+
+it('refuses nesting that would overflow the parser, and names the line', () => {
+  expect(() => checkDocuments({ prd: `# PRD\n${'>'.repeat(40_000)}` })).toThrow('Line 2 nests');
+});
+
+it('keeps line numbers, and skips fenced examples, through a long document', () => {
+  const bullets = '- Shows the list of orders\n'.repeat(1000);
+  const result = checkDocuments({
+    prd: `## Acceptance Criteria\n${bullets}\`\`\`\n${bullets}\`\`\`\n- Must be fast`,
+  });
+  expect(result.criteria).toHaveLength(1001);
+  expect(result.warnings).toMatchObject([{ id: 'AC-1001', line: 2004 }]);
 });
