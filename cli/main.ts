@@ -4,6 +4,10 @@ import { Command, CommanderError } from 'commander';
 import { Refusal } from '../src/refusal.js';
 import { registerAdopt } from './adopt.js';
 import { registerCheck } from './check.js';
+import { registerManifest } from './manifest.js';
+import { registerSandbox } from './sandbox.js';
+import { registerServe } from './serve.js';
+import { registerStart } from './start.js';
 
 const EXIT_FAILED = 1;
 const EXIT_USAGE = 2;
@@ -19,6 +23,10 @@ const program = new Command('discover-bot')
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
 
+registerStart(program);
+registerServe(program);
+registerSandbox(program);
+registerManifest(program);
 registerCheck(program);
 registerAdopt(program);
 

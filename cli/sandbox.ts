@@ -1,0 +1,96 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import type { RepoConfig, Settings } from '../schemas/settings.js';
+import { loadSettings } from '../src/settings/load.js';
+import { sampleRepository } from './sample-repository.js';
+import { runUntilSignal } from './signals.js';
+import { Teardown } from './teardown.js';
+
+const SAMPLE_IDEA = 'Let customers save their cart for later';
+
+export function registerSandbox(program: Command): void {
+  program
+    .command('sandbox')
+    .description('Try the bot in a browser, against a local stand-in for Slack')
+    .action(async () => runSandbox(await loadSettings(process.env, process.cwd())));
+}
+
+export function runSandbox(settings: Settings): Promise<void> {
+  return runUntilSignal(async () => {
+    const teardown = new Teardown();
+    try {
+      await assemble(settings, teardown);
+    } catch (error) {
+      await teardown.run();
+      throw error;
+    }
+    return { stop: () => teardown.run() };
+  });
+}
+
+async function assemble(settings: Settings, teardown: Teardown): Promise<void> {
+  // Loaded late, so that the commands that need neither Slack nor Redis start quickly.
+  const { startSandbox } = await import('../sandbox/page/index.js');
+  const { listenRefusal } = await import('../handlers/http.js');
+  const { connectRedis } = await import('../src/redis/connect.js');
+  const { startEmbeddedRedis } = await import('../src/redis/embedded.js');
+  const { createLogger, startService } = await import('./service.js');
+
+  const { host, port } = settings;
+  const dataDir = join(settings.dataDir, 'sandbox');
+  const docsDir = settings.docsDirIsSet ? settings.docsDir : join(dataDir, 'docs');
+  const configured =
+    settings.repositories.length > 0 ? settings.repositories : [await sampleRepository(dataDir)];
+  // A real workspace's channel ids mean nothing here.
+  const repositories = configured.map((repo): RepoConfig => ({ ...repo, push: false, channels: ['*'] }));
+
+  const hints = [
+    { channel: 'CGENERAL', text: `/discover ${SAMPLE_IDEA}`, about: 'Start a spec interview' },
+    { channel: 'CGENERAL', text: '/discover help', about: 'See what the bot can do' },
+  ];
+  const slack = await startSandbox({ port, host, hints }).catch((error: unknown) => {
+    throw listenRefusal(error, host, port);
+  });
+  teardown.add(() => slack.close());
+
+  // The stand-in forgets its threads when it stops, so the conversations go with them. They never share a Redis
+  // with a real workspace's, or with those of a sandbox on another port.
+  const stateDir = join(dataDir, `port-${new URL(slack.url).port}`);
+  teardown.add(() => rm(stateDir, { recursive: true, force: true }));
+  const redis = await startEmbeddedRedis(stateDir, console.log);
+  teardown.add(() => redis.stop());
+  const leftOver = connectRedis(redis.url);
+  await leftOver.flushall().finally(() => leftOver.disconnect());
+
+  const { botToken, appToken, apiUrl } = slack;
+  const service = await startService(
+    {
+      ...settings,
+      slack: { botToken, appToken, apiUrl, signingSecret: undefined },
+      host: '127.0.0.1',
+      port: 0,
+      redisUrl: redis.url,
+      dataDir,
+      docsDir,
+      repositories,
+    },
+    // Routine lines would bury the address.
+    {
+      role: 'all',
+      logger: createLogger({ logLevel: settings.logLevel === 'info' ? 'warn' : settings.logLevel }),
+    },
+  );
+  teardown.add(() => service.stop());
+
+  const places = repositories.map(({ name, kind, source }) => (kind === 'path' ? source : name));
+  console.log(`
+The sandbox is running. It is a stand-in for Slack, and it never pushes.
+
+  Open        ${slack.url}
+  Type        /discover ${SAMPLE_IDEA}
+  Repository  ${places.join(', ')}
+  Documents   ${docsDir}
+
+Ctrl-C stops it. To use a real workspace, see docs/slack-setup.md.`);
+}

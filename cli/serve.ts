@@ -1,0 +1,25 @@
+import { Option, type Command } from 'commander';
+import type { Settings } from '../schemas/settings.js';
+import { loadSettings } from '../src/settings/load.js';
+import type { Role } from './service.js';
+import { runUntilSignal } from './signals.js';
+
+const ROLES: Role[] = ['all', 'bot', 'worker'];
+
+export function registerServe(program: Command): void {
+  program
+    .command('serve')
+    .description('Run the service, connected to Slack')
+    .addOption(
+      new Option('--role <role>', 'take Slack traffic, run jobs, or both').choices(ROLES).default('all'),
+    )
+    .action(async ({ role }: { role: Role }) => serve(await loadSettings(process.env, process.cwd()), role));
+}
+
+export function serve(settings: Settings, role: Role): Promise<void> {
+  return runUntilSignal(async () => {
+    // Loaded late, so that the commands that need neither Slack nor Redis start quickly.
+    const { startService } = await import('./service.js');
+    return startService(settings, { role });
+  });
+}

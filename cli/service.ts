@@ -1,0 +1,185 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Redis } from 'ioredis';
+import { pino, type Logger } from 'pino';
+import { Background } from '../handlers/background.js';
+import { createBolt, type Bolt, type BoltOptions } from '../handlers/bolt.js';
+import { listen } from '../handlers/http.js';
+import { registerListeners } from '../handlers/listeners.js';
+import { JobQueues } from '../jobs/queues.js';
+import { repoProcessors } from '../jobs/repo.js';
+import { startWorkers } from '../jobs/workers.js';
+import type { Settings } from '../schemas/settings.js';
+import { ChannelRepos } from '../src/commands/channel-repos.js';
+import { Commands } from '../src/commands/commands.js';
+import { Ledger } from '../src/commands/ledger.js';
+import { Conversations } from '../src/conversation/conversations.js';
+import { FLOWS } from '../src/flows.js';
+import { connectRedis } from '../src/redis/connect.js';
+import { startEmbeddedRedis } from '../src/redis/embedded.js';
+import { Refusal } from '../src/refusal.js';
+import { Repositories } from '../src/repo/repositories.js';
+import { SlackClient, type Workspace } from '../src/slack/client.js';
+import { isRefused, SlackFailure } from '../src/slack/errors.js';
+import { Directory } from '../src/workspace/directory.js';
+import { Teardown } from './teardown.js';
+
+/** A `bot` takes Slack's payloads and runs turns. A `worker` runs jobs and recovery. */
+export type Role = 'all' | 'bot' | 'worker';
+
+export interface ServiceOptions {
+  role: Role;
+  fetch?: typeof fetch;
+  now?: () => number;
+  logger?: Logger;
+}
+
+export interface Service {
+  /** Where the health checks are, and `/slack/events` in HTTP mode. */
+  url: string;
+  stop(): Promise<void>;
+}
+
+const REDIS_START_MS = 30_000;
+const READINESS_MS = 2000;
+
+/** The composition root. If a part fails to start, those before it are stopped again. */
+export async function startService(settings: Settings, options: ServiceOptions): Promise<Service> {
+  const teardown = new Teardown();
+  try {
+    return { url: await assemble(settings, options, teardown), stop: () => teardown.run() };
+  } catch (error) {
+    await teardown.run();
+    throw error;
+  }
+}
+
+async function assemble(settings: Settings, options: ServiceOptions, teardown: Teardown): Promise<string> {
+  const { role, fetch = globalThis.fetch, now = Date.now, logger = createLogger(settings) } = options;
+  const { botToken, apiUrl } = settings.slack;
+  if (!botToken) {
+    throw new Refusal(
+      'SLACK_BOT_TOKEN is not set. See docs/slack-setup.md, or try `discover-bot sandbox` with no Slack.',
+    );
+  }
+  const transport = role === 'worker' ? undefined : transportOf(settings);
+  const slack = new SlackClient({ token: botToken, apiUrl, fetch });
+  const workspace = await identify(slack);
+  const { redis, patientRedis } = await openRedis(settings, logger, teardown);
+
+  const repositories = new Repositories(settings, patientRedis);
+  const jobs = new JobQueues({ redis, logger });
+  teardown.add(() => jobs.close());
+  const conversations = new Conversations({ redis, slack, flows: FLOWS, jobs, logger, workspace, now });
+  const background = new Background(logger);
+  teardown.add(() => Promise.all([conversations.close(), background.settled()]));
+
+  if (role !== 'bot') {
+    const processors = repoProcessors({ settings, repositories });
+    const workers = await startWorkers({ redis: patientRedis, conversations, processors, logger });
+    teardown.add(() => workers.close());
+  }
+
+  let bolt: Bolt | undefined;
+  if (transport) {
+    const { admins, interview } = settings;
+    const directory = new Directory({ slack, workspace, admins, logger, now });
+    const ledger = new Ledger(redis, workspace.team, now);
+    const repos = new ChannelRepos(redis, repositories);
+    const commands = new Commands({ conversations, directory, ledger, repos, interview, now });
+    bolt = createBolt({ botToken, transport, apiUrl, workspace, fetch, logger });
+    registerListeners(bolt.app, {
+      conversations,
+      commands,
+      ledger,
+      directory,
+      slack,
+      workspace,
+      background,
+      logger,
+      now,
+    });
+  }
+
+  const server = await listen({
+    host: settings.host,
+    port: settings.port,
+    onSlackRequest: bolt?.onRequest,
+    readiness: async () => ({ redis: await answers(redis), ...(bolt && { slack: bolt.connected() }) }),
+  });
+  teardown.add(() => server.close());
+  teardown.add(() => bolt?.close());
+  await bolt?.connect();
+  const mode = transport && ('appToken' in transport ? 'socket' : 'http');
+  logger.info({ role, transport: mode, url: server.url, team: workspace.team }, 'ready');
+  return server.url;
+}
+
+export function createLogger({ logLevel }: Pick<Settings, 'logLevel'>): Logger {
+  return pino({ level: logLevel });
+}
+
+function transportOf({ slack: { appToken, signingSecret } }: Settings): BoltOptions['transport'] {
+  if (appToken) return { appToken };
+  if (signingSecret) return { signingSecret };
+  throw new Refusal(
+    'Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP mode. See docs/slack-setup.md.',
+  );
+}
+
+async function identify(slack: SlackClient): Promise<Workspace> {
+  try {
+    return await slack.identify();
+  } catch (error) {
+    if (!(error instanceof SlackFailure)) throw error;
+    const { code } = error;
+    throw new Refusal(
+      isRefused(error)
+        ? `Slack refused SLACK_BOT_TOKEN (${code}). Copy it again from OAuth & Permissions in the Slack app.`
+        : `Slack didn't answer (${code}). Check the network, and SLACK_API_URL if it is set.`,
+    );
+  }
+}
+
+/** `redis` fails at once while the server is away, so that nothing is acknowledged. Jobs wait on `patientRedis`. */
+async function openRedis(
+  { redisUrl, dataDir }: Settings,
+  logger: Logger,
+  teardown: Teardown,
+): Promise<{ redis: Redis; patientRedis: Redis }> {
+  let url = redisUrl;
+  if (url === undefined) {
+    const embedded = await startEmbeddedRedis(dataDir, (line) => logger.info(line));
+    teardown.add(() => embedded.stop());
+    url = embedded.url;
+  }
+  const retryStrategy = (attempt: number) => Math.min(attempt * 50, 1000);
+  const redis = connectRedis(url, { enableOfflineQueue: false, maxRetriesPerRequest: 0, retryStrategy });
+  const patientRedis = connectRedis(url, { retryStrategy });
+  let lost = false;
+  redis.on('ready', () => {
+    if (lost) logger.info('Redis is back');
+    lost = false;
+  });
+  for (const connection of [redis, patientRedis]) {
+    teardown.add(() => connection.disconnect());
+    connection.on('error', ({ message }: Error) => {
+      if (!lost) logger.error({ reason: message }, 'Redis is out of reach');
+      lost = true;
+    });
+  }
+  await once(redis, 'ready', { signal: AbortSignal.timeout(REDIS_START_MS) }).catch((error: Error) => {
+    throw new Refusal(
+      `Redis didn't answer (${error.message}). Start it, fix REDIS_URL, or leave that out to use the embedded server.`,
+    );
+  });
+  return { redis, patientRedis };
+}
+
+function answers(redis: Redis): Promise<boolean> {
+  const pong = redis.ping().then(
+    () => true,
+    () => false,
+  );
+  return Promise.race([pong, sleep(READINESS_MS, false, { ref: false })]);
+}

@@ -1,0 +1,114 @@
+import type { RequestListener } from 'node:http';
+import {
+  App,
+  HTTPReceiver,
+  LogLevel,
+  SocketModeReceiver,
+  type Logger as BoltLogger,
+  type ReceiverEvent,
+} from '@slack/bolt';
+import type { Logger } from 'pino';
+import { traceOf } from '../src/conversation/trace.js';
+import type { Workspace } from '../src/slack/client.js';
+import { EVENTS_PATH } from './manifest.js';
+
+export interface BoltOptions {
+  botToken: string;
+  transport: { appToken: string } | { signingSecret: string };
+  apiUrl: string;
+  workspace: Workspace;
+  fetch: typeof fetch;
+  logger: Logger;
+}
+
+export interface Bolt {
+  app: App;
+  /** Answers `POST /slack/events`. Socket Mode has none. */
+  onRequest: RequestListener | undefined;
+  connect(): Promise<void>;
+  connected(): boolean;
+  /** Finishes the payloads in hand, so that each is acknowledged, and then takes no more. */
+  close(): Promise<void>;
+}
+
+/** Bolt acknowledges an event before its listeners run. This app does so only once they have succeeded. */
+class StoreFirstApp extends App {
+  readonly inHand = new Set<Promise<void>>();
+
+  override async processEvent(event: ReceiverEvent): Promise<void> {
+    const work = this.acknowledgeLast(event);
+    this.inHand.add(work);
+    await work.finally(() => this.inHand.delete(work));
+  }
+
+  private async acknowledgeLast(event: ReceiverEvent): Promise<void> {
+    if (event.body.type !== 'event_callback') return super.processEvent(event);
+    await super.processEvent({ ...event, ack: () => Promise.resolve() });
+    await event.ack();
+  }
+}
+
+export function createBolt({ botToken, transport, apiUrl, workspace, fetch, logger }: BoltOptions): Bolt {
+  const boltLogger = adaptLogger(logger);
+  // Bolt and Socket Mode each write into the options that they are given, so each gets its own.
+  const clientOptions = () => ({ fetch, timeout: 10_000, slackApiUrl: apiUrl });
+  const receiver =
+    'appToken' in transport
+      ? new SocketModeReceiver({
+          appToken: transport.appToken,
+          logger: boltLogger,
+          installerOptions: { clientOptions: clientOptions() },
+          processEventErrorHandler: () => Promise.resolve(false),
+        })
+      : new HTTPReceiver({
+          signingSecret: transport.signingSecret,
+          endpoints: EVENTS_PATH,
+          logger: boltLogger,
+          processEventErrorHandler: ({ response }) => {
+            if (!response.headersSent) response.writeHead(500).end();
+            return Promise.resolve(true);
+          },
+        });
+  const app = new StoreFirstApp({
+    receiver,
+    logger: boltLogger,
+    authorize: () => Promise.resolve({ botToken, botId: workspace.botId, botUserId: workspace.botUserId }),
+    clientOptions: clientOptions(),
+    ignoreSelf: false,
+    convoStore: false,
+  });
+  // Rethrown, because an error that is swallowed here is acknowledged, and Slack won't send the event again.
+  app.error((error) => {
+    logger.error(traceOf(error.original ?? error), 'a payload from Slack was not acknowledged');
+    return Promise.reject(error);
+  });
+
+  const socket = receiver instanceof SocketModeReceiver ? receiver.client : undefined;
+  return {
+    app,
+    onRequest: receiver instanceof HTTPReceiver ? receiver.requestListener : undefined,
+    connect: async () => void (await socket?.start()),
+    connected: () => !socket || (socket.websocket?.isActive() ?? false),
+    async close() {
+      await Promise.allSettled(app.inHand);
+      if (socket?.websocket?.isActive()) await socket.disconnect();
+      // A socket that is already closed never reports that it has closed.
+      else void socket?.disconnect();
+      await Promise.allSettled(app.inHand);
+    },
+  };
+}
+
+/** Bolt's debug lines hold whole payloads, and so what people wrote. They are dropped at every log level. */
+function adaptLogger(logger: Logger): BoltLogger {
+  const child = logger.child({ from: 'bolt' });
+  return {
+    debug: () => undefined,
+    info: (message) => child.info(String(message)),
+    warn: (message) => child.warn(String(message)),
+    error: (message) => child.error(String(message)),
+    getLevel: () => LogLevel.INFO,
+    setLevel: () => undefined,
+    setName: () => undefined,
+  };
+}

@@ -1,0 +1,25 @@
+import type { Logger } from 'pino';
+import type { Commands } from '../src/commands/commands.js';
+import type { Ledger } from '../src/commands/ledger.js';
+import type { Conversations } from '../src/conversation/conversations.js';
+import type { SlackClient, Workspace } from '../src/slack/client.js';
+import type { Directory } from '../src/workspace/directory.js';
+import type { Background } from './background.js';
+
+/** What the handlers work with. */
+export interface Desk {
+  conversations: Conversations;
+  commands: Commands;
+  ledger: Ledger;
+  directory: Directory;
+  slack: SlackClient;
+  workspace: Workspace;
+  background: Background;
+  logger: Logger;
+  now: () => number;
+}
+
+/** Runs the turn without holding up the acknowledgement. If it fails, recovery finds the stored event. */
+export function advance({ background, conversations }: Desk, conversation: string | undefined): void {
+  if (conversation) background.run('advance a conversation', () => conversations.advance(conversation));
+}

@@ -1,0 +1,73 @@
+import type { ViewResponseAction } from '@slack/bolt';
+import { formTargetSchema, type FormTarget } from '../schemas/command.js';
+import { viewSubmissionSchema } from '../schemas/slack-payload.js';
+import { subcommandNamed } from '../src/commands/commands.js';
+import { conversationIdFor } from '../src/conversation/ids.js';
+import { Refusal } from '../src/refusal.js';
+import { plain, sections } from '../src/slack/blocks.js';
+import { readFormValues, type FormValues } from '../src/slack/form.js';
+import { escapeText } from '../src/slack/markup.js';
+import { storeClick } from './click.js';
+import { advance, type Desk } from './desk.js';
+import { explain, removeNote, respond } from './private-answers.js';
+import { people } from './writing.js';
+
+interface Submission extends FormValues {
+  user: string;
+  dedupeKey: string;
+}
+
+/** Returns what goes in the acknowledgement: nothing to close the modal, or an error that keeps it open. */
+export async function onFormSubmitted(desk: Desk, payload: unknown): Promise<ViewResponseAction | undefined> {
+  const { user, view } = viewSubmissionSchema.parse(payload);
+  try {
+    const target = formTargetSchema.parse(JSON.parse(view.private_metadata));
+    const entered = readFormValues(view);
+    // After a late acknowledgement the modal stays open, and people send it again, perhaps with changes.
+    const dedupeKey = `form:${desk.workspace.team}:${conversationIdFor(view.id, JSON.stringify(entered.values))}`;
+    const submission = { ...entered, user: user.id, dedupeKey };
+    await (target.kind === 'click'
+      ? sendToConversation(desk, target, submission)
+      : runCommand(desk, target, submission));
+    return undefined;
+  } catch (error) {
+    const reason = explain(desk, error);
+    const field = view.blocks.find(({ type }) => type === 'input')?.block_id;
+    if (field) return { response_action: 'errors', errors: { [field]: reason } };
+    const blocks = sections(escapeText(reason));
+    return { response_action: 'update', view: { type: 'modal', title: plain('Not saved', 24), blocks } };
+  }
+}
+
+async function sendToConversation(
+  desk: Desk,
+  { conversation, key, button, note }: Extract<FormTarget, { kind: 'click' }>,
+  { user, values, userIds, files, dedupeKey }: Submission,
+): Promise<void> {
+  const atMs = desk.now();
+  const [by, chosen] = await Promise.all([desk.directory.person(user), people(desk, userIds)]);
+  await storeClick(
+    desk,
+    conversation,
+    { type: 'click', atMs, by, key, button, values, people: chosen, files },
+    dedupeKey,
+  );
+  removeNote(desk, note);
+}
+
+async function runCommand(
+  desk: Desk,
+  { channel, source, responseUrl, ...target }: Extract<FormTarget, { kind: 'command' }>,
+  { user, values, dedupeKey }: Submission,
+): Promise<void> {
+  const subcommand = subcommandNamed(target.subcommand);
+  const { argument = '', flags } = subcommand.launcher?.read(values) ?? {};
+  const id = conversationIdFor(dedupeKey);
+  const answer = await desk.commands.run(
+    { subcommand, argument, flags: { ...target.flags, ...flags } },
+    { id, dedupeKey, user, channel, source, responseUrl, typed: argument },
+  );
+  if (answer.kind === 'form') throw new Refusal('Write a few words here.');
+  if (answer.kind === 'say') respond(desk, responseUrl, answer.message, id);
+  else advance(desk, answer.conversation);
+}

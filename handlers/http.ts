@@ -1,0 +1,76 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
+import { Refusal } from '../src/refusal.js';
+import { EVENTS_PATH } from './manifest.js';
+
+export interface HttpOptions {
+  host: string;
+  port: number;
+  onSlackRequest: RequestListener | undefined;
+  /** Each thing that the process needs in order to work, and whether it has it. */
+  readiness(): Promise<Record<string, boolean>>;
+}
+
+export interface HttpServer {
+  url: string;
+  close(): Promise<void>;
+}
+
+/** The service's one port: health checks in both transports, and Slack's requests in HTTP mode. */
+export async function listen(options: HttpOptions): Promise<HttpServer> {
+  const { host, port } = options;
+  const server = createServer((request, response) => {
+    route(request, response, options).catch(() => response.destroy());
+  });
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    throw listenRefusal(error, host, port);
+  }
+  const address = server.address();
+  const boundPort = typeof address === 'object' && address ? address.port : port;
+  return {
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${boundPort}`,
+    async close() {
+      const closed = once(server.close(), 'close');
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}
+
+/** Says which setting to change when an address can't be listened on. Any other error comes back as it is. */
+export function listenRefusal(error: unknown, host: string, port: number): unknown {
+  const code = error instanceof Error && 'code' in error ? error.code : undefined;
+  if (code === 'EADDRINUSE') return new Refusal(`Port ${port} is in use. Set PORT to a free one.`);
+  if (code === 'EACCES') return new Refusal(`This user may not listen on port ${port}. Set PORT above 1023.`);
+  if (code === 'EADDRNOTAVAIL' || code === 'ENOTFOUND')
+    return new Refusal(
+      `${host} isn't an address of this machine. Set HOST to one that is, such as 127.0.0.1.`,
+    );
+  return error;
+}
+
+async function route(
+  request: IncomingMessage,
+  response: ServerResponse,
+  options: HttpOptions,
+): Promise<void> {
+  const path = request.url?.split('?', 1)[0];
+  const reads = request.method === 'GET' || request.method === 'HEAD';
+  if (request.method === 'POST' && path === EVENTS_PATH && options.onSlackRequest) {
+    options.onSlackRequest(request, response);
+  } else if (reads && path === '/healthz') {
+    send(response, 200, { ok: true });
+  } else if (reads && path === '/readyz') {
+    const checks = await options.readiness();
+    const ok = Object.values(checks).every(Boolean);
+    send(response, ok ? 200 : 503, { ok, ...checks });
+  } else {
+    send(response, 404, { ok: false });
+  }
+}
+
+function send(response: ServerResponse, status: number, body: object): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}

@@ -1,0 +1,22 @@
+import type { App } from '@slack/bolt';
+import { FORM_CALLBACK_ID } from '../src/slack/form.js';
+import { onClick } from './click.js';
+import type { Desk } from './desk.js';
+import { onFormSubmitted } from './form.js';
+import { onMessage } from './message.js';
+import { onSlashCommand } from './slash-command.js';
+
+const ANY = /^/;
+
+/** Every kind of payload that the bot listens for. `manifest.ts` asks Slack for the same ones. */
+export function registerListeners(app: App, desk: Desk): void {
+  // Any name, because a workspace that already has a /discover gives the command another.
+  app.command(ANY, ({ body, ack }) => onSlashCommand(desk, body, ack));
+  app.event('message', ({ event }) => onMessage(desk, event));
+  app.event('app_mention', ({ event }) => onMessage(desk, event));
+  app.action(ANY, ({ body, ack }) => onClick(desk, body, ack));
+  app.view(FORM_CALLBACK_ID, async ({ body, ack }) => {
+    const response = await onFormSubmitted(desk, body);
+    await (response ? ack(response) : ack());
+  });
+}

@@ -1,0 +1,185 @@
+import type { Event, FileRef, ReplyEvent } from '../schemas/event.js';
+import type { Message } from '../schemas/message.js';
+import { messageEventSchema, type MessageEvent, type SlackMessage } from '../schemas/slack-payload.js';
+import { formOffer, refusal, whichThread } from '../src/commands/answers.js';
+import { isSmallTalk } from '../src/commands/small-talk.js';
+import { conversationIdFor } from '../src/conversation/ids.js';
+import { Refusal } from '../src/refusal.js';
+import { mentionedIds } from '../src/workspace/incoming-text.js';
+import { advance, type Desk } from './desk.js';
+import { answerMessage } from './private-answers.js';
+import { triage, type Silence } from './triage.js';
+import { readWriting } from './writing.js';
+
+type Fate = 'handled' | Silence;
+
+/** A person's new message. Its `message` and `app_mention` events, and every retry, share one `dedupeKey`. */
+interface Written {
+  event: MessageEvent;
+  user: string;
+  dedupeKey: string;
+}
+
+/** Handles `message` and `app_mention`. It throws when the event isn't stored, so that Slack sends it again. */
+export async function onMessage(desk: Desk, payload: unknown): Promise<void> {
+  const { data: event } = messageEventSchema.safeParse(payload);
+  if (!event) return desk.logger.warn('ignored a message event of an unknown shape');
+  const fate = await route(desk, event);
+  // Other people's talk leaves no trace, so of all the silences only this one, which is about our own, is logged.
+  if (fate === 'duplicate')
+    desk.logger.debug({ channel: event.channel, ts: event.ts, reason: fate }, 'stayed silent');
+}
+
+async function route(desk: Desk, event: MessageEvent): Promise<Fate> {
+  const { channel, ts } = event;
+  const place = `${desk.workspace.team}:${channel}`;
+  const sorted = triage(event, desk.workspace);
+  switch (sorted.kind) {
+    case 'silent':
+      return sorted.reason;
+    case 'own_post': {
+      const post = { channel, thread: threadOf(event), ts, key: sorted.key };
+      desk.background.run('check a post for a twin', () => desk.conversations.noticeOwnPost(post));
+      return 'handled';
+    }
+    case 'written':
+      return onWritten(desk, { event, user: sorted.user, dedupeKey: `message:${place}:${ts}` });
+    case 'edited':
+      return onChanged(desk, event, sorted.message, `edit:${place}:${ts}`, async () => ({
+        type: 'edited',
+        ...(await written(desk, sorted.message, sorted.user)),
+      }));
+    case 'deleted':
+      return onChanged(desk, event, sorted.message, `delete:${place}:${sorted.message.ts}`, async () => ({
+        type: 'deleted',
+        atMs: desk.now(),
+        ts: sorted.message.ts,
+      }));
+  }
+}
+
+async function onWritten(desk: Desk, message: Written): Promise<Fate> {
+  const { conversations, workspace } = desk;
+  const { event, dedupeKey } = message;
+  const thread = threadOf(event);
+  const mentioned = mentionedIds(event.text).includes(workspace.botUserId);
+  if (thread === undefined) {
+    if (isDirect(event)) return onUnthreadedDirect(desk, message);
+    return mentioned ? onCommand(desk, message) : 'not_addressed_to_us';
+  }
+
+  const where = { team: workspace.team, channel: event.channel, thread };
+  const conversation = await conversations.find(where);
+  if (conversation) return store(desk, conversation, await reply(desk, message), dedupeKey);
+  if (mentioned) return onCommand(desk, message);
+  if (event.parent_user_id !== workspace.botUserId)
+    return isDirect(event) ? onCommand(desk, message) : 'not_our_thread';
+  // The root is the bot's, and a reply can arrive before Slack has told the bot that root's `ts`.
+  const early = { ...where, parentUser: event.parent_user_id };
+  const bound = await conversations.appendToThread(early, await reply(desk, message), dedupeKey);
+  advance(desk, bound);
+  return bound ? 'handled' : 'not_our_thread';
+}
+
+async function onUnthreadedDirect(desk: Desk, message: Written): Promise<Fate> {
+  const { event, user, dedupeKey } = message;
+  const open = await desk.conversations.openIn(desk.workspace.team, event.channel);
+  const [first] = open;
+  if (!first) return onCommand(desk, message);
+  const replied = await reply(desk, message);
+  if (open.length === 1) return store(desk, first.id, replied, dedupeKey);
+  await desk.ledger.hold(user, conversationIdFor(dedupeKey), { kind: 'reply', event: replied, dedupeKey });
+  return answerOnce(desk, message, whichThread(open));
+}
+
+async function onCommand(desk: Desk, message: Written): Promise<Fate> {
+  const { event, user, dedupeKey } = message;
+  const id = conversationIdFor(dedupeKey);
+  const source = { thread: event.thread_ts ?? event.ts, ts: event.ts, files: filesOf(event) };
+  const { text } = await readWriting(desk, event.text);
+  try {
+    const request = { id, dedupeKey, user, channel: event.channel, source };
+    const answer = await desk.commands.runText(isSmallTalk(text) ? '' : text, request);
+    switch (answer.kind) {
+      case 'started':
+        advance(desk, answer.conversation);
+        return answer.conversation ? 'handled' : 'duplicate';
+      case 'say':
+        return await answerOnce(desk, message, answer.message);
+      case 'form':
+        await desk.ledger.hold(user, id, { kind: 'command', text: '', flags: answer.flags, source });
+        return await answerOnce(desk, message, formOffer(answer.subcommand, answer.label));
+    }
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return answerOnce(desk, message, refusal(error.message));
+  }
+}
+
+async function onChanged(
+  desk: Desk,
+  event: MessageEvent,
+  message: SlackMessage,
+  dedupeKey: string,
+  read: () => Promise<Event>,
+): Promise<Fate> {
+  const { team } = desk.workspace;
+  const { channel } = event;
+  const conversation = await desk.conversations.find({
+    team,
+    channel,
+    thread: message.thread_ts ?? message.ts,
+  });
+  if (conversation) return store(desk, conversation, await read(), dedupeKey);
+  if (!isDirect(event) || threadOf(message)) return 'not_our_thread';
+  // An unthreaded direct message went to one of the open conversations. The others don't know its `ts`.
+  const open = await desk.conversations.openIn(team, channel);
+  for (const { id } of open) await store(desk, id, await read(), `${dedupeKey}:${id}`);
+  return open.length > 0 ? 'handled' : 'not_our_thread';
+}
+
+async function store(desk: Desk, conversation: string, event: Event, dedupeKey: string): Promise<Fate> {
+  if (!(await desk.conversations.append(conversation, event, dedupeKey))) return 'duplicate';
+  advance(desk, conversation);
+  return 'handled';
+}
+
+async function answerOnce(desk: Desk, { event, user, dedupeKey }: Written, answer: Message): Promise<Fate> {
+  const id = conversationIdFor(dedupeKey);
+  if (!(await desk.ledger.firstSight(id))) return 'duplicate';
+  answerMessage(
+    desk,
+    { user, channel: event.channel, thread: threadOf(event), direct: isDirect(event) },
+    answer,
+    id,
+  );
+  return 'handled';
+}
+
+async function written(
+  desk: Desk,
+  message: SlackMessage,
+  user: string,
+): Promise<Omit<ReplyEvent, 'type' | 'files'>> {
+  const atMs = desk.now();
+  const [by, writing] = await Promise.all([desk.directory.person(user), readWriting(desk, message.text)]);
+  return { atMs, by, ts: message.ts, ...writing };
+}
+
+async function reply(desk: Desk, { event, user }: Written): Promise<ReplyEvent> {
+  return { type: 'reply', ...(await written(desk, event, user)), files: filesOf(event) };
+}
+
+/** A file from another organisation arrives as a stub with no name. */
+function filesOf({ files = [] }: SlackMessage): FileRef[] {
+  return files.map(({ id, name }) => ({ id, name: name ?? 'the file' }));
+}
+
+/** Nothing for a root, which carries its own `ts` as `thread_ts` once it has replies. */
+function threadOf({ ts, thread_ts }: SlackMessage): string | undefined {
+  return thread_ts === ts ? undefined : thread_ts;
+}
+
+function isDirect({ channel, channel_type }: MessageEvent): boolean {
+  return channel_type ? channel_type === 'im' : channel.startsWith('D');
+}

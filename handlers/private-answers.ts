@@ -1,0 +1,96 @@
+import type { FormTarget } from '../schemas/command.js';
+import type { Form, Message } from '../schemas/message.js';
+import { answerKey } from '../src/commands/buttons.js';
+import { LookUpFailed } from '../src/commands/commands.js';
+import { traceOf } from '../src/conversation/trace.js';
+import { Refusal } from '../src/refusal.js';
+import { SlackFailure } from '../src/slack/errors.js';
+import { renderForm } from '../src/slack/form.js';
+import { note } from '../src/slack/markup.js';
+import { renderMessage, type Page } from '../src/slack/render.js';
+import type { Desk } from './desk.js';
+
+const RESPONSE_URL_USES = 5;
+
+/** What to tell the person about an error. Nobody retries a command or a click for them. */
+export function explain({ logger }: Desk, error: unknown): string {
+  if (error instanceof Refusal || error instanceof LookUpFailed) return error.message;
+  logger.error(traceOf(error), 'a command or click was not stored');
+  return "I couldn't save that, so nothing has changed. Try again in a minute. If it keeps happening, ask whoever runs me to check Redis.";
+}
+
+/** Answers a command or a click, for that person's eyes only. This works even where the bot can't post. */
+export function respond(
+  desk: Desk,
+  url: string | undefined,
+  message: Message,
+  request: string,
+  thread?: string,
+): void {
+  if (!url) return;
+  const pages = renderMessage(message, answerKey(request));
+  const sent =
+    pages.length <= RESPONSE_URL_USES
+      ? pages
+      : [...pages.slice(0, RESPONSE_URL_USES - 1), ...cutShort(request)];
+  desk.background.run('answer privately', async () => {
+    for (const { text, blocks } of sent) {
+      const body = { response_type: 'ephemeral', replace_original: false, thread_ts: thread, text, blocks };
+      await desk.slack.postTo(url, JSON.stringify(body), 'application/json');
+    }
+  });
+}
+
+function cutShort(request: string): Page[] {
+  const parts = [note('The rest is more than Slack lets me show in an answer to a command.')];
+  return renderMessage({ topic: 'notice', parts }, answerKey(request));
+}
+
+/** `url` is the `response_url` of a click on the note. */
+export function removeNote(desk: Desk, url: string | undefined): void {
+  if (!url) return;
+  const body = JSON.stringify({ delete_original: true });
+  desk.background.run('remove a private note', () => desk.slack.postTo(url, body, 'application/json'));
+}
+
+export interface Asker {
+  user: string;
+  channel: string;
+  thread: string | undefined;
+  /** In the bot's direct messages, where an ordinary message is private and also lasts. */
+  direct: boolean;
+}
+
+/** Answers a message, for its author's eyes only. */
+export function answerMessage(
+  desk: Desk,
+  { user, channel, thread, direct }: Asker,
+  message: Message,
+  request: string,
+): void {
+  desk.background.run('answer a message', async () => {
+    for (const page of renderMessage(message, answerKey(request))) {
+      const { text, blocks } = page;
+      await desk.slack.call<unknown>((web) =>
+        direct
+          ? web.chat.postMessage({ ...page, channel, thread_ts: thread })
+          : web.chat.postEphemeral({ channel, user, thread_ts: thread, text, blocks }),
+      );
+    }
+  });
+}
+
+export async function openForm(
+  { slack }: Desk,
+  triggerId: string,
+  form: Form,
+  target: FormTarget,
+): Promise<void> {
+  const view = renderForm(form, JSON.stringify(target));
+  try {
+    await slack.call((web) => web.views.open({ trigger_id: triggerId, view }));
+  } catch (error) {
+    if (!(error instanceof SlackFailure)) throw error;
+    throw new Refusal(`Slack didn't open the form (${error.code}). Nothing has changed. Try again.`);
+  }
+}

@@ -1,0 +1,33 @@
+import { slashCommandSchema } from '../schemas/slack-payload.js';
+import { refusal } from '../src/commands/answers.js';
+import { conversationIdFor } from '../src/conversation/ids.js';
+import { advance, type Desk } from './desk.js';
+import { explain, openForm, respond } from './private-answers.js';
+import { readWriting } from './writing.js';
+
+export async function onSlashCommand(desk: Desk, payload: unknown, ack: () => Promise<void>): Promise<void> {
+  const command = slashCommandSchema.parse(payload);
+  const { user_id: user, channel_id: channel, response_url: responseUrl } = command;
+  const dedupeKey = `command:${desk.workspace.team}:${command.trigger_id}`;
+  const id = conversationIdFor(dedupeKey);
+  const { text } = await readWriting(desk, command.text);
+  const typed = text && `${command.command} ${text}`;
+  try {
+    const answer = await desk.commands.runText(text, { id, dedupeKey, user, channel, responseUrl, typed });
+    if (answer.kind === 'started') advance(desk, answer.conversation);
+    else if (answer.kind === 'say') respond(desk, responseUrl, answer.message, id);
+    else {
+      const { form, subcommand, flags } = answer;
+      await openForm(desk, command.trigger_id, form, {
+        kind: 'command',
+        subcommand,
+        channel,
+        flags,
+        responseUrl,
+      });
+    }
+  } catch (error) {
+    respond(desk, responseUrl, refusal(explain(desk, error), typed), id);
+  }
+  await ack();
+}
