@@ -9,7 +9,9 @@ import {
 } from '@slack/bolt';
 import type { Logger } from 'pino';
 import { traceOf } from '../src/conversation/trace.js';
+import { Refusal } from '../src/refusal.js';
 import type { Workspace } from '../src/slack/client.js';
+import { failureOf } from '../src/slack/errors.js';
 import { EVENTS_PATH } from './manifest.js';
 
 export interface BoltOptions {
@@ -87,7 +89,17 @@ export function createBolt({ botToken, transport, apiUrl, workspace, fetch, logg
   return {
     app,
     onRequest: receiver instanceof HTTPReceiver ? receiver.requestListener : undefined,
-    connect: async () => void (await socket?.start()),
+    async connect() {
+      try {
+        await socket?.start();
+      } catch (error) {
+        const failure = failureOf(error);
+        if (failure.kind !== 'refused') throw error;
+        throw new Refusal(
+          `Slack refused SLACK_APP_TOKEN (${failure.code}). Make one with the scope connections:write, under Basic Information in the Slack app.`,
+        );
+      }
+    },
     connected: () => !socket || (socket.websocket?.isActive() ?? false),
     async close() {
       await Promise.allSettled(app.inHand);
