@@ -4,10 +4,9 @@ import type { SlackClient } from '../slack/client.js';
 import { failureOf, isRefused } from '../slack/errors.js';
 import { pageKey } from '../slack/keys.js';
 import { isShutOut } from '../slack/messages.js';
-import { renderMessage } from '../slack/render.js';
+import { hasTable, renderMessage, withoutTables } from '../slack/render.js';
 import { POSTED_FIELD } from './keys.js';
 import type { Lease } from './lease.js';
-import { hasTable } from './post.js';
 import type { Runtime } from './runtime.js';
 
 const RETRY_MS = 2000;
@@ -36,10 +35,9 @@ async function update(
   slack: SlackClient,
   chore: Extract<Chore, { type: 'update' }>,
   posted: Posted[],
-  tables = true,
 ): Promise<Outcome> {
   const { key, message } = chore;
-  const pages = renderMessage(message, key, { tables });
+  const pages = renderMessage(message, key);
   const dropped: string[] = [];
   for (const [index, place] of posted.entries()) {
     const page = pages[index];
@@ -53,11 +51,11 @@ async function update(
         web.chat.update({ ...place, text: page.text, blocks: page.blocks, metadata: page.metadata }),
       );
     } catch (error) {
-      if (isRefused(error, 'invalid_blocks') && hasTable(page)) return update(slack, chore, posted, false);
-      throw error;
+      if (!isRefused(error, 'invalid_blocks') || !hasTable(page)) throw error;
+      return update(slack, { ...chore, message: withoutTables(message) }, posted);
     }
   }
-  // A post skips the pages that already stand, so it adds just the new ones. They stay in the message's own channel.
+  // A post skips the pages that already stand, so it adds just the new ones.
   const grew = posted.length > 0 && pages.length > posted.length;
   const overflow = { type: 'post', key, message };
   return { kind: 'done', dropped, overflow: grew ? JSON.stringify(overflow) : undefined };

@@ -3,7 +3,7 @@ import type { Aside } from '../../schemas/stored.js';
 import { Refusal } from '../refusal.js';
 import { isRefused, SlackFailure } from '../slack/errors.js';
 import { isShutOut, respond } from '../slack/messages.js';
-import { renderMessage } from '../slack/render.js';
+import { renderMessage, withoutTables } from '../slack/render.js';
 import { attach } from './attach.js';
 import { LeaseLost, type Held, type Work } from './held.js';
 import { conversationIdFor } from './ids.js';
@@ -25,6 +25,13 @@ const asideOf = (runtime: Runtime, held: Held, reason: string): Aside => ({
   atMs: runtime.now(),
 });
 
+function post(runtime: Runtime, held: Held, { key, message }: EffectOf<'post'>): Promise<Work> {
+  // The pages that an update adds to a direct message must stay private.
+  const begunIn = held.posted.get(key)?.channel;
+  const channel = begunIn === held.record.channel ? undefined : begunIn;
+  return new Posting(runtime, held, { channel, leaseFresh: true }).deliver(key, message);
+}
+
 /** A private note can't be looked up, so after an unclear failure it is sent again. */
 async function whisper(
   { slack }: Runtime,
@@ -32,7 +39,7 @@ async function whisper(
   { key, user, message }: EffectOf<'whisper'>,
 ): Promise<Work> {
   const { channel, thread } = held.record;
-  for (const [index, { text, blocks }] of renderMessage(message, key, { tables: false }).entries()) {
+  for (const [index, { text, blocks }] of renderMessage(withoutTables(message), key).entries()) {
     if (index > 0) await held.mark();
     await slack.call((web) => web.chat.postEphemeral({ channel, thread_ts: thread, user, text, blocks }));
   }
@@ -85,7 +92,7 @@ async function startConversation(
 function send(runtime: Runtime, held: Held, effect: Effect): Promise<Work> {
   switch (effect.type) {
     case 'post':
-      return new Posting(runtime, held, { leaseFresh: true }).deliver(effect.key, effect.message);
+      return post(runtime, held, effect);
     case 'whisper':
       return whisper(runtime, held, effect);
     case 'direct':

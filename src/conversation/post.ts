@@ -2,7 +2,7 @@ import type { Message } from '../../schemas/message.js';
 import type { Posted } from '../../schemas/stored.js';
 import { isRefused, SlackFailure } from '../slack/errors.js';
 import { findPost, isShutOut, postPage, type Destination } from '../slack/messages.js';
-import { renderMessage, type Page } from '../slack/render.js';
+import { hasTable, renderMessage, withoutTables, type Page } from '../slack/render.js';
 import type { Held, Work } from './held.js';
 import { messageRefused } from './notices.js';
 import type { Runtime } from './runtime.js';
@@ -12,8 +12,6 @@ const CLOCK_SKEW_MS = 10 * 60_000;
 
 /** Slack counts posts by channel, so this one holds back every conversation there. */
 export class ChannelLimited extends SlackFailure {}
-
-export const hasTable = (page: Page): boolean => page.blocks.some(({ type }) => type === 'table');
 
 const keyOf = (page: Page): string => page.metadata.event_payload.key;
 
@@ -45,7 +43,7 @@ export class Posting {
 
   async deliver(key: string, message: Message): Promise<Work> {
     const held = this.#held;
-    const pages = renderMessage(message, key, { tables: !held.task.progress.asText });
+    const pages = renderMessage(held.task.progress.asText ? withoutTables(message) : message, key);
     let last: (Posted & { key: string }) | undefined;
     for (const page of pages.filter((candidate) => !held.posted.has(keyOf(candidate)))) {
       if (last) {
@@ -56,11 +54,12 @@ export class Posting {
       try {
         ts = (await this.#lookUp(keyOf(page))) ?? (await this.#send(page));
       } catch (error) {
-        if (!isRefused(error) || isShutOut(error) || !this.#inThread) throw error;
+        if (!isRefused(error) || isShutOut(error)) throw error;
         if (hasTable(page)) {
           await held.mark({ asText: true });
           return this.deliver(key, message);
         }
+        if (!this.#inThread) throw error;
         ts = await this.#sendNoticeInstead(page, error.code);
       }
       last = { key: keyOf(page), channel: this.#to.channel, ts };

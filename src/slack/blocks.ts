@@ -8,7 +8,7 @@ import type {
 import type { Button, Part } from '../../schemas/message.js';
 import { ACTION_PREFIX, linkValue } from './click.js';
 import { inGroups, label, splitMarkup } from './fit.js';
-import { escapeText } from './markup.js';
+import { bullets, escapeText, join, md, type Rich } from './markup.js';
 
 const SECTION_CHARS = 3000;
 const HEADER_CHARS = 150;
@@ -75,25 +75,39 @@ function codeBlocks(code: string): KnownBlock[] {
   }));
 }
 
-function tableBlocks(rows: string[][], asTable: boolean): KnownBlock[] {
+/** Slack takes no empty cell and no ragged row. */
+function cellsOf(rows: string[][]): string[][] {
   const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
   if (width === 0) return [];
-  const cells = rows.map((row) =>
-    Array.from({ length: width }, (_, column) => row[column]?.trim() || EMPTY_CELL),
+  return rows.map((row) => Array.from({ length: width }, (_, column) => row[column]?.trim() || EMPTY_CELL));
+}
+
+/** A line a row, with each cell under its heading. */
+export function tableAsText(rows: string[][]): Rich {
+  const [heading = [], ...body] = cellsOf(rows);
+  if (body.length === 0) return join(heading, ' · ');
+  return bullets(
+    body.map((row) =>
+      join(
+        row.map((cell, column) => md`*${heading[column] ?? ''}:* ${cell}`),
+        ' · ',
+      ),
+    ),
   );
+}
+
+function tableBlocks(rows: string[][]): KnownBlock[] {
+  const cells = cellsOf(rows);
+  const width = cells[0]?.length ?? 0;
   const chars = cells.flat().reduce((sum, cell) => sum + cell.length, 0);
-  if (asTable && cells.length <= TABLE.rows && width <= TABLE.columns && chars <= TABLE.chars) {
-    return [{ type: 'table', rows: cells.map((row) => row.map((text) => ({ type: 'raw_text', text }))) }];
+  if (width === 0 || width > TABLE.columns || cells.length > TABLE.rows || chars > TABLE.chars) {
+    return sections(tableAsText(rows).markup);
   }
-  const [heading = [], ...body] = cells.map((row) => row.map(escapeText));
-  const lines = body.map(
-    (row) => `• ${row.map((cell, column) => `*${heading[column]}:* ${cell}`).join(' · ')}`,
-  );
-  return sections(lines.length > 0 ? lines.join('\n') : heading.join(' · '));
+  return [{ type: 'table', rows: cells.map((row) => row.map((text) => ({ type: 'raw_text', text }))) }];
 }
 
 /** Blocks that are each within Slack's limits. A part with nothing in it gives none. */
-export function blocksOf(part: Part, tables: boolean): KnownBlock[] {
+export function blocksOf(part: Part): KnownBlock[] {
   switch (part.kind) {
     case 'header':
       if (part.text.trim() === '') return [];
@@ -109,7 +123,7 @@ export function blocksOf(part: Part, tables: boolean): KnownBlock[] {
     case 'code':
       return codeBlocks(part.text);
     case 'table':
-      return tableBlocks(part.rows, tables);
+      return tableBlocks(part.rows);
     case 'divider':
       return [{ type: 'divider' }];
     case 'buttons': {

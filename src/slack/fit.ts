@@ -5,13 +5,13 @@ function offSurrogate(text: string, index: number): number {
   return unit >= 0xd800 && unit <= 0xdbff ? index - 1 : index;
 }
 
-/** Moves a cut back until it is outside any link, mention or entity. */
+/** Moves a cut back until it is outside any link, mention or entity. Zero when one starts the text. */
 function offMarkup(markup: string, index: number): number {
   const head = markup.slice(0, index);
   const open = head.lastIndexOf('<');
-  if (open > 0 && open > head.lastIndexOf('>')) return open;
+  if (open > head.lastIndexOf('>')) return open;
   const ampersand = head.lastIndexOf('&');
-  const inEntity = ampersand > 0 && index - ampersand < '&amp;'.length && !head.includes(';', ampersand);
+  const inEntity = ampersand >= 0 && index - ampersand < '&amp;'.length && !head.includes(';', ampersand);
   return inEntity ? ampersand : offSurrogate(markup, index);
 }
 
@@ -41,7 +41,7 @@ export function splitMarkup(markup: string, limit: number): string[] {
   while (rest.length > limit) {
     const head = rest.slice(0, limit);
     const gap = [head.lastIndexOf('\n'), head.lastIndexOf(' ')].find((index) => index > limit / 2);
-    const cut = offMarkup(rest, gap === undefined ? limit : gap + 1);
+    const cut = offMarkup(rest, (gap ?? -1) + 1) || offMarkup(rest, limit) || offSurrogate(rest, limit);
     pieces.push(rest.slice(0, cut));
     rest = rest.slice(cut);
   }

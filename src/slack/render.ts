@@ -1,10 +1,10 @@
 import type { KnownBlock } from '@slack/types';
 import type { Message } from '../../schemas/message.js';
-import { blocksOf, sections } from './blocks.js';
+import { blocksOf, sections, tableAsText } from './blocks.js';
 import { blockId } from './click.js';
 import { clipMarkup } from './fit.js';
 import { MESSAGE_EVENT_TYPE, pageKey } from './keys.js';
-import { escapeText } from './markup.js';
+import { escapeText, text as textPart } from './markup.js';
 
 const BLOCKS_PER_PAGE = 50;
 /** Of the blocks as JSON. With the fallback text, that stays under the 13,000 or so that Slack takes. */
@@ -63,14 +63,23 @@ function fallbackText(blocks: KnownBlock[]): string {
   return clipMarkup(text, FALLBACK_CHARS).trim() || '…';
 }
 
+/** For where Slack refuses a table. */
+export function withoutTables({ topic, parts }: Message): Message {
+  return {
+    topic,
+    parts: parts.map((part) => (part.kind === 'table' ? textPart(tableAsText(part.rows)) : part)),
+  };
+}
+
+export const hasTable = (page: Page): boolean => page.blocks.some(({ type }) => type === 'table');
+
 /**
  * One page for nearly every message, and more for what Slack can't take at once. Buttons on any page carry the
- * message's own key. With `tables` off, tables are written as sections.
+ * message's own key.
  */
-export function renderMessage(message: Message, key: string, { tables = true } = {}): Page[] {
-  const firstTable = message.parts.find(({ kind }) => kind === 'table');
+export function renderMessage(message: Message, key: string): Page[] {
   const blocks = message.parts
-    .flatMap((part) => blocksOf(part, tables && part === firstTable))
+    .flatMap(blocksOf)
     .flatMap(withinPage)
     .map((block, index) =>
       block.type === 'actions' || 'accessory' in block ? { ...block, block_id: blockId(key, index) } : block,
@@ -78,8 +87,9 @@ export function renderMessage(message: Message, key: string, { tables = true } =
 
   let pages = paginate(blocks.length > 0 ? blocks : sections('…'));
   // A table is only ever on a lone page, so falling back from it never moves text that is already posted.
-  if (tables && firstTable && (pages.length > 1 || blocks.some((block) => sizeOf(block) > CHARS_PER_PAGE))) {
-    return renderMessage(message, key, { tables: false });
+  const tables = blocks.filter(({ type }) => type === 'table');
+  if (tables.some((table) => pages.length > 1 || tables.length > 1 || sizeOf(table) > CHARS_PER_PAGE)) {
+    return renderMessage(withoutTables(message), key);
   }
   if (pages.length > 1) {
     // People act on what they have read, so rows of buttons go last.

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import type { Effect } from '../../schemas/effect.js';
+import type { ReplyEvent, StartEvent } from '../../schemas/event.js';
+import type { Message } from '../../schemas/message.js';
+import type { Flow, Step } from '../../src/conversation/flow.js';
+import { text } from '../../src/slack/markup.js';
+
+const ANA = { id: 'UANA', name: 'Ana', access: 'member', admin: false } as const;
+
+const schema = z.object({ posts: z.number(), done: z.boolean(), movedAtMs: z.number() });
+type State = z.infer<typeof schema>;
+
+export const saying = (words: string): Message => ({ topic: 'notice', parts: [text(words)] });
+
+export function start(request = 'Hello'): StartEvent {
+  return { type: 'start', flow: 'echo', request, repo: null, files: [], by: ANA, atMs: Date.now() };
+}
+
+export function reply(words: string): ReplyEvent {
+  const written = { text: words, ts: '1.000001', mentions: [], toColleague: false, files: [] };
+  return { type: 'reply', by: ANA, atMs: Date.now(), ...written };
+}
+
+/** Makes the flow emit these effects. `$` in them stands for the conversation's id. */
+export const emit = (...effects: Effect[]): ReplyEvent => reply(`emit ${JSON.stringify(effects)}`);
+
+function say(state: State, id: string, words: string): Step<State> {
+  const posts = state.posts + 1;
+  return {
+    state: { ...state, posts },
+    effects: [{ type: 'post', key: `${id}.${posts}`, message: saying(words) }],
+  };
+}
+
+/** Says back whatever it hears. */
+export const echo: Flow<State> = {
+  name: 'echo',
+  schema,
+  begin: (event, { id }) => say({ posts: 0, done: false, movedAtMs: event.atMs }, id, String(event.request)),
+  step(before, event, scene) {
+    const state = { ...before, movedAtMs: event.atMs };
+    if (event.type === 'job_done') return say(state, scene.id, `done: ${JSON.stringify(event.result)}`);
+    if (event.type === 'job_failed') return say(state, scene.id, `failed: ${event.error}`);
+    if (event.type === 'job_progress') return say(state, scene.id, `progress: ${event.done}/${event.total}`);
+    if (event.type !== 'reply') return say(state, scene.id, event.type);
+    if (event.text.startsWith('emit ')) {
+      return { state, effects: JSON.parse(event.text.slice('emit '.length).replaceAll('$', scene.id)) };
+    }
+    if (event.text.startsWith('throw')) throw new Error(event.text);
+    if (event.text === 'corrupt') return { state: { ...state, posts: NaN }, effects: [] };
+    if (event.text === 'last ts')
+      return say(state, scene.id, String(scene.postedTs(`${scene.id}.${state.posts}`)));
+    return say({ ...state, done: event.text === 'finish' }, scene.id, event.text);
+  },
+  summarize: ({ done, posts, movedAtMs }) => ({
+    title: 'Echo',
+    status: done ? 'done' : 'waiting',
+    stage: `post ${posts}`,
+    owner: ANA.id,
+    waitingOn: done ? [] : [ANA.id],
+    sinceMs: movedAtMs,
+  }),
+  form: (state, click) =>
+    click.button === 'edit' ? { title: `After ${state.posts}`, submit: 'Save', fields: [] } : undefined,
+};
