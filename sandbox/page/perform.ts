@@ -34,13 +34,24 @@ function findModal(person: Person, id: string): View {
   return modal;
 }
 
-async function say(person: Person, action: Extract<Action, { type: 'say' }>): Promise<Outcome> {
+/** Slack's own command, which the bot asks for in a channel that it can't post in. */
+function invite(slack: Slack, person: Person, channelId: string, text: string): Outcome {
+  const channel = slack.channels().find(({ id, members }) => id === channelId && members.has(person.id));
+  const mention = `@${slack.users().find(({ id }) => id === slack.botUserId)?.name}`;
+  if (!channel || channel.kind === 'dm') throw new Error('/invite works only in a channel that you are in.');
+  if (!text.includes(mention)) throw new Error(`The sandbox can invite only the bot: /invite ${mention}`);
+  slack.inviteBot(channelId);
+  return { notice: `${mention} is now in #${channel.name}.` };
+}
+
+async function say(slack: Slack, person: Person, action: Extract<Action, { type: 'say' }>): Promise<Outcome> {
   const { channel, text, thread, broadcast } = action;
   const files = action.files?.length ? action.files.map(attachment) : undefined;
   const command = /^\/[\w-]+(?=\s|$)/.exec(text)?.[0];
   if (!command) return report(await person.post(channel, text, { thread, files, broadcast }));
   if (thread) throw new Error(`${command} is not supported in threads. Sorry!`);
   if (files) throw new Error("A slash command can't carry a file. Mention the bot in a message instead.");
+  if (command === '/invite') return invite(slack, person, channel, text);
   const { notice } = report(await person.command(channel, text));
   // Slack never retries a command, so the text goes back to its author.
   return { refusal: notice };
@@ -51,7 +62,7 @@ export async function perform(slack: Slack, user: string, action: Action): Promi
   const person = slack.as(user);
   switch (action.type) {
     case 'say':
-      return say(person, action);
+      return say(slack, person, action);
     case 'edit':
       return report(await person.edit(findMessage(slack, person, action.message), action.text));
     case 'delete':

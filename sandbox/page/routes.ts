@@ -46,7 +46,6 @@ function sendFile(res: ServerResponse, slack: Slack, id: string, asPreview: bool
 
 /** Each event is a whole snapshot, so a browser that reconnects or falls behind misses nothing. */
 function streamState(res: ServerResponse, { slack, hints }: Page, user: string): void {
-  slack.dmWith(user);
   let sent = '';
   let timer: NodeJS.Timeout | undefined;
   const send = (): void => {

@@ -82,7 +82,7 @@ export type FieldValue = string | string[] | { files: Upload[] };
 export interface Outcome {
   /** Why nothing happened. */
   refusal?: string;
-  /** It happened, but the bot didn't acknowledge. */
+  /** It happened, and the person should know this, such as that the bot didn't acknowledge. */
   notice?: string;
   /** A modal's, by block id. */
   errors?: Record<string, string>;

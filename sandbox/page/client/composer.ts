@@ -49,7 +49,7 @@ export class Composer {
     const tools = el(
       'div',
       { class: 'tools' },
-      button({ class: 'text-button' }, () => picker.click(), 'Attach a file'),
+      button({ class: 'text-button', 'aria-label': 'Attach a file' }, () => picker.click(), 'Attach'),
       options.inThread && el('label', {}, this.broadcast, 'Also send to channel'),
       el('button', { class: 'button primary', type: 'submit' }, 'Send'),
     );

@@ -53,12 +53,8 @@ function input(element: InputBlockElement, names: Names): Input {
     ...groups.flatMap((each) => each.options),
   ].map((option) => ({ value: option.value ?? '', label: plainText(option.text.text, names) }));
   switch (element.type) {
-    case 'plain_text_input':
-    case 'number_input':
-    case 'url_text_input':
-    case 'email_text_input': {
-      const multiline = element.type === 'plain_text_input' && element.multiline;
-      const node = multiline
+    case 'plain_text_input': {
+      const node = element.multiline
         ? el('textarea', { rows: '5', placeholder })
         : el('input', { type: 'text', placeholder });
       node.value = element.initial_value ?? '';

@@ -73,7 +73,10 @@ export class Workspace {
 
   private draw(): void {
     const { channels } = this.state;
-    const channel = channels.find(({ id }) => id === this.place.channel) ?? channels[0];
+    const channel =
+      channels.find(({ id }) => id === this.place.channel) ??
+      channels.find(({ kind }) => kind === 'public') ??
+      channels[0];
     if (channel && channel.id !== this.place.channel) this.place = { channel: channel.id };
     this.sidebar.show(this.state, this.place.channel);
     this.channelNode.hidden = this.threadNode.hidden = !channel;

@@ -1,0 +1,183 @@
+import { readFile } from 'node:fs/promises';
+import type { Browser } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { startSandbox } from '../../sandbox/page/index.js';
+import { launchBrowser, openPage, skipBrowserTests } from './browser.js';
+import { form, PRD, question, startTinyBot } from './tiny-bot.js';
+
+const channel = 'CGENERAL';
+const hints = [{ channel, text: '/discover saved searches', about: 'Be interviewed about a feature' }];
+const notes = { name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('héllo') };
+
+describe.skipIf(skipBrowserTests)('the page', () => {
+  let browser: Browser;
+  beforeAll(async () => void (browser = await launchBrowser()));
+  afterAll(() => browser?.close());
+
+  /** Ana clicks the starter, and the bot's thread opens by itself. */
+  async function startInterview(viewport?: { width: number; height: number }) {
+    const slack = await startSandbox({ hints });
+    const bot = await startTinyBot(slack);
+    onTestFinished(async () => {
+      await bot.stop();
+      await slack.until(() => slack.connections() === 0);
+      await slack.close();
+      expect(slack.violations).toEqual([]);
+    });
+    const page = await openPage(browser, slack.url, viewport);
+    await page.getByRole('button', { name: '/discover saved searches' }).click();
+    const thread = page.getByRole('region', { name: 'Thread' });
+    await thread.getByRole('heading', { name: 'Users' }).waitFor();
+    const root = slack.history(channel)[0]?.ts ?? '';
+    const reply = thread.getByRole('textbox', { name: 'Reply' });
+    return { slack, bot, page, thread, root, reply, last: () => slack.thread(channel, root).at(-1) };
+  }
+
+  it('shows Block Kit, and a file to read and download', async () => {
+    const { page, thread } = await startInterview();
+    await thread.getByText('🎯 Who is this for, @ana? See the guide.').waitFor();
+    expect(await thread.getByRole('blockquote').textContent()).toBe('p95 < 200ms');
+    expect(await thread.getByRole('cell').allTextContents()).toEqual(['Users', 'Open']);
+
+    await thread.getByRole('button', { name: 'Skip' }).click();
+    await thread.getByRole('button', { name: 'View PRD.md' }).click();
+    const viewer = page.getByRole('dialog', { name: 'PRD.md' });
+    await viewer.getByRole('cell', { name: 'AC-1' }).waitFor();
+    await viewer.getByText('<script>alert(1)</script>').waitFor();
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      viewer.getByRole('link', { name: 'Download' }).click(),
+    ]);
+    expect(download.suggestedFilename()).toBe('PRD.md');
+    expect(await readFile(await download.path(), 'utf8')).toBe(PRD);
+  });
+
+  it('sends, edits and deletes a reply with a mention and a file', async () => {
+    const { slack, page, thread, root, reply, last } = await startInterview();
+    const [chooser] = await Promise.all([
+      page.waitForEvent('filechooser'),
+      thread.getByRole('button', { name: 'Attach a file' }).click(),
+    ]);
+    await chooser.setFiles(notes);
+    await reply.pressSequentially('<b>Ask</b> @be');
+    await reply.press('Enter');
+    await reply.press('Shift+Enter');
+    await reply.pressSequentially('today');
+    await reply.press('Enter');
+    const mine = thread.getByRole('article', { name: 'Message from Ana' });
+    await mine.getByText('<b>Ask</b> @ben').waitFor();
+    expect(last()?.text).toBe('&lt;b&gt;Ask&lt;/b&gt; <@UBEN> \ntoday');
+    expect(slack.file(last()?.files?.[0]?.id ?? '')?.content).toEqual(notes.buffer);
+
+    await mine.getByRole('button', { name: 'Edit' }).click();
+    expect(await mine.getByRole('textbox').inputValue()).toBe('<b>Ask</b> @ben \ntoday');
+    await mine.getByRole('textbox').fill('Analysts');
+    await page.keyboard.press('Enter');
+    await mine.getByText('(edited)').waitFor();
+    expect(last()?.text).toBe('Analysts');
+
+    await mine.getByRole('button', { name: 'Delete' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
+    await mine.waitFor({ state: 'detached' });
+    expect(slack.thread(channel, root)).toHaveLength(2);
+  });
+
+  it('refuses a slash command in a thread, and hands the text back', async () => {
+    const { thread, reply } = await startInterview();
+    await reply.fill('/discover status');
+    await reply.press('Enter');
+    await thread.getByText('/discover is not supported in threads.').waitFor();
+    expect(await reply.inputValue()).toBe('/discover status');
+  });
+
+  it('keeps a draft, the focus and an open menu through updates', async () => {
+    const { bot, page, thread, reply, last } = await startInterview();
+    const ts = last()?.ts ?? '';
+    const retitle = async (title: string) => {
+      await bot.client.chat.update({ channel, ts, text: title, blocks: question(title) });
+      await thread.getByRole('heading', { name: title }).waitFor();
+    };
+    await page.keyboard.type('half a ');
+    await retitle('Scope');
+    await page.keyboard.type('thought');
+    expect(await reply.inputValue()).toBe('half a thought');
+
+    await thread.getByRole('button', { name: 'More options' }).focus();
+    await retitle('Risks');
+    await page.keyboard.press('Enter');
+    await retitle('Metrics');
+    await page.keyboard.press('ArrowDown');
+    await page.keyboard.press('Enter');
+    await thread.getByText('You chose pause').waitFor();
+  });
+
+  it('shows a private note only to its reader', async () => {
+    const { page, thread } = await startInterview();
+    await thread.getByRole('button', { name: 'More options' }).click();
+    await page.getByRole('menuitem', { name: 'Undo' }).click();
+    await thread.getByText('Only visible to you').waitFor();
+    await page.getByLabel('You are').selectOption('Ben');
+    await thread.getByText('You chose undo').waitFor({ state: 'detached' });
+    expect(await thread.getByRole('article').count()).toBe(2);
+  });
+
+  it('fills in a modal, through errors and an update', async () => {
+    const { slack, bot, page, thread } = await startInterview();
+    await thread.getByRole('button', { name: 'Review' }).click();
+    const modal = page.getByRole('dialog');
+    await modal.getByLabel('Name').fill('taken');
+    await modal.getByRole('button', { name: 'Save' }).click();
+    await modal.getByText('This field is required.').waitFor();
+    await modal.getByLabel('Size').selectOption('Large');
+    await modal.getByRole('checkbox', { name: 'Ben' }).check();
+    await modal.getByLabel('Notes').setInputFiles(notes);
+    await modal.getByRole('button', { name: 'Save' }).click();
+    await modal.getByText('That name is in use.').waitFor();
+
+    await modal.getByLabel('Name').fill('free');
+    await bot.client.views.update({
+      view_id: slack.as('UANA').modal()?.id ?? '',
+      view: form('Review again'),
+    });
+    await page.getByRole('dialog', { name: 'Review again' }).getByRole('button', { name: 'Save' }).click();
+    await modal.waitFor({ state: 'detached' });
+    expect(bot.submissions).toMatchObject([
+      {
+        name: { value: { value: 'free' } },
+        size: { value: { selected_option: { value: 'large' } } },
+        who: { value: { selected_users: ['UBEN'] } },
+        notes: { value: { files: [{ name: 'notes.txt' }] } },
+      },
+    ]);
+
+    await thread.getByRole('button', { name: 'Review' }).click();
+    await modal.getByLabel('Name').press('Escape');
+    await modal.waitFor({ state: 'detached' });
+    expect(slack.as('UANA').modal()).toBeUndefined();
+  });
+
+  it('follows the newest reply on a phone, and opens a permalink at its message', async () => {
+    const { slack, bot, page, thread, root } = await startInterview({ width: 375, height: 700 });
+    const posts = [];
+    for (let n = 1; n <= 30; n++)
+      posts.push(await slack.as('UBEN').post(channel, `Point ${n}.`, { thread: root }));
+    const isInView = async (text: string) => {
+      const box = await thread.getByText(text).boundingBox();
+      return box !== null && box.y > 100 && box.y < 650 && box.x + box.width <= 375;
+    };
+    await expect.poll(() => isInView('Point 30.'), { timeout: 10_000 }).toBe(true);
+
+    const { permalink } = await bot.client.chat.getPermalink({ channel, message_ts: posts[4]?.ts ?? '' });
+    await page.goto(permalink ?? '');
+    expect(await thread.locator('[aria-current=true]').textContent()).toContain('Point 5.');
+    expect([await isInView('Point 5.'), await isInView('Point 30.')]).toEqual([true, false]);
+  });
+
+  it("says so when the bot doesn't acknowledge", async () => {
+    const slack = await startSandbox({ hints, ackTimeoutMs: 200 });
+    onTestFinished(() => slack.close());
+    const page = await openPage(browser, slack.url);
+    await page.getByRole('button', { name: '/discover saved searches' }).click();
+    expect(await page.getByRole('status').getByText('The bot').textContent()).toContain("didn't acknowledge");
+  });
+});
