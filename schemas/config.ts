@@ -13,8 +13,8 @@ const flag = z.preprocess((value) => {
 
 const text = z.string().trim().min(1, 'expected some text');
 
-const slackId = (pattern: RegExp, expected: string) =>
-  z.string().trim().toUpperCase().regex(pattern, expected);
+/** Not upper-cased for the writer: a name such as "general" would then pass for an id. */
+const slackId = (pattern: RegExp, expected: string) => z.string().trim().regex(pattern, expected);
 
 const repositorySchema = z
   .strictObject({

@@ -4,7 +4,7 @@ import { afterAll, expect, test } from 'vitest';
 import { connectRedis } from '../../src/redis/connect.js';
 import { withLock } from '../../src/redis/lock.js';
 import { startTestRedis } from '../support/redis.js';
-import { startScript } from './script.js';
+import { startScript } from '../support/script.js';
 
 const server = await startTestRedis();
 const redis = connectRedis(server.url);
