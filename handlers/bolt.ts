@@ -14,6 +14,9 @@ import type { Workspace } from '../src/slack/client.js';
 import { failureOf } from '../src/slack/errors.js';
 import { EVENTS_PATH } from './manifest.js';
 
+/** Socket Mode's own waits grow without bound, and when its retries run out it ends the process. */
+const RECONNECT = { forever: true, factor: 1.3, maxTimeout: 15_000, unref: true };
+
 export interface BoltOptions {
   botToken: string;
   transport: { appToken: string } | { signingSecret: string };
@@ -45,7 +48,10 @@ class StoreFirstApp extends App {
 
   private async acknowledgeLast(event: ReceiverEvent): Promise<void> {
     if (event.body.type !== 'event_callback') return super.processEvent(event);
-    await super.processEvent({ ...event, ack: () => Promise.resolve() });
+    // Bolt throws on some fields that are null, and Slack would send that event again and again.
+    const fields = Object.entries(event.body.event ?? {}).filter(([, value]) => value !== null);
+    const body = { ...event.body, event: Object.fromEntries(fields) };
+    await super.processEvent({ ...event, body, ack: () => Promise.resolve() });
     await event.ack();
   }
 }
@@ -59,7 +65,7 @@ export function createBolt({ botToken, transport, apiUrl, workspace, fetch, logg
       ? new SocketModeReceiver({
           appToken: transport.appToken,
           logger: boltLogger,
-          installerOptions: { clientOptions: clientOptions() },
+          installerOptions: { clientOptions: { ...clientOptions(), retryConfig: RECONNECT } },
           processEventErrorHandler: () => Promise.resolve(false),
         })
       : new HTTPReceiver({

@@ -15,8 +15,7 @@ export function refusal(reason: string, typed = ''): Message {
 }
 
 /** People's text on one short line. */
-export const excerpt = (written: string): string =>
-  label(written.replace(/\s+/g, ' '), QUOTE_CHARS, 'Untitled');
+const excerpt = (written: string): string => label(written.replace(/\s+/g, ' '), QUOTE_CHARS, 'Untitled');
 
 export const titleLink = ({ link: url, summary }: Listing): Rich => link(url, excerpt(summary.title));
 

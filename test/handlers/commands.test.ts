@@ -123,7 +123,14 @@ test('40,000 characters start an interview, and one more is refused and handed b
   const idea = `${'word '.repeat(7999)}final`;
   await interview(world, idea);
 
-  expect(await ask(world, `${idea}!`)).toContain('40,001 characters, and the limit is 40,000');
+  // Slack's own box stops at the limit, so the payload is lengthened on its way.
+  const { faults } = world.slack;
+  faults.hold(({ kind }) => kind === 'command');
+  await ana.command('CGENERAL', 'placeholder');
+  const lengthened = faults.held.map((held) => ({ ...held, payload: { ...held.payload, text: `${idea}!` } }));
+  const refusal = await noteAfter(world, ana, () => faults.release(() => lengthened));
+
+  expect(textOf(refusal)).toContain('40,001 characters, and the limit is 40,000');
   await world.slack.until(() => ana.ephemerals().some((page) => textOf(page).includes('final!')));
   expect(await ask(world, 'status')).toContain('Open in this channel: 1');
 });

@@ -113,7 +113,7 @@ export async function startWorld(options: WorldOptions = {}) {
     return {
       url,
       stop: async () => expect(await end('SIGTERM'), 'exit code').toBe(0),
-      kill: async () => void (await end('SIGKILL')),
+      kill: async () => expect(await end('SIGKILL'), 'exit code').toBeNull(),
     };
   }
 
@@ -157,8 +157,11 @@ export async function startWorld(options: WorldOptions = {}) {
     expect(slack.violations).toEqual([]);
   }
   const stop = () => (stopped ??= stopAll());
+  await addService().catch(async (error: unknown) => {
+    await Promise.all([slack.close(), redis.stop()]);
+    throw error;
+  });
   onTestFinished(stop);
-  await addService();
 
   return {
     slack,
