@@ -1,41 +1,107 @@
 import type { Fact } from '../../../schemas/fact.js';
-import { baseVerb, isEnglish, lowerFirst, startsWithVerb, titleOf } from '../reading/english.js';
+import { withoutStop } from '../../interview/lists.js';
+import { isEnglish, lowerFirst, startsWithVerb, titleOf } from '../reading/english.js';
 import type { Adr, Option, Spec, Statement } from './model.js';
-import { assumed, basisOf, merged, phrase, said, sentence, stated } from './statements.js';
+import {
+  assumed,
+  basisOf,
+  constraintOf,
+  listed,
+  merged,
+  phrase,
+  said,
+  sentence,
+  stated,
+} from './statements.js';
 
 const STATUS_QUO =
   /\b(?:do(?:ing)? nothing|status quo|leav(?:e|ing) (?:it|things)|as (?:it is|is|they are))\b/i;
-const OWN_CONJUNCTION = /^(?:so|because of|due to|in order to|to)\b/i;
+const PURPOSE = /^(?:so|because of|due to|in order to|to) /i;
+const CLAUSE =
+  /^(?:it|we|they|that(?! way)|this|there|the|our|nobody|no one|its|thats)\b|\b(?:is|are|can|have|has|would|will|don['’]?t)\b|^\w+ \w+[^s ]s (?:it|them|the|an?)\b/i;
+/** A reason such as "Redis evicts them" is a fact to allow for, and would read as nonsense if listed as a gain. */
+const GAIN = /^(?:it|we|they|that|this|nobody|no|less|fewer|low|our team)\b/i;
+const MAX_QUOTED_CONSTRAINTS = 3;
 
 const choiceOf = (fact: Fact): string => fact.detail?.decision ?? fact.text;
+const reasonOf = (fact: Fact): string => (fact.detail?.reason ?? '').replace(/^(?=is )/i, 'it ');
 
 function decisionText(fact: Fact): string {
   const choice = choiceOf(fact);
-  const reason = fact.detail?.reason;
-  if (!isEnglish(fact.text))
-    return reason ? `${sentence(choice)} Reason: ${sentence(reason)}` : sentence(choice);
-  const [first = ''] = choice.split(' ', 1);
-  const verb = startsWithVerb(choice)
-    ? lowerFirst(choice)
-    : /ing$/.test(first) &&
-        baseVerb(first) &&
-        / (?:an?|the|it) /.test(choice.slice(first.length, first.length + 5))
-      ? baseVerb(first) + choice.slice(first.length)
-      : undefined;
-  const will = verb
-    ? `We will ${verb}`
+  const reason = reasonOf(fact);
+  const lead = startsWithVerb(choice)
+    ? 'We will '
     : /^an? (?!.*\b(?:will|is|should|does)\b)/i.test(choice)
-      ? `We will use ${lowerFirst(choice)}`
-      : choice;
+      ? 'We will use '
+      : '';
+  const will = lead && isEnglish(choice) ? lead + lowerFirst(choice) : choice;
   if (!reason) return sentence(will);
-  const isClause =
-    /^(?:it|we|they|that(?! way)|this|there|the|our|nobody|no one|its|thats)\b|\b(?:is|are|can|have|has|don['’]?t)\b/i.test(
-      reason,
-    );
-  if (/^so that |^in order to |^due to |^because of /i.test(reason)) return sentence(`${will}, ${reason}`);
-  return isClause && !OWN_CONJUNCTION.test(reason) && !/^that way/i.test(reason) && !choice.includes('. ')
+  if (/^(?:so that|in order to|due to|because of) /i.test(reason)) return sentence(`${will}, ${reason}`);
+  const follows =
+    isEnglish(fact.text) &&
+    CLAUSE.test(reason) &&
+    !PURPOSE.test(reason) &&
+    !/^that way/i.test(reason) &&
+    !choice.includes('. ');
+  return follows
     ? sentence(`${will}, because ${lowerFirst(reason)}`)
-    : `${sentence(will)} Reason: ${sentence(reason).replace(/^./, (letter) => (isClause || /^[a-z]/.test(reason) ? letter.toLowerCase() : letter))}`;
+    : `${sentence(will)} ${sentence(`Reason: ${lowerFirst(reason)}`)}`;
+}
+
+function gainOf(fact: Fact): Statement {
+  const reason = reasonOf(fact);
+  if (PURPOSE.test(reason) || /^that way/i.test(reason)) {
+    return stated(
+      fact,
+      reason
+        .replace(/^(?:so that|so|that way),? /i, '')
+        .replace(/^(?:in order )?to /i, 'We ')
+        .replace(/^(?:because of|due to) /i, 'It allows for '),
+    );
+  }
+  return stated(
+    fact,
+    CLAUSE.test(reason) && !GAIN.test(reason) ? `It allows for the fact that ${lowerFirst(reason)}` : reason,
+  );
+}
+
+/** An option as the object of a sentence. */
+function named(option: string): string {
+  return startsWithVerb(option) || !isEnglish(option) || CLAUSE.test(option)
+    ? `“${option}”`
+    : lowerFirst(option);
+}
+
+/** What the decision costs: the limits it works in, the options it gives up, or else what it leaves undone. */
+function costsOf(facts: Fact[], nonGoals: Statement[]): Statement[] {
+  const limits = said(facts, 'constraints.integrations', 'constraints.quality');
+  const givenUp = said(facts, 'design.options').filter(
+    (fact) => !fact.detail?.reason && !STATUS_QUO.test(fact.text),
+  );
+  const inline = (statements: Statement[]): string[] =>
+    statements.map(({ text }) => lowerFirst(withoutStop(text)));
+  const bounds =
+    limits.length > MAX_QUOTED_CONSTRAINTS
+      ? 'The constraints listed under Context narrow how it can be built'
+      : `Constraints narrow how it can be built: ${inline(merged(limits.map(constraintOf))).join('; ')}`;
+  const costs = [
+    ...(limits.length > 0 ? [{ text: sentence(bounds), basis: basisOf(...limits) }] : []),
+    ...(givenUp.length > 0
+      ? [
+          {
+            text: sentence(`It rules out ${listed([...new Set(givenUp.map((fact) => named(fact.text)))])}`),
+            basis: basisOf(...givenUp),
+          },
+        ]
+      : []),
+  ];
+  if (costs.length > 0 || nonGoals.length === 0) return costs;
+  return [
+    {
+      text: sentence(`It leaves out the non-goals: ${inline(nonGoals).join('; ')}`),
+      basis: basisOf(...said(facts, 'scope.out')),
+    },
+  ];
 }
 
 function optionsOf(decisions: Fact[], others: Fact[], problem: Statement[]): Option[] {
@@ -51,8 +117,7 @@ function optionsOf(decisions: Fact[], others: Fact[], problem: Statement[]): Opt
     return { text, basis: basisOf(fact), chosen: false };
   });
   const options = merged([...chosen, ...rejected]);
-  if (options.length >= 2 || options.some(({ text }) => STATUS_QUO.test(text) && options.length > 1))
-    return options;
+  if (options.length >= 2) return options;
   const unchanged =
     problem.length > 0
       ? 'Leave things as they are. The problem above would remain.'
@@ -60,57 +125,27 @@ function optionsOf(decisions: Fact[], others: Fact[], problem: Statement[]): Opt
   return [...options, { ...assumed(unchanged, 'this is always an option'), chosen: false }];
 }
 
-export function adrOf(facts: Fact[], prd: Pick<Spec, 'name' | 'summary' | 'problem' | 'constraints'>): Adr {
+export function adrOf(
+  facts: Fact[],
+  prd: Pick<Spec, 'name' | 'summary' | 'problem'> & { nonGoals: Statement[] },
+): Adr {
   const decisions = said(facts, 'design.decision');
   const options = said(facts, 'design.options');
   const reasoned = decisions.filter((fact) => fact.detail?.reason);
   const [first] = decisions;
-  const positive = [
-    ...reasoned.map((fact) =>
-      stated(
-        fact,
-        (fact.detail?.reason ?? '')
-          .replace(/^(?:so that|so|that way),? /i, '')
-          .replace(/^(?:in order )?to /i, 'We '),
-      ),
-    ),
-    ...options.flatMap((fact) => {
-      const { option = '', reason } = fact.detail ?? {};
-      return reason && !STATUS_QUO.test(option)
-        ? [
-            stated(
-              fact,
-              `It avoids the drawback of ${startsWithVerb(option) || !isEnglish(option) ? `“${option}”` : lowerFirst(option)} (${lowerFirst(reason)})`,
-            ),
-          ]
-        : [];
-    }),
-  ];
-  const limits = said(facts, 'constraints.integrations', 'constraints.quality');
-  const givenUp = options.filter((fact) => !fact.detail?.reason && !STATUS_QUO.test(fact.text));
-  const negative = [
-    ...merged(
-      limits.map((fact) => stated(fact, `The design is bound by a constraint: ${lowerFirst(fact.text)}`)),
-    ),
-    ...givenUp.map((fact) => stated(fact, `We give up the alternative: ${lowerFirst(fact.text)}`)),
-  ];
-  const bound: Statement[] =
-    limits.length > 2
-      ? [
-          {
-            text: 'The design has to meet every constraint listed under Context.',
-            basis: basisOf(...limits),
-          },
-          ...negative.slice(negative.length - givenUp.length),
-        ]
-      : negative;
+  const avoided = options.flatMap((fact) => {
+    const { option = '', reason } = fact.detail ?? {};
+    return reason && !STATUS_QUO.test(option)
+      ? [stated(fact, `It avoids the drawback of ${named(option)} (${lowerFirst(reason)})`)]
+      : [];
+  });
   return {
     title: first ? phrase(titleOf(choiceOf(first).split('. ')[0] ?? '', 10)) : prd.name,
     context: prd.problem.length > 0 ? prd.problem : prd.summary ? [prd.summary] : [],
     options: decisions.length + options.length > 0 ? optionsOf(decisions, options, prd.problem) : [],
     decision: decisions.map((fact) => ({ text: decisionText(fact), basis: basisOf(fact) })),
-    rationale: reasoned.map((fact) => sentence(fact.detail?.reason ?? '')).join(' '),
-    positive: first ? positive : [],
-    negative: first ? bound : [],
+    rationale: reasoned.map((fact) => sentence(reasonOf(fact))).join(' '),
+    positive: first ? [...reasoned.map(gainOf), ...avoided] : [],
+    negative: first ? costsOf(facts, prd.nonGoals) : [],
   };
 }

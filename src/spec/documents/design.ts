@@ -8,6 +8,7 @@ import {
   assumed,
   basisOf,
   choiceStatements,
+  constraintOf,
   listed,
   merged,
   noneOf,
@@ -17,10 +18,11 @@ import {
 } from './statements.js';
 
 const SECURITY =
-  /\b(?:secur\w*|auth(?:n|z|enticat\w*|ori[sz]\w*)?|oauth|sso|2fa|permissions?|roles?|encrypt\w*|gdpr|hipaa|pci|soc ?2|pii|personal data|privacy|audit\w*|complian\w*|passwords?|secrets?|credentials?|tokens?|40[13]|only \w+(?: \w+)? (?:can|may)|\w+s only|their own|card (?:data|numbers?))\b|権限|個人情報|暗号/i;
+  /\b(?:secur\w*|auth(?:n|z|enticat\w*|ori[sz]\w*)?|oauth|sso|2fa|permissions?|roles?|encrypt\w*|gdpr|hipaa|pci|soc ?2|pii|personal data|privacy|audit (?:log|trail)s?|audited|complian\w*|passwords?|secrets?|credentials?|tokens?|40[13]|only \w+(?: \w+)? (?:can|may)|\w+s only|their own|card (?:data|numbers?))\b|権限|個人情報|暗号/i;
 const INTERNAL = /\b(?:our|existing|internal|in-house|current|stay on|legacy)\b|既存/i;
 const DEPENDS =
   /\b(?:use|uses|using|reuse|integrat\w*|stay on|work with|talk to|calls?|via|through|api|service|depends?)\b|^\S+(?: \S+){0,2}$/i;
+const GENERIC_MODULE = /\/(?:index|main|app|server|types|utils|config)\b[^/]*\/?$/;
 const MAX_MODULES = 6;
 const MAX_CONVENTIONS = 5;
 
@@ -42,6 +44,7 @@ function modulesOf(repo: RepoContext, facts: Fact[]): Statement[] {
       .join(' '),
   );
   return repo.modules
+    .filter((path) => !GENERIC_MODULE.test(path))
     .filter((path) =>
       [...keywordsOf(path.replace(/^(?:src|lib|app)\/|\.\w+$/g, '').replaceAll('_', ' '))].some((word) =>
         words.has(word),
@@ -120,6 +123,19 @@ export function designOf(facts: Fact[], stories: Story[], adr: Adr, repo: RepoCo
     (fact) => DEPENDS.test(fact.text) && !/^(?:no|not|don['’]?t|can['’]?t|must not)\b/i.test(fact.text),
   );
   const isInternal = (fact: Fact): boolean => INTERNAL.test(fact.text) && !/^stay on/i.test(fact.text);
+  const mentioned = new Set(
+    said(facts, 'constraints.integrations', 'design.decision', 'design.data').flatMap((fact) => [
+      ...keywordsOf(fact.text),
+    ]),
+  );
+  const fromStack = (repo?.stack ?? [])
+    .filter(
+      ({ name, role }) => role !== 'language' && [...keywordsOf(name)].some((word) => mentioned.has(word)),
+    )
+    .map(({ name, file }): Statement => ({
+      text: `${name}, which the repository already uses (${file}).`,
+      basis: { kind: 'repository', file },
+    }));
   const secured = said(
     facts,
     'constraints.quality',
@@ -146,10 +162,15 @@ export function designOf(facts: Fact[], stories: Story[], adr: Adr, repo: RepoCo
     ],
     contracts,
     internal: merged(integrations.filter(isInternal).map((fact) => stated(fact))),
-    external: merged(integrations.filter((fact) => !isInternal(fact)).map((fact) => stated(fact))),
+    external: merged([
+      ...fromStack,
+      ...integrations
+        .filter((fact) => !isInternal(fact) && !(fromStack.length > 0 && /^stay on/i.test(fact.text)))
+        .map((fact) => stated(fact)),
+    ]),
     security:
       secured.length > 0
-        ? merged(secured.map((fact) => stated(fact)))
+        ? merged(secured.map(constraintOf))
         : noneOf(
             facts,
             'constraints.quality',

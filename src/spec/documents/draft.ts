@@ -1,6 +1,6 @@
 import type { Fact } from '../../../schemas/fact.js';
 import { oneLine } from '../../interview/lists.js';
-import { isEnglish, lowerFirst } from '../reading/english.js';
+import { groupOf, isEnglish, keywordsOf, lowerFirst } from '../reading/english.js';
 import { adrOf } from './adr.js';
 import { designOf } from './design.js';
 import type { Metric, Spec, SpecInput, Statement } from './model.js';
@@ -8,6 +8,7 @@ import { screensOf } from './screens.js';
 import {
   basisOf,
   choiceStatements,
+  constraintOf,
   listed,
   merged,
   noneOf,
@@ -102,14 +103,30 @@ function metricOf(fact: Fact): Metric {
 function usersOf(facts: Fact[]): Statement[] {
   const who = said(facts, 'users.who');
   const groups = who.filter((fact) => fact.detail?.role);
-  const names = [...new Set(groups.map((fact) => lowerFirst(fact.text)))];
+  const roles = new Set(['user', ...groups.map((fact) => fact.detail?.role)]);
+  // Stories can bring in people whom nobody listed.
+  const others = said(facts, 'users.stories').filter(
+    ({ detail }) =>
+      detail?.role &&
+      !detail.role.split(' or ').every((each) => [...roles].some((role) => role?.endsWith(each))),
+  );
+  const names = [
+    ...new Set([
+      ...groups.map((fact) => lowerFirst(fact.text)),
+      ...others.map(({ detail }) => groupOf(detail?.people ?? '')),
+    ]),
+  ];
   const simple = names.every((name) => isEnglish(name) && !/,| (?:and|are|is|will|need|want) /.test(name));
   return [
-    ...(groups.length > 0
+    ...(names.length > 0
       ? [
           {
-            text: sentence(simple ? `This is for ${listed(names)}` : `Users: ${names.join('; ')}`),
-            basis: basisOf(...groups),
+            text: sentence(
+              simple
+                ? `This is for ${listed(names)}`.replace(/for (mostly|mainly|only|just) /, '$1 for ')
+                : `Users: ${names.join('; ')}`,
+            ),
+            basis: basisOf(...groups, ...others),
           },
         ]
       : []),
@@ -119,23 +136,15 @@ function usersOf(facts: Fact[]): Statement[] {
   ];
 }
 
-function constraintOf(fact: Fact): Statement {
-  const isBareName =
-    fact.topic === 'constraints.integrations' &&
-    /^(?!(?:no|not|use|keep|only|must)\b)(?:(?:the|our) (?:[\w.-]+ ){0,2})?[a-z][\w.-]*(?: api)?$/i.test(
-      fact.text,
-    );
-  return stated(fact, isBareName ? `Must work with ${lowerFirst(fact.text)}` : fact.text);
-}
-
 /** Turns facts into a spec in which every statement has a basis. */
 export function draftSpec(input: SpecInput): Spec {
   const { facts, repo, date, approvedBy } = input;
   const name = phrase(said(facts, 'name').at(-1)?.text ?? 'Untitled');
   const idea = said(facts, 'idea').at(-1);
+  const inName = keywordsOf(`${name} add build create`);
   const pitch = idea?.detail?.summary ?? idea?.text ?? '';
   const summary =
-    idea && pitch !== '' && sentence(pitch).toLowerCase() !== sentence(name).toLowerCase()
+    idea && pitch !== '' && [...keywordsOf(pitch)].some((word) => !inName.has(word))
       ? stated(idea, pitch)
       : null;
   const problem = merged(said(facts, 'purpose.problem').map((fact) => stated(fact)));
@@ -150,7 +159,6 @@ export function draftSpec(input: SpecInput): Spec {
       'There are no special performance, security or compliance requirements',
     ),
   ];
-  const adr = adrOf(facts, { name, summary, problem, constraints });
   // Under the heading Non-Goals, "no PDF" would be a double negative.
   const nonGoals = merged(
     said(facts, 'scope.out').map((fact) => ({
@@ -158,6 +166,7 @@ export function draftSpec(input: SpecInput): Spec {
       factId: fact.id,
     })),
   );
+  const adr = adrOf(facts, { name, summary, problem, nonGoals });
   const spec: Draft = {
     name,
     date,

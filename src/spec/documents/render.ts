@@ -1,4 +1,5 @@
 import type { Documents } from '../../../schemas/spec-documents.js';
+import { withoutStop } from '../../interview/lists.js';
 import { blocks, bullets, checklist, fenced, heading, paragraph, table, under } from './markdown.js';
 import type { Contract, DataModel, Option, Spec, Statement } from './model.js';
 import { drawingOf, flowOf, hierarchyOf } from './screens.js';
@@ -7,7 +8,8 @@ import { listed, shown } from './statements.js';
 const NOT_GIVEN = 'Not given';
 export const MODULES_LABEL = 'Modules that may be involved (an assumption, from their names)';
 
-const prose = (statements: Statement[]): string => paragraph(statements.map(shown).join(' '));
+const prose = (statements: Statement[]): string =>
+  paragraph(statements.map(shown).join(' ').replaceAll('。 ', '。'));
 const list = (statements: Statement[]): string => bullets(statements.map(shown));
 const code = (text: string): string => (/[`\\]/.test(text) ? text : `\`${text}\``);
 const nonGoals = (spec: Spec): string =>
@@ -27,7 +29,7 @@ function prd(spec: Spec): string {
   const stories = spec.stories.map((story) =>
     blocks(
       heading(3, `${story.id}: ${story.title}`),
-      prose([story]),
+      withoutStop(story.text) === story.title ? '' : prose([story]),
       under('**Acceptance Criteria**', checklist(story.criteria.map(({ id, text }) => `${id}: ${text}`))),
     ),
   );
@@ -78,9 +80,10 @@ function adr(spec: Spec): string {
 }
 
 function modelTable({ name, fields }: DataModel): string {
+  const isCode = fields.every((field) => /^[\w.]+$/.test(field.name));
   const noted = fields.some(({ note }) => note !== null);
   const rows = fields.map((field) => [
-    /^[\w.]+$/.test(field.name) ? code(field.name) : field.name,
+    isCode ? code(field.name) : field.name,
     ...(noted ? [field.note ?? ''] : []),
   ]);
   return blocks(name ? heading(3, name) : '', table(noted ? ['Field', 'Details'] : ['Field'], rows));

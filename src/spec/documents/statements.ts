@@ -1,34 +1,11 @@
 import type { Fact } from '../../../schemas/fact.js';
 import { oneLine, withoutStop } from '../../interview/lists.js';
-import { isEnglish, upperFirst } from '../reading/english.js';
+import { isEnglish, lowerFirst, upperFirst } from '../reading/english.js';
+import { spelled } from '../reading/spelling.js';
 import type { Basis, Statement } from './model.js';
 
-const SPELLINGS = new Map(
-  `API APIs CSV CSVs PDF PDFs JSON XML HTML HTTP HTTPS SQL URL URLs UI UX CLI SSO SMS GDPR HIPAA PII PCI WCAG AWS S3 SDK
-  CI QA HR CRM ERP VAT UTC MVP 2FA EU UK SLA NPS YAML OAuth Postgres PostgreSQL MySQL SQLite Redis Kafka GitHub GitLab
-  Jira Zendesk Datadog Grafana Salesforce SendGrid Fastify BullMQ iOS Android Linux macOS Excel Google Okta Stripe
-  Monday Tuesday Wednesday Thursday Friday Saturday Sunday I I'm I'd I'll I've`
-    .split(/\s+/)
-    .map((word) => [word.toLowerCase(), word]),
-);
-for (const word of "don't doesn't can't won't isn't aren't didn't shouldn't wouldn't that's there's they're".split(
-  ' ',
-)) {
-  SPELLINGS.set(word.replace("'", ''), word);
-}
-
-/** Gives names and contractions their usual spelling. Code, quotations, paths and the values of flags keep theirs. */
-export function spelled(text: string): string {
-  const line = oneLine(text);
-  if (!isEnglish(line)) return line;
-  return line.replace(
-    /`[^`]{1,300}`|"[^"]{1,300}"|--[\w-]+[ =]\w+|(?<=^|[ (])[a-z2][a-z3']{0,12}(?=$|[ ,;:)?!]|\.(?: |$))/g,
-    (word) => SPELLINGS.get(word) ?? word,
-  );
-}
-
 export function phrase(text: string): string {
-  return upperFirst(spelled(text));
+  return upperFirst(isEnglish(text) ? spelled(text) : oneLine(text));
 }
 
 /** Sentence case and a full stop. */
@@ -90,6 +67,16 @@ export function merged<T extends Statement>(statements: T[]): T[] {
     }
   }
   return [...byText.values()];
+}
+
+/** A system that was only named becomes a requirement to work with it. */
+export function constraintOf(fact: Fact): Statement {
+  const isBareName =
+    fact.topic === 'constraints.integrations' &&
+    /^(?!(?:no|not|use|keep|only|must)\b)(?:(?:the|our) (?:[\w.-]+ ){0,2})?[a-z][\w.-]*(?: api)?$/i.test(
+      fact.text,
+    );
+  return stated(fact, isBareName ? `Must work with ${lowerFirst(fact.text)}` : fact.text);
 }
 
 /** What each button stands for, and how to introduce words that were typed instead. */

@@ -1,5 +1,5 @@
 import type { Fact } from '../../../schemas/fact.js';
-import { isEnglish, lowerFirst, matcherOf, withArticle } from '../reading/english.js';
+import { groupOf, isEnglish, matcherOf, withArticle } from '../reading/english.js';
 import type { Statement, Story } from './model.js';
 import { assumed, basisOf, listed, merged, phrase, said, sentence, stated } from './statements.js';
 
@@ -77,13 +77,9 @@ export function storyGoals(facts: Fact[]): Statement[] {
   const everyone = who.length === 1 && isEnglish(who[0]?.text ?? '') ? who[0]?.detail?.people : undefined;
   const groups = new Map<string, Fact[]>();
   for (const fact of said(facts, 'users.stories')) {
-    const { form, people, role } = fact.detail ?? {};
+    const { form, people } = fact.detail ?? {};
     if (form !== 'verb') continue;
-    // "As a clerk" names one person, and "clerks" several.
-    const named = people && people.toLowerCase() === role?.toLowerCase() ? withArticle(role) : people;
-    const subject = lowerFirst(named ?? everyone ?? 'users')
-      .replace(/^(?=.* team$)(?!an? )/, 'the ')
-      .replace(/^(?:me|us)$/, 'users');
+    const subject = groupOf(people ?? everyone ?? 'users');
     groups.set(subject, [...(groups.get(subject) ?? []), fact]);
   }
   const abilities = [...groups].flatMap(([subject, stories]) => {

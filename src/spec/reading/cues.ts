@@ -17,7 +17,7 @@ export interface Passage {
 /** Labels that can't be anything else, so that they count inside any answer. */
 const SURE_LABELS: Record<string, RegExp> = {
   'scope.out':
-    /^(?:out[ -]of[ -]scope|non[ -]?goals?|not in scope|not doing|won['’]?t do|対象外|スコープ外)$/,
+    /^(?:out[ -]of[ -]scope|non[ -]?goals?|not in (?:scope|v1|the mvp)|not doing|won['’]?t do|対象外|スコープ外)$/,
   'purpose.problem': /^(?:the )?problem(?: statement)?$|^課題$/,
   'purpose.success': /^(?:success (?:metrics?|criteria|measures?)|kpis?|成功指標)$/,
   'users.stories': /^user stor(?:y|ies)$/,

@@ -1,4 +1,5 @@
 import pluralize from 'pluralize';
+import { spelled } from './spelling.js';
 import {
   COMPOUND_ENDS,
   ENGLISH_MARKS,
@@ -58,9 +59,9 @@ function singular(word: string): string {
 }
 
 const ROLE_OPENING =
-  /^(?:(?:mostly|mainly|primarily|just|only|all|any|each|every|some|both|of|the|our|an?|for|about|around|maybe|probably|sometimes|occasionally|few|couple|it['’]?s|~?\d[\d,]*\+?|two|three|four|five|six|ten) )+/i;
+  /^(?:(?:mostly|mainly|primarily|just|only|all|any|each|every|some|both|of|the|our|their|my|an?|for|about|around|maybe|probably|sometimes|occasionally|few|couple|it['’]?s|~?\d[\d,]*\+?|two|three|four|five|six|ten) )+/i;
 const ROLE_END =
-  / (?:who|that|which|in|at|on|from|with|of|when|using|doing|mostly|mainly|only|too|will|need|needs|want|wants|are|is|use|uses|can|and|but|[-–—])(?: |$)|[,:(;]/i;
+  / (?:who|that|which|in|at|on|from|with|of|when|using|doing|mostly|mainly|only|too|will|need|needs|want|wants|are|is|use|uses|can|and|but|[-–—])(?: |$)|[,:(;]|(?<=\w\ws) \w+(?:ing|ed) /i;
 
 /** The words that name the people in "mostly our 40 warehouse clerks in Leeds": "warehouse clerks". */
 export function peopleIn(text: string): string {
@@ -88,9 +89,19 @@ export function roleOf(text: string): string {
   return GROUPS.has(last.toLowerCase()) ? `member of the ${phrase(last)} team` : phrase(singular(last));
 }
 
+/** All the people of a role: "Clerk" gives "clerks", and "finance team" "the finance team". */
+export function groupOf(people: string): string {
+  const words = people.split(' ').map(lowerFirst);
+  const last = words.pop() ?? '';
+  if (/^(?:me|us|everyone|)$/.test(last)) return 'users';
+  if (/^(?:team|department)$/.test(last)) return ['the', ...words, last].join(' ');
+  const isPlural = GROUPS.has(last.toLowerCase()) || last.length > 30 || /s$|^(?:staff|people)$/.test(last);
+  return [...words, isPlural ? last : /^[A-Z]+$/.test(last) ? `${last}s` : pluralize.plural(last)].join(' ');
+}
+
 export function withArticle(noun: string): string {
-  const spelled = /^(?:[A-Z]{2,3}|sre|hr)\b/.test(noun);
-  const vowelSound = spelled ? /^[aefhilmnorsx]/i : /^(?!us[aeu]|uni|eu|one\b)[aeiou]|^ho(?:ur|nest)/i;
+  const byLetter = /^(?:[A-Z]{2,3}|sre|hr)\b/.test(noun);
+  const vowelSound = byLetter ? /^[aefhilmnorsx]/i : /^(?!us[aeu]|uni|eu|one\b)[aeiou]|^ho(?:ur|nest)/i;
   return `${vowelSound.test(noun) ? 'an' : 'a'} ${noun}`;
 }
 
@@ -110,6 +121,7 @@ export function lowerFirst(text: string): string {
   const common =
     [STOP_WORDS, GROUPS, ROLES].some((words) => words.has(word) || words.has(singular(word))) ||
     baseVerb(word) !== undefined ||
+    (/...(?:ers|ors|ists|ians|ants|ing|tion|ment)$/.test(word) && word !== 'spring') ||
     /^(?:warehouse|internal|external|project|product|data|account|senior|too|simpler?|cheaper|faster|easier)$/.test(
       word,
     );
@@ -137,6 +149,17 @@ export function keywordsOf(text: string): Set<string> {
   );
 }
 
+/** Keywords, and pairs of words as they were typed: "who exported" tells more than "export". */
+function cluesOf(text: string): Set<string> {
+  const words = wordsOf(text);
+  const pairs = words
+    .slice(1)
+    .flatMap((word, index) =>
+      STOP_WORDS.has(word) || /^(?:an?|the)$/.test(words[index] ?? '') ? [] : `${words[index]} ${word}`,
+    );
+  return new Set([...keywordsOf(text), ...pairs]);
+}
+
 /** Finds the candidate that shares most with a text. Words that many candidates have count for less. */
 export function matcherOf<T>(
   candidates: T[],
@@ -144,7 +167,7 @@ export function matcherOf<T>(
 ): (text: string) => T | undefined {
   const holders = new Map<string, T[]>();
   for (const candidate of candidates) {
-    for (const word of keywordsOf(textOf(candidate))) {
+    for (const word of cluesOf(textOf(candidate))) {
       const found = holders.get(word) ?? [];
       found.push(candidate);
       holders.set(word, found);
@@ -152,7 +175,7 @@ export function matcherOf<T>(
   }
   return (text) => {
     const scores = new Map<T, number>();
-    for (const word of keywordsOf(text)) {
+    for (const word of cluesOf(text)) {
       const found = holders.get(word) ?? [];
       for (const candidate of found) scores.set(candidate, (scores.get(candidate) ?? 0) + 1 / found.length);
     }
@@ -172,7 +195,7 @@ export function titleOf(text: string, maxWords: number): string {
     words = words.slice(0, cut >= 2 ? cut : maxWords);
     while (words.length > 1 && STOP_WORDS.has(words.at(-1)?.toLowerCase() ?? '')) words.pop();
   }
-  const letters = Array.from(words.join(' '));
+  const letters = Array.from(isEnglish(text) ? spelled(words.join(' ')) : words.join(' '));
   const maxLetters = words.length > 2 ? 80 : 40;
   return upperFirst(
     letters.length > maxLetters ? `${letters.slice(0, maxLetters - 1).join('')}…` : letters.join(''),

@@ -6,7 +6,7 @@ import { namesPeople, peopleIn, titleOf } from './english.js';
 import { readPassage } from './topics.js';
 
 const WISH =
-  /^(?:(?:hey|hi|hello)(?: all| team| folks)?[,!]? |(?:we|i)(?: really)?(?: need| want| would like|['’]d like| should| have| gotta| wanna)(?: to)? |(?:can|could|should) we |what if we (?:had )?|it would be (?:nice|great|good) (?:to|if) |let['’]?s |please |maybe |(?:idea|feature|bug): |(?:add|build|create|implement|have|write|make(?= an? )) |some (?:kind|sort) of |(?:an?|the) (?:way|ability|option) (?:to|for) |(?:an?|the|some) )/i;
+  /^(?:(?:hey|hi|hello)(?: all| team| folks)?[,!]? |(?:we|i)(?: really)?(?: need| want| would like|['’]d like| should| have| gotta| wanna)(?: to)? |(?:can|could|should) we |what if we (?:had )?|it would be (?:nice|great|good) (?:to|if) |let['’]?s |please |maybe |(?:idea|feature|bug): |(?:add|build|create|implement|have|write|make(?= an? )) |make (?:it )?possible (?:that|to) |be able to |some (?:kind|sort) of |(?:way|ability|option) to |(?:an?|the|some) )/i;
 const COMPLAINT = /^(?:today|currently|right now|at the moment|at present)\b/i;
 const KIND: [choice: string, pattern: RegExp][] = [
   ['Fix', /^(?:we (?:need|have) to |please )?(?:fix|bug ?fix|hotfix|bug(?=:))\b/i],
@@ -18,6 +18,7 @@ const FOR_PEOPLE =
 function nameOf(sentence: string): string {
   let rest = sentence.replace(/\?$/, '');
   for (let round = 0; round < 6; round++) rest = rest.replace(WISH, '') || rest;
+  rest = rest.replace(/^(?:way|ability|option) for ((?:\S+ ){1,3}?)to /i, 'let $1');
   const japanese = rest
     .replace(/(?:を|が)(?:追加したい|作りたい|欲しい|ほしい)(?:です)?$/, '')
     .replace(/(?:できるように)?したい(?:です)?$/, '');

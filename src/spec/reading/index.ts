@@ -3,7 +3,7 @@ import { oneLine, withoutFillers, wordCount } from '../../interview/lists.js';
 import { passagesOf } from './cues.js';
 import { withReason } from './design.js';
 import { isEnglish, titleOf } from './english.js';
-import { withTarget } from './metrics.js';
+import { isBareFigure, withTarget } from './metrics.js';
 import { isNone, readPassage } from './topics.js';
 
 export { readIdea } from './idea.js';
@@ -32,9 +32,11 @@ const GAPS: Record<string, Gap> = {
       reply.toLowerCase().includes(text.toLowerCase()) ? reply : `${text}: ${reply}`,
   },
   'purpose.success': {
-    isIn: (fact) => !fact.detail?.target,
+    isIn: (fact) => !fact.detail?.target || isBareFigure(fact.text),
     question: (fact) =>
-      `What number would show success for “${titleOf(fact.detail?.metric ?? fact.text, 10)}”? A time, a count or a percentage will do.`,
+      isBareFigure(fact.text)
+        ? `What does “${fact.text}” measure?`
+        : `What number would show success for “${titleOf(fact.detail?.metric ?? fact.text, 10)}”? A time, a count or a percentage will do.`,
     complete: withTarget,
   },
   'design.decision': {

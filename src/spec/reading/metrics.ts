@@ -10,7 +10,8 @@ import {
   withoutFillers,
   withoutStop,
 } from '../../interview/lists.js';
-import { isEnglish, upperFirst } from './english.js';
+import { isEnglish, lowerFirst, upperFirst } from './english.js';
+import { spelled } from './spelling.js';
 
 const UNIT =
   '(?:%|percent|x|k|m|ms|s|h|d|[kmgt]b|rps|qps|(?:milli)?seconds?|secs?|minutes?|mins?|hours?|hrs?|(?:business |working )?days?|weeks?|months?|clicks?|steps?|points?|stars?|times|euros?|dollars?)';
@@ -35,7 +36,9 @@ const CURRENT = [
   ),
 ];
 const TARGETS = [
+  `^(${BOUND}?\\d{1,3} ?%)(?= of )`,
   `target:? (${BOUND}?${AMOUNT})`,
+  `(${BOUND}?\\d{1,3} ?% (?:fewer|less|more|faster|lower|higher))`,
   `(${BOUND}${AMOUNT})`,
   `\\b(?:to|at|hits?|reach(?:es)?) (${AMOUNT})`,
   `\\b(by (?:${BOUND})?${AMOUNT})`,
@@ -52,6 +55,8 @@ const CHANGE =
   /^(?:cut|reduce|lower|decrease|drop|bring|get|increase|raise|grow|boost|improve|keep|make|halve|double|hit|reach)(?: down| up)? /i;
 const LOOSE_END =
   /(?:^| )(?:should|must|will|would|needs?|ha(?:s|ve)|to|be|is|are|it['’]?s|it|that|this|of|in|at|by|for|go(?:es)?|gets?|stays?|drops?|falls?|rises?|grows?|increases?|decreases?|down|up|reduced|cut|takes?|taking|and|but|we|want|target|ideally|say|maybe|like|[-–—=:])$/i;
+const DURATION = /\d ?(?:ms|s|h|secs?|seconds?|mins?|minutes?|hours?|days?)\b/i;
+const BARE_FIGURE = pattern(`^${BOUND}?${AMOUNT}$`);
 const FALLS = /\b(?:cut|reduc|lower|decreas|drop|down|fall|fewer|less)/i;
 const RISES = /\b(?:increas|rais|ris|grow|boost|up\b|more)/i;
 const LONGEST_METRIC_CHARS = 600;
@@ -65,6 +70,11 @@ function nameIn(words: string): string {
   for (let end = LOOSE_END.exec(name); end; end = LOOSE_END.exec(name))
     name = withoutStop(name.slice(0, end.index));
   return name;
+}
+
+function timeOf(task: string): string {
+  const noun = task.replace(/^(?:an?|each) /i, '');
+  return noun.includes(' ') ? `time taken (${lowerFirst(task)})` : `${noun} time`;
 }
 
 function figuresOf(goal: string): { current?: string; target?: string; names: string[] } {
@@ -91,7 +101,13 @@ function figuresOf(goal: string): { current?: string; target?: string; names: st
       .join(' ')
       .replace(/\b(?:by|before|within|in) (?:the )?(?:end of|q\d|\d|first|next).*/i, '');
     const lead = nameIn(before);
-    const name = lead && /\btakes?\b/i.test(before) && !/\btime\b/i.test(lead) ? `time taken: ${lead}` : lead;
+    const name = lead && /\btakes?\b/i.test(before) && !/\btime\b/i.test(lead) ? timeOf(lead) : lead;
+    // A unit that no list has, as in "under 5 retries", belongs to the figure before it.
+    const unit =
+      lead && /\d$/.test(figures.target ?? '') && text.includes(`${figures.target} ${tail}`)
+        ? /^[a-z]+s\b/i.exec(tail)?.[0]
+        : undefined;
+    if (unit) figures.target += ` ${unit}`;
     const whole = oneLine(
       `${name} ${lead && /^ ?(?:for|on|at|of|per) /.test(tail) ? tail : lead ? '' : nameIn(tail)}`,
     );
@@ -122,10 +138,17 @@ function detailOf(text: string): Record<string, string> {
   const inWords = /\bhalve[sd]?\b|\b(?:doubl|tripl)e[sd]?\b/i.exec(goal)?.[0];
   const none = /^no (?:more )?(?!than)(?=\w)/i.exec(goal)?.[0];
   const target = figure?.replace(/^by /i, `${direction}by `) ?? inWords ?? (none ? 'zero' : undefined);
-  const name = (names[0] ?? goal).replace(/^no (?:more )?/i, '').replace(/^time taken: (.*)/, 'time for $1');
+  const timed = DURATION.test(target ?? '');
+  const name = (names[0] ?? (timed && /\btakes?\b/i.test(goal) ? 'time taken' : goal))
+    .replace(/^no (?:more )?/i, '')
+    .replace(/^(?=per )/, timed ? 'time ' : '');
   return {
-    metric: upperFirst(name),
-    goal,
+    metric: upperFirst(spelled(name)),
+    // Words that lead with today's figure read as a complaint, so the goal is put together from the parts.
+    goal:
+      current && target && names[0] && (goal.includes('. ') || SAYS_NOW.exec(goal)?.index === 0)
+        ? `${name}: from ${current} to ${target}`
+        : goal,
     ...(current ? { current } : {}),
     ...(target && isNumericTarget(target) ? { target } : {}),
     ...(source?.[1] ? { measured: source[1] } : {}),
@@ -166,8 +189,14 @@ export function readMetrics(answer: string): FactDraft[] {
   return texts.map((text) => ({ topic: 'purpose.success', text, detail: detailOf(text) }));
 }
 
-/** One line from a metric that had no target, and the reply that should give it one. */
+/** Whether it is a figure alone, with nothing to say what is measured. */
+export function isBareFigure(text: string): boolean {
+  return BARE_FIGURE.test(text);
+}
+
+/** One line from a metric that lacked its target or its name, and the reply that should give it. */
 export function withTarget(metric: string, reply: string): string {
+  if (isBareFigure(metric)) return `${reply}: ${metric}`;
   return /\d/.test(masked(metric)) && !SAYS_AIM.test(reply)
     ? `${metric}, target ${reply}`
     : `${metric}: ${reply}`;

@@ -29,6 +29,7 @@ const LET = /^(?:it should |we should |we need to )?(?:lets?|allows?|enables?|he
 const BENEFIT =
   /,? (?:so that|so(?= (?:i|we|they|he|she|it|you|the|nobody|no one|\w+ (?:can|could|don['’]?t|doesn['’]?t|knows?))\b)|in order to) /i;
 const PRONOUN = /^(?:they|we|i|you|he|she|people|everyone|anyone|them|us|me)$/i;
+const NEEDS_NO_OBJECT = /^(?:login|logout|register|pay|unsubscribe)$/i;
 const JOINT = /,? (?:and also|and then|and|also|plus) |, ?/gi;
 
 /** How a story is worded: "I want to export", "I want a report", or words that are left as they are. */
@@ -156,6 +157,13 @@ function wishOf(rest: string, opening: Opening | undefined): { want: string; for
   return { want: countable ? withArticle(lowerFirst(rest)) : lowerFirst(rest), form: 'noun' };
 }
 
+/** "Admins and managers can…" is a story for either of them. */
+function whoIs(subject: string): { role: string; people: string } {
+  const groups = subject.split(/ (?:and|or) /i);
+  const each = groups.every(namesPeople) ? groups : [subject];
+  return { role: each.map(roleOf).join(' or '), people: each.map(peopleIn).join(' and ') };
+}
+
 function storyOf(text: string, roles: string[]): FactDraft {
   const topic = 'users.stories';
   if (!isEnglish(text))
@@ -164,10 +172,17 @@ function storyOf(text: string, roles: string[]): FactDraft {
   const wish = text.slice(0, reason?.index);
   const opening = openingOf(wish, roles);
   const { want, form } = wishOf(wish.slice(opening?.prefix.length) || wish, opening);
-  const own = form === 'plain' || opening?.thing ? want : inFirstPerson(want);
+  const own =
+    form === 'plain' || opening?.thing
+      ? want
+      : inFirstPerson(want).replace(/^([^,]+), (?=\w+ (?:it|them)\b[^,]*$)/, '$1 and ');
   const benefit =
     reason && (/order to/i.test(reason[0]) ? 'I can ' : '') + text.slice(reason.index + reason[0].length);
-  const subject = opening?.thing ? wish.replace(/^(?:the|an?) /i, '') : own.replace(/^(?:an?|the) /i, '');
+  const subject = opening?.thing
+    ? /^(?:it|this|the (?:system|app|tool))$/i.test(opening.thing)
+      ? wish.slice(opening.prefix.length)
+      : wish.replace(/^(?:the|an?) /i, '')
+    : own.replace(/^(?:an?|the) /i, '');
   return {
     topic,
     text,
@@ -175,7 +190,7 @@ function storyOf(text: string, roles: string[]): FactDraft {
       title: titleOf(subject, 8),
       want: form === 'plain' ? text : own,
       form,
-      ...(opening?.people ? { role: roleOf(opening.people), people: peopleIn(opening.people) } : {}),
+      ...(opening?.people ? whoIs(opening.people) : {}),
       ...(benefit ? { benefit: inFirstPerson(benefit) } : {}),
     },
   };
@@ -192,7 +207,11 @@ function splitWishes(sentence: string, roles: string[]): string[] {
       BENEFIT.test(` ${previous}`) ||
       / (?:that|which|who|when|if) (?:\S+ )?(?:can|is|are|have|has)\b/.test(previous);
     const ownOpening = openingOf(piece.text, roles);
-    if (ownOpening && !namesPeople(previous) && !/^to /i.test(piece.text)) {
+    if (
+      ownOpening &&
+      !(namesPeople(previous) && previous.endsWith(peopleIn(previous))) &&
+      !/^to /i.test(piece.text)
+    ) {
       inAside = false;
       return true;
     }
@@ -203,9 +222,9 @@ function splitWishes(sentence: string, roles: string[]): string[] {
       !inAside &&
       !refersBack &&
       startsWithVerb(piece.text) &&
-      wordCount(piece.text) > 1 &&
-      !/^\S+ (?:date|name|number|id|status|type|time)$/i.test(piece.text) &&
-      (wordCount(before) > 1 || !startsWithVerb(before))
+      (wordCount(piece.text) > 1 || NEEDS_NO_OBJECT.test(piece.text)) &&
+      !/^\S+ (?:(?:date|name|number|id|status|type|time|address)$|or \S+$)/i.test(piece.text) &&
+      (wordCount(before) > 1 || !startsWithVerb(before) || NEEDS_NO_OBJECT.test(before))
     );
   });
   if (wishes.length === 1 && !openingOf(sentence, roles)) {

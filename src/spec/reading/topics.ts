@@ -23,6 +23,9 @@ const NO_DATA = /^no (?:new )?(?:data|tables?|storage|schema changes?)(?: needed
 const WONT =
   /^(?:(?:we|it|this|i)(?: won['’]?t| will not|(?:['’]re| are| is) not(?: going to)?| aren['’]?t(?: going to)?| (?:do not|don['’]?t) (?:need|want)(?: to)?)|won['’]?t|not(?= doing))(?: (?:be )?(?:do|doing|build|building|add|adding|include|including|cover|covering|need))? /i;
 
+const WONT_CHANGE =
+  /^(?:we|it)(?: won['’]?t| will not|(?:['’]re| are) not going to) (touch|support|handle|change|migrate|ship|offer|replace|fix|rewrite) /i;
+
 export function isNone(topic: string, answer: string): boolean {
   const said = withoutStop(withoutFillers(answer));
   return said.length < 80 && (NONE.test(said) || (topic === 'design.data' && NO_DATA.test(said)));
@@ -31,6 +34,7 @@ export function isNone(topic: string, answer: string): boolean {
 function readNonGoals(answer: string): string[] {
   return splitStatements(answer).flatMap((sentence) => {
     const said = sentence
+      .replace(WONT_CHANGE, (_, verb: string) => `${verb.replace(/e$/, '').replace(/^ship$/, 'shipp')}ing `)
       .replace(WONT, '')
       .replace(/ (?:is|are) (?:out of scope|not in scope|a non-goal|out)(?=$|,| for)/i, '');
     return splitList(said).map((item) => item.replace(WONT, ''));
@@ -45,10 +49,15 @@ function splitRequirements(answer: string): string[] {
     if (/^(?:if|when|for|stay on)\b/i.test(sentence)) return [sentence];
     const clauses = regroup(
       piecesOf(sentence, /,? and |, /g),
-      (piece, previous) => standsAlone.test(piece.text) && wordCount(previous) > 1,
+      (piece, previous) =>
+        !/^(?:if|when) /i.test(previous) &&
+        (piece.before === ', '
+          ? standsAlone.test(piece.text) || /^if /i.test(piece.text)
+          : standsAlone.test(piece.text) && wordCount(previous) > 1),
     );
     return clauses.flatMap((clause) =>
-      /\b(?:must|should|needs?|has to|only|use|uses|is|are|can)\b/i.test(clause) || !clause.includes(',')
+      /\b(?:must|should|needs?|has to|only|use|uses|is|are|can)\b/i.test(clause) ||
+      (!clause.includes(',') && wordCount(clause) > 3)
         ? [clause]
         : splitList(clause),
     );

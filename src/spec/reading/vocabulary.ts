@@ -11,7 +11,7 @@ export const VERBS = set(`
   escalate exclude execute expand explore export extend extract favourite fetch fill filter find finish fix flag
   follow format forward generate get give go grant group handle have hide highlight identify ignore import improve
   include increase inspect install integrate invite issue join jump keep know label launch learn leave let limit link
-  lint list load locate lock log login look make manage map mark measure merge migrate modify monitor move mute
+  lint list load locate lock log login logout look make manage map mark measure merge migrate modify monitor move mute
   navigate notify open opt order organise organize override parse pass paste pause pay pick pin pipe place plan play
   poll post prevent preview print process prune publish pull purchase push put query queue raise rate reach read
   reassign receive reconcile record recover redeem redirect reduce refactor refresh refund register reject release
@@ -53,5 +53,5 @@ export const ENGLISH_MARKS = set(`
 
 /** Words that show a text in Latin letters not to be English. */
 export const FOREIGN_MARKS = set(`
-  der das und nicht ist ein eine mit für von zu sollen müssen können wir auf le les des une et est pour avec dans pas
+  unter menos moins der das und nicht ist ein eine mit für von zu sollen müssen können wir auf le les des une et est pour avec dans pas
   nous du de la el los las una que para con por del en os não uma het een niet och att il di che`);
