@@ -42,7 +42,7 @@ async function process<Name extends JobName>(
 function reportProgress(
   { conversations, logger }: JobRunner,
   { id, name, conversation }: QueuedJob,
-): { progress: JobContext['progress']; stop(): Promise<void> } {
+): { progress: JobContext['progress']; stop: () => Promise<void> } {
   let news: { done?: number; total?: number } | undefined = {};
   let storing = Promise.resolve();
   const timer = setInterval(() => {

@@ -20,8 +20,8 @@ test('a job that is started twice runs once, and its result comes back', async (
 test('a slow job reports its latest progress', async () => {
   const talk = await rig.open();
   await rig.bot.work({
-    async clean_up(_, { progress }) {
-      for (let count = 1; count <= 40; count++) await progress(count, 100);
+    async clean_up(_, context) {
+      for (let count = 1; count <= 40; count++) await context.progress(count, 100);
       await rig.slack.until(() => talk.texts().length > 1);
       return result;
     },

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { textOf } from '../../sandbox/index.js';
 import { emit, reply, saying, start } from './echo-flow.js';
 import { stopAt, useRig } from './rig.js';
@@ -89,6 +89,19 @@ test('a turn with a post and an update makes two Slack calls, the post first, an
   );
   expect(rig.slack.calls.map(({ method }) => method)).toEqual(['chat.postMessage', 'chat.update']);
   expect(talk.texts()).toEqual(['Answered', 'Next?']);
+});
+
+test('that turn takes six round trips to Redis, storing included', async () => {
+  const talk = await rig.open();
+  const sent = vi.spyOn(rig.bot.redis, 'sendCommand');
+  await talk.send(
+    emit(
+      { type: 'update', key: '$.1', message: saying('Answered') },
+      { type: 'post', key: '$.50', message: saying('Next?') },
+    ),
+  );
+  expect(talk.texts()).toEqual(['Answered', 'Next?']);
+  expect(sent).toHaveBeenCalledTimes(6);
 });
 
 test('an update that hangs does not hold up the next question', async () => {
