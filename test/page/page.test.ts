@@ -3,7 +3,7 @@ import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startSandbox } from '../../sandbox/page/index.js';
 import { launchBrowser, openPage, skipBrowserTests } from './browser.js';
-import { form, PRD, question, startTinyBot } from './tiny-bot.js';
+import { form, PRD, question, startTinyBot, targets } from './tiny-bot.js';
 
 const channel = 'CGENERAL';
 const hints = [{ channel, text: '/discover saved searches', about: 'Be interviewed about a feature' }];
@@ -50,6 +50,14 @@ describe.skipIf(skipBrowserTests)('the page', () => {
     ]);
     expect(download.suggestedFilename()).toBe('PRD.md');
     expect(await readFile(await download.path(), 'utf8')).toBe(PRD);
+  });
+
+  it('shows Markdown, and takes a click in a data table', async () => {
+    const { bot, thread, root } = await startInterview();
+    await bot.client.chat.postMessage({ channel, thread_ts: root, text: 'Targets', blocks: targets });
+    await thread.getByRole('heading', { name: 'Ranked' }).waitFor();
+    await thread.getByRole('row', { name: 'Cache' }).getByRole('button', { name: 'Skip' }).click();
+    expect(await thread.getByRole('button', { name: 'View PRD.md' }).textContent()).toContain('155 bytes');
   });
 
   it('sends, edits and deletes a reply with a mention and a file', async () => {

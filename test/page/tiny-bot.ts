@@ -47,6 +47,18 @@ export const question = (title: string): KnownBlock[] => [
   { type: 'context', elements: [mrkdwn('Question 1 of _about_ 8')] },
 ];
 
+export const targets: KnownBlock[] = [
+  { type: 'markdown', text: '## Ranked' },
+  {
+    type: 'data_table',
+    caption: 'Targets',
+    rows: [
+      [cell('Target'), cell('Action')],
+      [cell('Cache'), { type: 'action_cell', element: button('Skip') }],
+    ],
+  },
+];
+
 export const form = (title: string): ModalView => ({
   type: 'modal',
   callback_id: 'review',

@@ -2,6 +2,7 @@
 import type {
   ActionsBlockElement,
   ConfirmationDialog,
+  DataTableBlock,
   KnownBlock,
   SectionBlockAccessory,
   TableBlock,
@@ -103,6 +104,17 @@ function tableBlock(block: TableBlock, names: Names): HTMLElement {
   );
 }
 
+/** All rows at once, where Slack would page them. */
+function dataTable(block: DataTableBlock, surface: Surface): HTMLElement {
+  const rows = block.rows.map((row) =>
+    row.map((cell) => {
+      if (cell.type === 'action_cell') return [control(cell.element, block.block_id ?? '', surface)];
+      return [cell.type === 'rich_text' ? richText(cell, surface.names) : cell.text];
+    }),
+  );
+  return el('div', {}, el('p', { class: 'quiet' }, block.caption), table(rows));
+}
+
 export function renderBlock(block: PageBlock, surface: Surface): HTMLElement {
   const { names } = surface;
   if ('tree' in block) return markdown(block.tree);
@@ -111,6 +123,7 @@ export function renderBlock(block: PageBlock, surface: Surface): HTMLElement {
   if (isBlock(block, 'divider')) return el('hr');
   if (isBlock(block, 'rich_text')) return richText(block, names);
   if (isBlock(block, 'table')) return tableBlock(block, names);
+  if (isBlock(block, 'data_table')) return dataTable(block, surface);
   if (isBlock(block, 'actions')) {
     return el('div', { class: 'actions' }, ...block.elements.map((each) => control(each, blockId, surface)));
   }
