@@ -1,10 +1,5 @@
 import { z } from 'zod';
-
-const count = (least: number) =>
-  z.preprocess(
-    (value) => (typeof value === 'string' && value.trim() !== '' ? Number(value) : value),
-    z.int(`expected a whole number, ${least} or more`).min(least, `expected ${least} or more`),
-  );
+import { wholeNumber } from './whole-number.js';
 
 const flag = z.preprocess((value) => {
   const word = typeof value === 'string' ? value.trim().toLowerCase() : undefined;
@@ -19,7 +14,10 @@ const slackId = (pattern: RegExp, expected: string) => z.string().trim().regex(p
 const repositorySchema = z
   .strictObject({
     name: text
-      .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, 'expected up to 64 letters, digits, dots, hyphens or underscores')
+      .regex(
+        /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u,
+        'expected up to 64 letters, digits, dots, hyphens or underscores',
+      )
       .describe('What people type after repo:.'),
     path: text.optional().describe('The root of a git checkout on this host, relative to this file.'),
     url: text.optional().describe('A git URL. It is cloned into the data folder and fetched before use.'),
@@ -41,29 +39,31 @@ const repositorySchema = z
   .refine(({ path, url }) => (path === undefined) !== (url === undefined), 'expected either "path" or "url"');
 
 const retries = (same: number, fresh: number) =>
-  z.strictObject({ same_agent: count(0).default(same), fresh_agent: count(0).default(fresh) }).prefault({});
+  z
+    .strictObject({ same_agent: wholeNumber(0).default(same), fresh_agent: wholeNumber(0).default(fresh) })
+    .prefault({});
 
 /** The keys under `defaults` and `ceilings` are those of a request's own `config`. */
 const interviewSchema = z
   .strictObject({
     defaults: z
       .strictObject({
-        max_dialogue_turns: count(1).default(20),
-        dialogue_warning_at: count(1).default(15),
+        max_dialogue_turns: wholeNumber(1).default(20),
+        dialogue_warning_at: wholeNumber(1).default(15),
         retries: retries(2, 1),
       })
       .prefault({})
       .describe('Used where a request says nothing.'),
     ceilings: z
       .strictObject({
-        max_dialogue_turns: count(1).default(100),
-        dialogue_warning_at: count(1).default(100),
+        max_dialogue_turns: wholeNumber(1).default(100),
+        dialogue_warning_at: wholeNumber(1).default(100),
         retries: retries(5, 5),
       })
       .prefault({})
       .describe('The most that a request may ask for.'),
     allowAuto: flag.default(true).describe('Whether --auto may skip the review.'),
-    startsPerMinute: count(1).default(30).describe('Flows that one person may start in a minute.'),
+    startsPerMinute: wholeNumber(1).default(30).describe('Flows that one person may start in a minute.'),
   })
   .superRefine(({ defaults, ceilings }, context) => {
     const pairs = [

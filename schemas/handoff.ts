@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { documentsSchema, traceabilitySchema } from './spec-documents.js';
-import { retriesSchema } from './spec-request.js';
+import { wholeNumber } from './whole-number.js';
 
 export const HANDOFF_FORMAT_VERSION = 1;
 
 /** These end up in paths and refs, and `handoff.json` can come from anywhere. */
-export const slugSchema = z
+const slugSchema = z
   .string()
   .regex(/^[a-z0-9][a-z0-9-]{0,119}$/, 'expected up to 120 lower-case letters, digits and hyphens');
 export const sessionIdSchema = z
@@ -21,7 +21,7 @@ const specPathsSchema = z.object({
 export type SpecPaths = z.infer<typeof specPathsSchema>;
 
 const time = z.iso.datetime({ offset: true });
-const count = z.int().min(0);
+const count = wholeNumber(0);
 
 /** `state.json`, as the Homerun workflow reads it. Branch and worktree are null with no repository. */
 const stateSchema = z.object({
@@ -30,7 +30,11 @@ const stateSchema = z.object({
   worktree: z.string().nullable(),
   feature: slugSchema,
   created_at: time,
-  phase: z.enum(['discovery', 'planning', 'implementing']),
+  phase: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .pipe(z.enum(['discovery', 'planning', 'implementing'])),
   homerun_docs_dir: z.string(),
   spec_paths: specPathsSchema,
   tasks_file: z.literal('docs/tasks.json'),
@@ -42,7 +46,7 @@ const stateSchema = z.object({
     timeout_minutes: count,
     max_identical_rejections: count,
     max_iterations_without_progress: count,
-    retries: retriesSchema,
+    retries: z.object({ same_agent: count, fresh_agent: count }),
   }),
   token_tracking: z.object({
     enabled: z.boolean(),
@@ -100,9 +104,11 @@ export type Signal = z.infer<typeof signalSchema>;
 /** `handoff.json`: all that another clone needs, and no source code. */
 export const handoffSchema = z
   .object({
-    format_version: z.literal(
-      HANDOFF_FORMAT_VERSION,
-      `expected ${HANDOFF_FORMAT_VERSION} (a higher number needs a newer discover-bot)`,
+    format_version: count.pipe(
+      z.literal(
+        HANDOFF_FORMAT_VERSION,
+        `expected ${HANDOFF_FORMAT_VERSION} (a higher number needs a newer discover-bot)`,
+      ),
     ),
     /** Null with no repository, or with an empty one. */
     base_commit: z

@@ -91,7 +91,10 @@ export async function startEmbeddedRedis(dataDir: string, say: Say): Promise<Emb
     stopping.abort();
     await supervision;
     // With the data folder gone there is nothing to lock, and nothing left to serve.
-    if (!existsSync(home.folder)) return void (await user.call('shutdown', 'nosave').catch(() => undefined));
+    if (!existsSync(home.folder)) {
+      await user.call('shutdown', 'nosave').catch(() => undefined);
+      return;
+    }
     await locked(async () => {
       const clients = await user.call('client', 'list').catch(() => undefined);
       await user.quit().catch(() => undefined);

@@ -31,7 +31,7 @@ const NO_PROMPTS = {
 const NOT_INHERITED = /^(GIT_|SLACK_|SSH_ASKPASS$|REDIS_URL$|DISCOVER_)/;
 
 /** git ran and said no. The message is git's own, without credentials. */
-export class GitError extends Error {
+class GitError extends Error {
   override readonly name = 'GitError';
 }
 
