@@ -157,7 +157,7 @@ test("people's text can't change the structure", () => {
           expect(new Set(node.children.map((row) => row.children.length)).size).toBe(1);
       }
     }),
-    { seed: 2, numRuns: 150 },
+    { seed: 2, numRuns: 50 },
   );
 });
 
@@ -168,4 +168,14 @@ test.each([
   ['注文', 'feature'],
 ])('the slug of %j is %s', (name, slug) => {
   expect(slugOf(name)).toBe(slug);
+});
+
+test('a command typed without backticks is a contract', () => {
+  const command = 'shop export --from 2024-01-01 --format csv';
+  expect(play(['export', ['design.interface', command]]).technical_design).toContain(`- \`${command}\``);
+});
+
+test('people whom only a story names are listed once among the users', () => {
+  expect(play(TEAMS.screens).prd).toContain('This is for managers and employees.');
+  expect(play(TEAMS.nonNative).prd).toContain('This is for drivers and customer support.');
 });

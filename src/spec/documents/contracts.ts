@@ -6,7 +6,7 @@ import { basisOf, phrase, said, sentence } from './statements.js';
 const ENDPOINT = /`?\b(GET|POST|PUT|PATCH|DELETE) (\/(?:[^\s,;`]{0,200}[^\s,;`.:)])?)`?/gi;
 const QUOTED_COMMAND = /`((?![A-Z]+ \/)[a-z][\w./-]* [^`]{1,200})`/g;
 const BARE_COMMAND =
-  /(?<=^|: |\b(?:run|like|e\.g\.) )([a-z][\w.-]*(?: [a-z<[][\w<>[\]./-]*){0,2}(?: \[?--?[a-z][\w-]*(?:[ =](?!(?:to|and|for|which|that|prints|lists|shows)\b)[\w<>./|]+)?\]?){1,8})/g;
+  /(?<=^|: |\b(?:run|like|e\.g\.) )([a-z][\w.-]*(?: [a-z<[][\w<>[\]./-]*){0,2}(?: \[?--?[a-z][\w-]*(?:[ =](?!(?:to|and|for|which|that|prints|lists|shows)\b)[\w<>./|][\w<>./|:-]*)?\]?){1,8})/g;
 
 /** The endpoints and commands that were spelled out. What the interface answer says after one describes it. */
 export function contractsOf(facts: Fact[]): Contract[] {

@@ -103,12 +103,10 @@ function metricOf(fact: Fact): Metric {
 function usersOf(facts: Fact[]): Statement[] {
   const who = said(facts, 'users.who');
   const groups = who.filter((fact) => fact.detail?.role);
-  const roles = new Set(['user', ...groups.map((fact) => fact.detail?.role)]);
+  const listedWords = keywordsOf(groups.map((fact) => fact.text).join(' '));
   // Stories can bring in people whom nobody listed.
-  const others = said(facts, 'users.stories').filter(
-    ({ detail }) =>
-      detail?.role &&
-      !detail.role.split(' or ').every((each) => [...roles].some((role) => role?.endsWith(each))),
+  const others = said(facts, 'users.stories').filter(({ detail }) =>
+    [...keywordsOf(detail?.people ?? '')].some((word) => !listedWords.has(word)),
   );
   const names = [
     ...new Set([

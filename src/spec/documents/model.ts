@@ -13,7 +13,7 @@ export interface Statement {
   basis: Basis;
 }
 
-export interface Numbered extends Statement {
+interface Numbered extends Statement {
   id: string;
   factId: string;
 }

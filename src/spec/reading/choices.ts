@@ -46,7 +46,7 @@ export function isChoiceTopic(topic: string): boolean {
 }
 
 /** The choices that the words mean, in the order in which they were said. */
-export function choicesIn(topic: string, text: string): string[] {
+function choicesIn(topic: string, text: string): string[] {
   const affirmed = text.replace(NEGATED, ' ');
   return Object.entries(CHOICES[topic] ?? {})
     .map(([choice, pattern]) => ({ choice, at: affirmed.search(pattern) }))

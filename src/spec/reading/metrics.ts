@@ -164,11 +164,13 @@ function startsMetric(piece: Piece, previous: string): boolean {
     (SAYS_NOW.test(text) && !SAYS_AIM.test(text) && piece.before !== '\n')
   )
     return false;
-  const [next, before] = [detailOf(text), detailOf(previous)];
+  const startsSentence = piece.before === '\n' || piece.before === '. ';
+  if (!startsSentence && !isNumericTarget(text) && !/^no /i.test(text)) return false;
   const named = !isEnglish(text) || figuresOf(text).names.length > 0;
   if (!named || /^(?:it|that|which|so|because|currently|today|now)\b/i.test(text)) return false;
+  const before = detailOf(previous);
   if (piece.before === '\n') return before.target !== undefined || before.current === undefined;
-  return before.target !== undefined && (next.target !== undefined || piece.before === '. ');
+  return before.target !== undefined && (startsSentence || detailOf(text).target !== undefined);
 }
 
 export function readMetrics(answer: string): FactDraft[] {

@@ -93,7 +93,7 @@ function openingOf(text: string, roles: string[]): Opening | undefined {
     const to = words[count] === 'to' ? 'to ' : '';
     const verb = words[count + (to ? 1 : 0)] ?? '';
     const agrees =
-      allowing !== null || /s$/.test(people) !== /[^s]s$/.test(verb) || wordCount(text) > count + 2;
+      allowing !== null || people.endsWith('s') !== /[^s]s$/.test(verb) || wordCount(text) > count + 2;
     if (!allowing && startsWithVerb(people) && (count > 1 || !isPeople(people))) break;
     if ((PRONOUN.test(people) || isPeople(people)) && baseVerb(verb) && agrees) {
       return { prefix: `${text.slice(0, start)}${people} ${to}`, ...named(people), form: 'verb' };
@@ -260,7 +260,7 @@ export function readPeople(answer: string): FactDraft[] {
       (piece, previous) =>
         namesPeople(withoutFillers(piece.text)) &&
         !/^(?:they|who|which|not) /i.test(piece.text) &&
-        (wordCount(previous) > 1 || namesPeople(previous) || /s$/.test(previous)),
+        (wordCount(previous) > 1 || namesPeople(previous) || previous.endsWith('s')),
     );
     return groups.flatMap((group) =>
       wordCount(group) <= 6 && !/ (?:who|in|at) /.test(group) ? splitList(group) : [withoutFillers(group)],
