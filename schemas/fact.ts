@@ -16,6 +16,8 @@ export const factSchema = factDraftSchema.extend({
   id: z.string(),
   /** The answer that it came from, which says who and in which message. */
   answer: z.string(),
+  /** For a rewording, the id of the first fact in its line. It takes that fact's place, and what belongs to it. */
+  line: z.string().optional(),
   /** The answer that replaced or removed it. Undoing that answer brings the fact back. */
   retiredBy: z.string().optional(),
 });

@@ -14,23 +14,47 @@ export const buttonSchema = z.object({
 });
 export type Button = z.infer<typeof buttonSchema>;
 
-export const partSchema = z.discriminatedUnion('kind', [
+const textPartSchema = z.object({ kind: z.literal('text'), text: markupSchema });
+const buttonsPartSchema = z.object({ kind: z.literal('buttons') });
+const plainPartSchemas = [
   z.object({ kind: z.literal('header'), text: z.string() }),
-  z.object({ kind: z.literal('text'), text: markupSchema, button: buttonSchema.optional() }),
   /** Small print. */
   z.object({ kind: z.literal('note'), text: markupSchema }),
   z.object({ kind: z.literal('code'), text: z.string() }),
   /** The first row is the heading. */
   z.object({ kind: z.literal('table'), rows: z.array(z.array(z.string())) }),
   z.object({ kind: z.literal('divider') }),
+] as const;
+
+export const partSchema = z.discriminatedUnion('kind', [
+  ...plainPartSchemas,
+  textPartSchema.extend({ button: buttonSchema.optional() }),
   /** `menu` holds the rare actions, at most five. */
-  z.object({
-    kind: z.literal('buttons'),
-    buttons: z.array(buttonSchema),
-    menu: z.array(buttonSchema).optional(),
-  }),
+  buttonsPartSchema.extend({ buttons: z.array(buttonSchema), menu: z.array(buttonSchema).optional() }),
 ]);
 export type Part = z.infer<typeof partSchema>;
+
+/** A button with the rules for using it, by click or by typing. */
+export const offerSchema = buttonSchema.extend({
+  /** Default `member`: anyone but guests and outsiders. */
+  who: z.enum(['anyone', 'member', 'owner']).optional(),
+  /** What may be typed besides the label. */
+  words: z.array(z.string()).optional(),
+  /** Words may follow the label, as in "skip no budget". */
+  takesText: z.boolean().optional(),
+  /** An answer to a question. It is typed by number, letter or text, and wins over a label that reads the same. */
+  choice: z.boolean().optional(),
+  /** Holds even if it was typed before its message appeared. */
+  anytime: z.boolean().optional(),
+});
+export type Offer = z.infer<typeof offerSchema>;
+
+export const offerPartSchema = z.discriminatedUnion('kind', [
+  ...plainPartSchemas,
+  textPartSchema.extend({ button: offerSchema.optional() }),
+  buttonsPartSchema.extend({ buttons: z.array(offerSchema), menu: z.array(offerSchema).optional() }),
+]);
+export type OfferPart = z.infer<typeof offerPartSchema>;
 
 /** What a flow wants to say. The Slack edge turns it into Block Kit within Slack's limits. */
 export const messageSchema = z.object({

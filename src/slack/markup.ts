@@ -38,6 +38,29 @@ export function link(url: string | undefined, label: string): Rich {
   return url ? md`<${url}|${label}>` : md`${label}`;
 }
 
+/** At most `maxChars` characters on one line, cut at a word where there is one. */
+export function excerpt(value: string, maxChars: number): string {
+  const chars = Array.from(
+    value
+      .slice(0, maxChars * 4)
+      .replace(/\s+/g, ' ')
+      .trim(),
+  );
+  if (chars.length <= maxChars) return chars.join('');
+  return `${chars
+    .slice(0, maxChars - 1)
+    .join('')
+    .replace(/[ ,;:]+\S{0,15}$/, '')}…`;
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+}
+
+export function listed(items: string[], type: 'conjunction' | 'disjunction' = 'conjunction'): string {
+  return new Intl.ListFormat('en-GB', { type }).format(items);
+}
+
 export function text(value: Inline): Extract<Part, { kind: 'text' }> {
   return { kind: 'text', text: markupOf(value) };
 }

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { factSchema } from './fact.js';
+import { personSchema } from './person.js';
+
+const choiceSchema = z.object({ label: z.string(), words: z.array(z.string()).optional() });
+export type Choice = z.infer<typeof choiceSchema>;
+
+/** A topic to ask about, before it is worded. */
+export const askSchema = z.object({
+  topic: z.string(),
+  /** A `follow_up` clears up an answer, a `challenge` asks for better wording, and `again` reopens a topic. */
+  kind: z.enum(['plain', 'follow_up', 'challenge', 'again']),
+  /** The facts that it is about. */
+  about: z.array(z.string()),
+});
+export type Ask = z.infer<typeof askSchema>;
+
+const questionSchema = askSchema.extend({ id: z.string(), text: z.string(), choices: z.array(choiceSchema) });
+export type Question = z.infer<typeof questionSchema>;
+
+const answerSchema = z.object({
+  id: z.string(),
+  /** `keep` leaves things as they stand, `skip` leaves an open question, and `enough` closes a category. */
+  kind: z.enum(['idea', 'answer', 'skip', 'keep', 'enough', 'edit']),
+  question: z.string().nullable(),
+  topic: z.string(),
+  text: z.string(),
+  by: personSchema,
+  /** The message that it came from. For a click, the one that held the button. */
+  ts: z.string().optional(),
+  atMs: z.number(),
+  /** What to ask next, because it was unclear. */
+  followUp: z.string().optional(),
+  /** It no longer counts. It is never deleted. */
+  undone: z.boolean().optional(),
+});
+export type Answer = z.infer<typeof answerSchema>;
+
+/** Everything that was asked and said. Turns, coverage and documents are all derived from it. */
+export const transcriptSchema = z.object({
+  questions: z.array(questionSchema),
+  answers: z.array(answerSchema),
+  facts: z.array(factSchema),
+  /** Which question each of the bot's messages put on screen, in order. Null for one that ended the dialogue. */
+  screens: z.array(z.object({ key: z.string(), question: z.string().nullable() })),
+  /** The question that awaits an answer. */
+  current: z.string().nullable(),
+  /** To be asked next, even past the turn limit. */
+  queue: z.array(askSchema),
+  /** Why the planned questions ended, if they have. */
+  ended: z.enum(['complete', 'asked', 'limit']).nullable(),
+  warned: z.boolean(),
+  /** Messages that weren't filed, and whose authors were offered a way to file them. */
+  asides: z.array(z.object({ ts: z.string(), text: z.string(), by: personSchema })),
+});
+export type Transcript = z.infer<typeof transcriptSchema>;

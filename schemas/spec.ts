@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { transcriptSchema } from './interview.js';
+import { repoContextSchema } from './repo.js';
+import { specRequestSchema } from './spec-request.js';
+
+/** The stored state of a spec interview. */
+export const specDataSchema = z.object({
+  request: specRequestSchema,
+  startedAtMs: z.number(),
+  repo: repoContextSchema.nullable(),
+  transcript: transcriptSchema,
+  /** `drafting` covers the dialogue, the review and the gate, between which people move back and forth. */
+  phase: z.enum(['scanning', 'drafting', 'parked', 'handing_off', 'done']),
+  /** The pages of the review that are confirmed, by a digest of what they said. A change gives a new digest. */
+  confirmed: z.array(z.object({ digest: z.string(), by: z.string() })),
+  /** The page on screen, and whether the bot is waiting for an edit to it. */
+  reviewing: z.object({ digest: z.string(), section: z.string(), editing: z.boolean() }).nullable(),
+  /** Fixed when files are first written, so that a later change of name doesn't move them. */
+  sessionId: z.string().nullable(),
+});
+export type SpecData = z.infer<typeof specDataSchema>;

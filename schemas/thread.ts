@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { eventSchema } from './event.js';
+import { offerPartSchema } from './message.js';
+import { personSchema } from './person.js';
+
+/** A message whose buttons still work. */
+const promptSchema = z.object({
+  key: z.string(),
+  /** A new prompt retires the one before it in the same slot. */
+  slot: z.string(),
+  topic: z.string(),
+  parts: z.array(offerPartSchema),
+  /** The one person who can see it, if it is a private note. */
+  onlyFor: z.string().optional(),
+});
+export type Prompt = z.infer<typeof promptSchema>;
+
+const runningJobSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  input: z.unknown(),
+  /** Finishes "I couldn't …". Empty for a job that people needn't hear of. */
+  doing: z.string(),
+  progressKey: z.string().optional(),
+  failed: z.boolean().optional(),
+});
+export type RunningJob = z.infer<typeof runningJobSchema>;
+
+/** What every conversation keeps, whatever its flow. */
+export const threadSchema = z.object({
+  owner: personSchema,
+  ownerSeenAtMs: z.number(),
+  movedAtMs: z.number(),
+  repo: z.string().nullable(),
+  /** Numbers keys and job ids. */
+  counter: z.int(),
+  prompts: z.array(promptSchema),
+  /** Who did what to the latest prompts that were retired, for those who click them late. */
+  outcomes: z.array(z.object({ key: z.string(), text: z.string() })),
+  jobs: z.array(runningJobSchema),
+  cancelled: z.boolean(),
+  /** What arrived while it was cancelled, to be handled if it is resumed. */
+  held: z.array(eventSchema),
+});
+export type Thread = z.infer<typeof threadSchema>;

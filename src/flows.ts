@@ -1,0 +1,4 @@
+import type { Flow } from './conversation/flow.js';
+import { specFlow } from './spec/flow.js';
+
+export const FLOWS: Flow[] = [specFlow];

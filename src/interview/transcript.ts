@@ -1,0 +1,101 @@
+import type { Fact, Reading } from '../../schemas/fact.js';
+import type { Answer, Question, Transcript } from '../../schemas/interview.js';
+
+export function newTranscript(): Transcript {
+  return {
+    questions: [],
+    answers: [],
+    facts: [],
+    screens: [],
+    current: null,
+    queue: [],
+    ended: null,
+    warned: false,
+    asides: [],
+  };
+}
+
+export function liveAnswers(transcript: Transcript): Answer[] {
+  return transcript.answers.filter((answer) => !answer.undone);
+}
+
+/** The facts that count: not undone, not replaced, and not part of a fact that is gone. */
+export function liveFacts(transcript: Transcript, topic?: string): Fact[] {
+  const answers = new Set(liveAnswers(transcript).map(({ id }) => id));
+  const standing = transcript.facts.filter(
+    (fact) => answers.has(fact.answer) && !(fact.retiredBy && answers.has(fact.retiredBy)),
+  );
+  const heirs = new Map(standing.map((fact) => [fact.line ?? fact.id, fact]));
+  const lineOf = new Map(transcript.facts.map((fact) => [fact.id, fact.line ?? fact.id]));
+  const position = (fact: Fact): number => Number((fact.line ?? fact.id).slice(1));
+  return standing
+    .filter((fact) => topic === undefined || fact.topic === topic)
+    .flatMap(({ retiredBy: _undone, ...fact }) => {
+      if (!fact.about) return [fact];
+      const parent = heirs.get(lineOf.get(fact.about) ?? '');
+      return parent ? [{ ...fact, about: parent.id }] : [];
+    })
+    .toSorted((a, b) => position(a) - position(b));
+}
+
+export function factsFrom(transcript: Transcript, answer: Answer): Fact[] {
+  return liveFacts(transcript).filter((fact) => fact.answer === answer.id);
+}
+
+export function answerOf(transcript: Transcript, fact: Fact): Answer | undefined {
+  return transcript.answers.find(({ id }) => id === fact.answer);
+}
+
+export function questionById(transcript: Transcript, id: string | null | undefined): Question | undefined {
+  return transcript.questions.find((question) => question.id === id);
+}
+
+export function answersTo(transcript: Transcript, question: Question): Answer[] {
+  return liveAnswers(transcript).filter((answer) => answer.question === question.id);
+}
+
+/** Each is one turn, however many people answered it. */
+export function answeredQuestions(transcript: Transcript): Question[] {
+  const answered = new Set(liveAnswers(transcript).map(({ question }) => question));
+  return transcript.questions.filter(({ id }) => answered.has(id));
+}
+
+/** Records an answer with its facts. `retire` names the facts that it removes, besides those that it replaces. */
+export function record(
+  transcript: Transcript,
+  said: Omit<Answer, 'id' | 'followUp'>,
+  reading: Reading = { facts: [] },
+  retire: string[] = [],
+): Answer {
+  const answer: Answer = { ...said, id: `a${transcript.answers.length + 1}`, followUp: reading.followUp };
+  transcript.answers.push(answer);
+  const retired = new Set([...retire, ...reading.facts.flatMap(({ replaces }) => replaces ?? [])]);
+  for (const fact of transcript.facts) if (retired.has(fact.id)) fact.retiredBy = answer.id;
+  for (const { replaces, ...draft } of reading.facts) {
+    const old = replaces === undefined ? undefined : transcript.facts.find(({ id }) => id === replaces);
+    const line = old && (old.line ?? old.id);
+    transcript.facts.push({
+      ...draft,
+      id: `f${transcript.facts.length + 1}`,
+      answer: answer.id,
+      ...(line && { line }),
+    });
+  }
+  return answer;
+}
+
+/** The questions that were skipped, on topics that nobody has spoken to since. */
+export function skippedQuestions(transcript: Transcript): Question[] {
+  const facts = liveFacts(transcript);
+  const skipped = answeredQuestions(transcript).filter(
+    (question) =>
+      answersTo(transcript, question).every(({ kind }) => kind === 'skip') &&
+      !facts.some(
+        (fact) => fact.topic === question.topic && (!fact.about || question.about.includes(fact.about)),
+      ),
+  );
+  const subject = ({ topic, about }: Question): string => [topic, ...about].join();
+  return skipped.filter(
+    (question, index) => skipped.findIndex((other) => subject(other) === subject(question)) === index,
+  );
+}

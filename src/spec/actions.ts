@@ -1,0 +1,74 @@
+import type { SpecData } from '../../schemas/spec.js';
+import type { Dialogue } from '../interview/dialogue.js';
+import { obey } from '../interview/listening.js';
+import type { Action } from '../thread/script.js';
+import { changeFromForm, changeFromWords, topicsOf } from './edit.js';
+import { repairOf, runGate } from './gate.js';
+import { cleanUp, park, startHandoff } from './handoff.js';
+import { applyChange, editSection } from './replies.js';
+import { askForEdit, revisitQuestions, unconfirmedPages } from './review.js';
+
+export function onAction(dialogue: Dialogue, data: SpecData, action: Action): void {
+  const { turn } = dialogue;
+  if (action.name === 'clean_up') return cleanUp(turn, data);
+  if (data.phase === 'handing_off' || data.phase === 'done') {
+    return turn.whisper(action.by, 'The spec is already written, so that changed nothing.');
+  }
+  data.phase = 'drafting';
+  if (obey(dialogue, action) || onReviewAction(dialogue, data, action)) return;
+  switch (action.name) {
+    case 'rename':
+      return applyChange(dialogue, changeFromWords(data, 'name', action.text), action);
+    case 'address':
+      return dialogue.reopen(
+        runGate(data).warnings.map((warning) => repairOf(data, warning)),
+        [],
+      );
+    case 'proceed':
+      return startHandoff(turn, data);
+    case 'replace_state':
+      return startHandoff(turn, data, true);
+    case 'park':
+      return park(turn, data);
+    case 'unpark':
+    case 'back':
+      return dialogue.proceed();
+    default:
+      turn.whisper(action.by, 'The thread has moved on, so that changed nothing.');
+  }
+}
+
+function onReviewAction(dialogue: Dialogue, data: SpecData, action: Action): boolean {
+  const { reviewing } = data;
+  if (!reviewing) return false;
+  const by = action.by.name;
+  switch (action.name) {
+    case 'confirm':
+      data.confirmed.push({ digest: reviewing.digest, by });
+      dialogue.proceed();
+      return true;
+    case 'confirm_all':
+      data.confirmed.push(...unconfirmedPages(data).map(({ digest }) => ({ digest, by })));
+      dialogue.proceed();
+      return true;
+    case 'revisit':
+      dialogue.reopen(revisitQuestions(data, reviewing.section), []);
+      return true;
+    case 'edit':
+      if (action.values) {
+        const text = Object.values(action.values).join('\n');
+        applyChange(dialogue, changeFromForm(data, reviewing.section, action.values), { ...action, text });
+      } else if (action.text) editSection(dialogue, data, action, true);
+      else askForEdit(dialogue.turn, data, reviewing);
+      return true;
+    case 'use_here': {
+      const aside = data.transcript.asides.find(({ ts }) => ts === action.argument);
+      if (!aside) return false;
+      const change = changeFromWords(data, topicsOf(reviewing.section)[0] ?? '', aside.text);
+      applyChange(dialogue, { ...change, retire: [] }, aside);
+      return true;
+    }
+    default:
+      return false;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Part } from '../../schemas/message.js';
+import type { SpecData } from '../../schemas/spec.js';
+import { Dialogue } from '../interview/dialogue.js';
+import { text } from '../slack/markup.js';
+import type { Turn } from '../thread/turn.js';
+import { failureNotice, findingList, PARK, repairOf, runGate, showWarnings } from './gate.js';
+import { startHandoff } from './handoff.js';
+import { nextChallenge, nextQuestion } from './plan.js';
+import { frameQuestion, readReply, wordQuestion } from './questions.js';
+import { showReview } from './review.js';
+import { TOPICS } from './topics.js';
+
+/** The spec interview on the shared engine. When its questions end come the review, the gate and the handoff. */
+export function dialogueOf(turn: Turn, data: SpecData): Dialogue {
+  const { transcript, request } = data;
+  const dialogue: Dialogue = new Dialogue(turn, transcript, {
+    topics: TOPICS,
+    warnAtTurn: request.config.dialogue_warning_at,
+    maxTurns: request.config.max_dialogue_turns,
+    finishLabel: 'Draft now',
+    next: () => nextQuestion(data),
+    pressing: () => nextChallenge(transcript),
+    word: (ask) => wordQuestion(data, ask),
+    read: (ask, words) => readReply(data, ask, words),
+    frame: (question) => frameQuestion(data, question),
+    offers: () => (transcript.ended ? [PARK] : []),
+    finish: (lead) =>
+      (request.config.auto_mode ? undefined : showReview(turn, data, lead)) ?? passGate(dialogue, data, lead),
+  });
+  return dialogue;
+}
+
+function passGate(dialogue: Dialogue, data: SpecData, lead: Part[]): string | undefined {
+  const { turn } = dialogue;
+  const { failures, warnings } = runGate(data);
+  if (failures.length > 0) {
+    dialogue.reopen(
+      failures.map((failure) => repairOf(data, failure)),
+      [...lead, failureNotice(failures)],
+    );
+    return undefined;
+  }
+  if (warnings.length > 0 && !data.request.config.auto_mode) return showWarnings(turn, warnings, lead);
+  const passed =
+    warnings.length > 0 ? [text('Auto mode goes on past these warnings:'), findingList(warnings)] : [];
+  if (lead.length + passed.length > 0) turn.post('notice', [...lead, ...passed]);
+  startHandoff(turn, data);
+  return undefined;
+}

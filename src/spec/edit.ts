@@ -1,0 +1,193 @@
+import type { Fact, Reading } from '../../schemas/fact.js';
+import type { Form } from '../../schemas/message.js';
+import type { SpecData } from '../../schemas/spec.js';
+import { isAddition, withoutAddition } from '../interview/replies.js';
+import { liveFacts } from '../interview/transcript.js';
+import { excerpt } from '../slack/markup.js';
+import { specOf } from './draft.js';
+import { readAnswer } from './reading/index.js';
+import { TOPICS } from './topics.js';
+
+const MAX_FIELD_CHARS = 3000;
+
+/** The topics that feed each section of the review. Plain words in an edit go to the first. */
+const SECTION_TOPICS: Record<string, string[]> = {
+  problem: ['purpose.problem', 'users.who', 'name'],
+  goals: ['purpose.success', 'scope.out'],
+  stories: ['users.stories', 'criteria'],
+  decision: ['design.decision', 'design.options', 'constraints.integrations', 'constraints.quality'],
+  architecture: ['design.decision', 'design.interface', 'edge_cases.strategy', 'edge_cases.boundaries'],
+  data: ['design.data'],
+  wireframes: ['design.interface'],
+};
+
+/** The lines of one topic, or of one story's criteria. */
+interface Group {
+  id: string;
+  label: string;
+  topic: string;
+  story?: Fact;
+  facts: Fact[];
+}
+
+/** What an edit adds and rewords, and the ids of the facts that it removes. */
+export interface Change {
+  topic: string;
+  facts: Reading['facts'];
+  retire: string[];
+}
+
+export function topicsOf(section: string): string[] {
+  return SECTION_TOPICS[section] ?? [];
+}
+
+export function groupsOf(data: SpecData, section: string): Group[] {
+  const facts = liveFacts(data.transcript);
+  return topicsOf(section).flatMap((topic): Group[] => {
+    const own = facts.filter((fact) => fact.topic === topic);
+    if (topic !== 'criteria') return [{ id: topic, label: TOPICS[topic]?.label ?? topic, topic, facts: own }];
+    return specOf(data).stories.map(({ id, title, factId, criteria }) => ({
+      id: `criteria-${factId ?? id}`,
+      label: `Criteria for ${excerpt(title, 60)}`,
+      topic,
+      story: facts.find((fact) => fact.id === factId),
+      facts: own.filter((fact) => criteria.some((criterion) => criterion.factId === fact.id)),
+    }));
+  });
+}
+
+/** Nothing if a field wouldn't hold its text. The edit is then typed. */
+export function editForm(data: SpecData, section: string): Form | undefined {
+  const fields = groupsOf(data, section).map(({ id, label, topic, facts }) => ({
+    id,
+    label,
+    kind: topic === 'name' ? ('line' as const) : ('lines' as const),
+    initial: facts.map(({ text }) => text).join('\n'),
+    optional: topic !== 'name',
+  }));
+  if (fields.length > 50 || fields.some(({ initial }) => initial.length > MAX_FIELD_CHARS)) return undefined;
+  return { title: 'Edit', submit: 'Save', fields };
+}
+
+function read(
+  data: SpecData,
+  group: Pick<Group, 'topic' | 'story'>,
+  text: string,
+  old?: Fact,
+): Reading['facts'] {
+  const known = liveFacts(data.transcript);
+  const { facts } = readAnswer({ topic: group.topic, about: group.story ? [group.story] : [], text, known });
+  const heir = old && facts.find(({ topic }) => topic === old.topic);
+  return facts.map((fact) => (fact === heir ? { ...fact, replaces: old?.id } : fact));
+}
+
+function sharedWords(a: string, b: string): number {
+  const words = new Set(a.toLowerCase().split(/\s+/));
+  return b
+    .toLowerCase()
+    .split(/\s+/)
+    .filter((word) => words.has(word)).length;
+}
+
+/** A line that is unchanged keeps its source. A reworded one takes the place of the old line most like it. */
+export function changeFromForm(data: SpecData, section: string, values: Record<string, string>): Change {
+  const change: Change = { topic: topicsOf(section)[0] ?? '', facts: [], retire: [] };
+  for (const group of groupsOf(data, section)) {
+    const lines = (values[group.id] ?? '')
+      .split('\n')
+      .map((line) => line.trim())
+      .filter(Boolean);
+    let gone = group.facts.filter(({ text }) => !lines.includes(text));
+    const fresh = lines.filter((line) => !group.facts.some(({ text }) => text === line));
+    if (gone.length + fresh.length > 0) change.topic = group.topic;
+    change.retire.push(...gone.map(({ id }) => id));
+    for (const [index, line] of fresh.entries()) {
+      const [closest] = gone.toSorted((a, b) => sharedWords(line, b.text) - sharedWords(line, a.text));
+      const rival =
+        closest &&
+        fresh
+          .slice(index + 1)
+          .some((later) => sharedWords(later, closest.text) > sharedWords(line, closest.text));
+      const old = rival ? undefined : closest;
+      gone = gone.filter((fact) => fact !== old);
+      change.facts.push(...read(data, group, line, old));
+    }
+  }
+  return change;
+}
+
+const unquoted = (text: string): string => text.trim().replace(/^["“'‘`]|["”'’`]$/g, '');
+
+/** The change that an instruction asks for, a reason why it can't be made, or nothing if it is no instruction. */
+export function changeFromInstruction(
+  data: SpecData,
+  section: string,
+  typed: string,
+): Change | string | undefined {
+  const groups = groupsOf(data, section);
+  const lines = groups.flatMap((group) => group.facts.map((fact) => ({ group, fact })));
+  const criteria = specOf(data).stories.flatMap((story) => [story, ...story.criteria]);
+  const find = (reference: string): typeof lines => {
+    const factId = criteria.find(({ id }) => id === reference.toUpperCase())?.factId;
+    if (factId) return lines.filter(({ fact }) => fact.id === factId);
+    if (/^\d{1,3}$/.test(reference)) return lines.filter((_, index) => index + 1 === Number(reference));
+    return lines.filter(({ fact }) => fact.text.toLowerCase().includes(reference.toLowerCase()));
+  };
+  const missing = (reference: string): string =>
+    `I found no single line with “${excerpt(reference, 60)}” in this section.`;
+
+  const removal = /^(?:remove|delete|drop) (?:line )?(.{1,300}?)\.?$/i.exec(typed)?.[1];
+  if (removal) {
+    const [line, other] = find(unquoted(removal));
+    return line && !other && line.fact.topic !== 'name'
+      ? { topic: line.fact.topic, facts: [], retire: [line.fact.id] }
+      : missing(removal);
+  }
+
+  const [, reference, wording] = /^(\d{1,3}|(?:AC|US)-\d{3}) ?: (.+)$/is.exec(typed) ?? [];
+  if (reference && wording) {
+    const [line] = find(reference);
+    return line
+      ? { topic: line.fact.topic, facts: read(data, line.group, wording, line.fact), retire: [line.fact.id] }
+      : missing(reference);
+  }
+
+  const swap = /^(?:change|replace) (.{1,1000})$/is.exec(typed)?.[1];
+  if (swap) {
+    // "to" may stand in either half, so take the longest first half that the section holds.
+    for (const joint of [...swap.matchAll(/ (?:to|with|into|->|→) /gi)].toReversed()) {
+      const from = unquoted(swap.slice(0, joint.index)).toLowerCase();
+      const to = unquoted(swap.slice(joint.index + joint[0].length));
+      const found = from ? lines.filter(({ fact }) => fact.text.toLowerCase().includes(from)) : [];
+      const facts = found.flatMap(({ group, fact }) => {
+        const at = fact.text.toLowerCase().indexOf(from);
+        return read(data, group, fact.text.slice(0, at) + to + fact.text.slice(at + from.length), fact);
+      });
+      if (found[0]) return { topic: found[0].fact.topic, facts, retire: found.map(({ fact }) => fact.id) };
+    }
+    return missing(swap.split(/ (?:to|with) /i)[0] ?? swap);
+  }
+
+  const [, target, addition] = /^add(?: (?:to |an? )?([\w -]{1,30}):|:)? (.+)$/is.exec(typed) ?? [];
+  if (!addition) return undefined;
+  const story = criteria.find(({ id }) => id === target?.toUpperCase())?.factId;
+  const wanted = target?.toLowerCase().replace(/s$|on$/, '');
+  const group = groups.find((each) =>
+    story ? each.story?.id === story : wanted && each.label.toLowerCase().startsWith(wanted),
+  );
+  const into = group ?? groups[0];
+  return (
+    into && {
+      topic: into.topic,
+      facts: read(data, into, group || !target ? addition : `${target}: ${addition}`),
+      retire: [],
+    }
+  );
+}
+
+/** Plain words replace a topic that has one answer, and are added to any other. */
+export function changeFromWords(data: SpecData, topic: string, typed: string): Change {
+  const facts = read(data, { topic }, withoutAddition(typed));
+  const replaces = TOPICS[topic]?.single && !isAddition(typed) && facts.some((fact) => fact.topic === topic);
+  return { topic, facts, retire: replaces ? liveFacts(data.transcript, topic).map(({ id }) => id) : [] };
+}

@@ -1,0 +1,160 @@
+import type { StartEvent } from '../../schemas/event.js';
+import type { Offer, Part } from '../../schemas/message.js';
+import { specRequestSchema } from '../../schemas/spec-request.js';
+import { type SpecData, specDataSchema } from '../../schemas/spec.js';
+import type { Flow } from '../conversation/flow.js';
+import { byTopic } from '../interview/acknowledge.js';
+import { MOVE, UNDO } from '../interview/dialogue.js';
+import {
+  answeredQuestions,
+  liveFacts,
+  newTranscript,
+  questionById,
+  record,
+} from '../interview/transcript.js';
+import { bullets, excerpt, md, mention, note, text } from '../slack/markup.js';
+import { isChatter } from '../thread/chatter.js';
+import { defineFlow, type State } from '../thread/define-flow.js';
+import type { Script } from '../thread/script.js';
+import type { Turn } from '../thread/turn.js';
+import { onAction } from './actions.js';
+import { dialogueOf } from './dialogue.js';
+import { nameOf } from './draft.js';
+import { editForm } from './edit.js';
+import { onCleanUp, onHandoff, showParked } from './handoff.js';
+import { readIdea } from './reading/index.js';
+import { onReply } from './replies.js';
+import { TOPICS } from './topics.js';
+
+const RENAME: Offer = {
+  id: 'rename',
+  label: 'Rename to',
+  words: ['rename it to', 'rename:', 'name:'],
+  takesText: true,
+};
+
+function begin(turn: Turn, { request: given, by, ts, atMs, repo }: StartEvent): SpecData {
+  const request = specRequestSchema.parse(given);
+  const data: SpecData = {
+    request,
+    startedAtMs: atMs,
+    repo: null,
+    transcript: newTranscript(),
+    phase: 'scanning',
+    confirmed: [],
+    reviewing: null,
+    sessionId: null,
+  };
+  const idea = { kind: 'idea', question: null, topic: 'idea', text: request.prompt, by, ts, atMs } as const;
+  record(data.transcript, idea, { facts: readIdea(request.prompt) });
+
+  const details = [
+    repo ? `Repository: ${repo}` : 'No repository',
+    ...(request.config.auto_mode ? ['Auto mode: no review'] : []),
+  ];
+  turn.post('notice', [
+    text(
+      md`${mention(by.id)} started a spec: *${nameOf(data)}*${ts ? '' : md`\n> ${excerpt(request.prompt, 600)}`}`,
+    ),
+    note(
+      `${details.join(' · ')} · I ask one question at a time in this thread. Anyone can answer. Start a message with // to talk past me.`,
+    ),
+  ]);
+  if (repo) turn.run('scan', { repo }, 'read the repository');
+  else openDialogue(turn, data);
+  return data;
+}
+
+function openDialogue(turn: Turn, data: SpecData, lead: Part[] = []): void {
+  data.phase = 'drafting';
+  const understood = byTopic(
+    TOPICS,
+    liveFacts(data.transcript).filter(({ topic }) => topic !== 'name'),
+    80,
+  );
+  const recap = understood.length > 0 ? [note(md`I already have:\n${bullets(understood)}`)] : [];
+  dialogueOf(turn, data).proceed([...lead, ...recap]);
+}
+
+function stageOf({ phase, transcript, reviewing }: SpecData): string {
+  if (phase !== 'drafting') {
+    return {
+      scanning: 'reading the repository',
+      parked: 'parked',
+      handing_off: 'writing the spec',
+      done: 'spec ready',
+    }[phase];
+  }
+  const question = questionById(transcript, transcript.current);
+  if (question)
+    return `question ${answeredQuestions(transcript).length + 1}, on ${TOPICS[question.topic]?.label.toLowerCase()}`;
+  return reviewing ? 'review' : 'a decision from the owner';
+}
+
+const script: Script<SpecData> = {
+  name: 'spec',
+  schema: specDataSchema,
+  begin,
+  reply(turn, data, reply) {
+    const isForBot = !reply.toColleague && !isChatter(reply.text);
+    if (data.phase === 'handing_off' || data.phase === 'done') return;
+    if (isForBot && !data.transcript.screens[0]) {
+      // Sent before the first question, so it is more of the idea.
+      const { facts } = dialogueOf(turn, data).interview.read(
+        { topic: 'purpose.problem', kind: 'plain', about: [] },
+        reply.text,
+      );
+      const { text: words, by, ts } = reply;
+      record(
+        data.transcript,
+        { kind: 'idea', question: null, topic: 'idea', text: words, by, ts, atMs: turn.atMs },
+        { facts },
+      );
+      return;
+    }
+    const answers = data.transcript.answers.length;
+    const { phase } = data;
+    if (phase === 'parked') data.phase = 'drafting';
+    onReply(dialogueOf(turn, data), data, reply);
+    if (phase === 'parked' && data.transcript.answers.length === answers) data.phase = phase;
+  },
+  act: (turn, data, action) => onAction(dialogueOf(turn, data), data, action),
+  jobDone(turn, data, result) {
+    if (result.name === 'scan') {
+      data.repo = result.output;
+      openDialogue(turn, data);
+    } else if (result.name === 'handoff') onHandoff(turn, data, result.input, result.output);
+    else if (result.name === 'clean_up') onCleanUp(turn, result.output);
+  },
+  jobFailed(turn, data, { name, error }) {
+    if (name === 'scan')
+      openDialogue(turn, data, [
+        note(md`I couldn't read the repository, so my questions won't draw on it. ${error}`),
+      ]);
+    return name === 'scan';
+  },
+  resume(turn, data) {
+    if (data.phase === 'parked') showParked(turn);
+    else if (data.phase === 'drafting') dialogueOf(turn, data).proceed([note('Resumed where we left off.')]);
+  },
+  standing: ({ phase }) => (phase === 'drafting' ? [UNDO, MOVE, RENAME] : []),
+  uncancellable: (turn) =>
+    turn.isRunning('handoff') ? "I'm writing the branch right now, so it's too late to cancel." : undefined,
+  form: (data, { name }) =>
+    name === 'edit' && data.reviewing ? editForm(data, data.reviewing.section) : undefined,
+  summarize: (data) => ({
+    title: nameOf(data),
+    status: (
+      {
+        scanning: 'working',
+        drafting: 'waiting',
+        parked: 'parked',
+        handing_off: 'working',
+        done: 'done',
+      } as const
+    )[data.phase],
+    stage: stageOf(data),
+  }),
+};
+
+export const specFlow: Flow<State<SpecData>> = defineFlow(script);

@@ -1,0 +1,78 @@
+import type { Ask } from '../../schemas/interview.js';
+import type { Offer, Part } from '../../schemas/message.js';
+import type { SpecData } from '../../schemas/spec.js';
+import { checkDocuments, type Finding, type GateResult } from '../gate/gate.js';
+import { liveFacts } from '../interview/transcript.js';
+import { bullets, counted, md, text } from '../slack/markup.js';
+import { CANCEL } from '../thread/define-flow.js';
+import { buttons } from '../thread/offers.js';
+import type { Turn } from '../thread/turn.js';
+import { renderDocuments } from './documents/index.js';
+import { specOf } from './draft.js';
+
+const MAX_LISTED = 10;
+
+export const PARK: Offer = { id: 'park', label: 'Park', who: 'owner', words: ['park it'] };
+const PROCEED: Offer = { id: 'proceed', label: 'Proceed', who: 'owner' };
+const ADDRESS: Offer = { id: 'address', label: 'Address', style: 'primary' };
+
+export function runGate(data: SpecData): GateResult {
+  return checkDocuments(renderDocuments(specOf(data)));
+}
+
+/** The question whose answer would clear a finding. */
+export function repairOf(data: SpecData, { code, id }: Finding): Ask {
+  const { stories } = specOf(data);
+  const unclear = (topic: string): Ask => {
+    const about = liveFacts(data.transcript, topic).flatMap((fact) => (fact.detail?.none ? [] : [fact.id]));
+    return { topic, kind: about.length > 0 ? 'follow_up' : 'again', about };
+  };
+  switch (code) {
+    case 'no_metric':
+      return unclear('purpose.success');
+    case 'decision_without_reason':
+      return unclear('design.decision');
+    case 'untestable_criterion': {
+      const criteria = stories.flatMap((story) => story.criteria).filter((criterion) => criterion.id === id);
+      return { topic: 'criteria', kind: 'challenge', about: criteria.map(({ factId }) => factId) };
+    }
+    case 'story_without_criteria':
+      return {
+        topic: 'criteria',
+        kind: 'again',
+        about: stories.flatMap((story) => (story.id === id ? (story.factId ?? []) : [])),
+      };
+    case 'no_non_goal':
+    case 'adr_without_bounds':
+      return { topic: 'scope.out', kind: 'again', about: [] };
+  }
+}
+
+export function failureNotice(failures: Finding[]): Part {
+  const lacks = failures.map(({ code }) =>
+    code === 'no_metric' ? 'a success metric with a numeric target' : 'a non-goal',
+  );
+  return text(
+    md`I can't hand this off yet: the spec needs ${lacks.join(', and ')}. If you can't say yet, *Park* it and keep the draft.`,
+  );
+}
+
+export function findingList(findings: Finding[]): Part {
+  const more = findings.length - MAX_LISTED;
+  return text(
+    bullets([
+      ...findings.slice(0, MAX_LISTED).map(({ message }) => message),
+      ...(more > 0 ? [`and ${more} more`] : []),
+    ]),
+  );
+}
+
+export function showWarnings(turn: Turn, warnings: Finding[], lead: Part[]): string {
+  return turn.ask('gate_warning', [
+    ...lead,
+    text(`The last check has ${counted(warnings.length, 'warning')}:`),
+    findingList(warnings),
+    text('Address them now, or proceed as it is?'),
+    buttons([ADDRESS, PROCEED], [PARK, CANCEL]),
+  ]);
+}

@@ -1,0 +1,162 @@
+import type { Attachment } from '../../schemas/effect.js';
+import type { JobInput, JobOutput } from '../../schemas/job.js';
+import type { Offer } from '../../schemas/message.js';
+import { DOCUMENT_FILES, type Documents } from '../../schemas/spec-documents.js';
+import type { SpecData } from '../../schemas/spec.js';
+import { answeredQuestions } from '../interview/transcript.js';
+import { counted, join, listed, md, note, text } from '../slack/markup.js';
+import { CANCEL } from '../thread/define-flow.js';
+import { buttons } from '../thread/offers.js';
+import type { Turn } from '../thread/turn.js';
+import { renderDocuments, slugOf, traceabilityOf } from './documents/index.js';
+import { nameOf, specOf } from './draft.js';
+import { PARK } from './gate.js';
+import { Coverage } from './plan.js';
+import { CATEGORIES } from './topics.js';
+
+const ID_SUFFIX_CHARS = 8;
+const CLEAN_UP: Offer = {
+  id: 'clean_up',
+  label: 'Clean up',
+  who: 'owner',
+  words: ['cleanup'],
+  anytime: true,
+};
+const REPLACE: Offer = {
+  id: 'replace_state',
+  label: 'Replace',
+  who: 'owner',
+  style: 'danger',
+  words: ['replace it'],
+};
+const UNPARK: Offer = { id: 'unpark', label: 'Resume', style: 'primary', anytime: true };
+
+function sessionIdOf(turn: Turn, data: SpecData): string {
+  return (data.sessionId ??= `${slugOf(nameOf(data))}-${turn.scene.id.slice(0, ID_SUFFIX_CHARS)}`);
+}
+
+function attachmentsOf(documents: Documents): Attachment[] {
+  const contents: Record<string, string | null> = documents;
+  return Object.entries(DOCUMENT_FILES).flatMap(([key, name]) =>
+    contents[key] ? [{ name, content: contents[key] }] : [],
+  );
+}
+
+export function startHandoff(turn: Turn, data: SpecData, replaceStateFile = false): void {
+  const { transcript, request } = data;
+  const spec = specOf(data, data.confirmed.at(-1)?.by ?? null);
+  const coverage = new Coverage(transcript);
+  const { covered } = coverage;
+  const asked = answeredQuestions(transcript).map(({ topic }) =>
+    CATEGORIES.find(({ topics }) => topics.includes(topic)),
+  );
+  const sessionId = sessionIdOf(turn, data);
+  data.phase = 'handing_off';
+  turn.retire();
+  const input: JobInput<'handoff'> = {
+    repo: turn.thread.repo,
+    sessionId,
+    slug: sessionId.slice(0, -ID_SUFFIX_CHARS - 1),
+    documents: renderDocuments(spec),
+    traceability: traceabilityOf(spec),
+    config: request.config,
+    startedAtMs: data.startedAtMs,
+    finishedAtMs: turn.atMs,
+    dialogue: {
+      turns: coverage.turns,
+      categoriesCovered: covered.map(({ id }) => id),
+      categoriesRemaining: CATEGORIES.filter((category) => !covered.includes(category)).map(({ id }) => id),
+      lastCategory: asked.findLast(Boolean)?.id ?? null,
+      warningShown: transcript.warned,
+      autoCompleted: transcript.ended === 'limit',
+    },
+    replaceStateFile,
+  };
+  turn.run('handoff', input, turn.thread.repo ? 'write the documents and the branch' : 'write the documents');
+}
+
+export function onHandoff(
+  turn: Turn,
+  data: SpecData,
+  input: JobInput<'handoff'>,
+  output: JobOutput<'handoff'>,
+): void {
+  if (output.status === 'state_file_exists') {
+    data.phase = 'drafting';
+    turn.ask('notice', [
+      text(
+        'This repository has a `state.json` of its own, and the handoff needs that name. Replace it on the new branch? Other branches keep theirs.',
+      ),
+      buttons([REPLACE, PARK], [CANCEL]),
+    ]);
+    return;
+  }
+  data.phase = 'done';
+  const spec = specOf(data);
+  const { git, docsDir } = output;
+  const sizes = [
+    counted(spec.stories.length, 'story', 'stories'),
+    counted(Object.keys(input.traceability.acceptance_criteria).length, 'criterion', 'criteria'),
+    counted(spec.nonGoals.length, 'non-goal'),
+    ...(spec.openQuestions.length > 0 ? [counted(spec.openQuestions.length, 'open question')] : []),
+  ];
+  const where = git
+    ? [
+        md`Branch: \`${git.branch}\`${git.pushed ? ', pushed' : ''}`,
+        ...(git.pushError ? [md`The push failed, so the branch is only on my host. ${git.pushError}`] : []),
+        md`
+To carry on in your own clone, save \`handoff.json\` and run \`discover-bot adopt handoff.json\`.
+        `,
+      ]
+    : [
+        md`
+This channel has no repository, so there is no branch. \`discover-bot adopt handoff.json\` makes one in any clone.
+        `,
+      ];
+  turn.upload([...attachmentsOf(input.documents), { name: 'handoff.json', content: output.handoffJson }]);
+  turn.outcome = undefined;
+  turn.ask('spec_done', [
+    text(
+      md`*${spec.name}* is ready: ${listed(sizes)}, from ${listed(spec.contributors)}. The documents are attached above.`,
+    ),
+    text(join(where)),
+    note(join([...(git ? [md`Worktree: \`${git.worktree}\``] : []), md`Documents: \`${docsDir}\``])),
+    ...(git ? [buttons([CLEAN_UP])] : []),
+  ]);
+}
+
+export function cleanUp(turn: Turn, data: SpecData): void {
+  const { repo } = turn.thread;
+  if (repo && !turn.isRunning('clean_up'))
+    turn.run('clean_up', { repo, sessionId: sessionIdOf(turn, data) }, 'remove the worktree');
+}
+
+export function onCleanUp(turn: Turn, { removed, changedFiles }: JobOutput<'clean_up'>): void {
+  if (!removed) {
+    const files = listed([...changedFiles.slice(0, 5), ...(changedFiles.length > 5 ? ['more'] : [])]);
+    return turn.say(
+      md`I left the worktree, because it has changes: ${files}. Commit or remove them, then try again.`,
+    );
+  }
+  turn.withdraw(CLEAN_UP.id);
+  turn.say('I removed the worktree. The branch and the documents stay.');
+}
+
+export function park(turn: Turn, data: SpecData): void {
+  data.phase = 'parked';
+  const documents = renderDocuments(specOf(data));
+  turn.upload(attachmentsOf(documents));
+  turn.run(
+    'save_documents',
+    { repo: turn.thread.repo, sessionId: sessionIdOf(turn, data), documents },
+    'save the draft',
+  );
+  showParked(turn);
+}
+
+export function showParked(turn: Turn): void {
+  turn.ask('notice', [
+    text('Parked, with no branch. The draft is attached above. Resume when you know more.'),
+    buttons([UNPARK], [CANCEL]),
+  ]);
+}

@@ -1,0 +1,98 @@
+import type { ReplyEvent } from '../../schemas/event.js';
+import type { SpecData } from '../../schemas/spec.js';
+import { acknowledge } from '../interview/acknowledge.js';
+import type { Dialogue } from '../interview/dialogue.js';
+import type { Said } from '../interview/filing.js';
+import { hear, keepAside } from '../interview/listening.js';
+import { record } from '../interview/transcript.js';
+import { md, note } from '../slack/markup.js';
+import { isChatter } from '../thread/chatter.js';
+import { plainWords } from '../thread/offers.js';
+import { type Change, changeFromInstruction, changeFromWords, topicsOf } from './edit.js';
+import { askForEdit } from './review.js';
+import { CATEGORIES, TOPICS } from './topics.js';
+
+const ENOUGH = /^(?:ok,? )?(?:that'?s |that is )?enough(?: (?:for|on|about|of|with) (?:the )?(.+))?$/;
+
+/** A reply between the first question and the handoff. */
+export function onReply(dialogue: Dialogue, data: SpecData, reply: ReplyEvent): void {
+  const { turn, transcript } = dialogue;
+  const reviewing = dialogue.current ? null : data.reviewing;
+  const isForBot = !reply.toColleague && !isChatter(reply.text) && reply.by.access === 'member';
+  if (isForBot && closeCategory(dialogue, reply)) return;
+  if (isForBot && reviewing && editSection(dialogue, data, reply, reviewing.editing)) return;
+  if (hear(dialogue, reply)) return;
+
+  if (reviewing)
+    keepAside(
+      dialogue,
+      reply,
+      "I didn't change anything. Use *Edit* to reword this section, or add your message to it.",
+      'Add to this section',
+    );
+  else if (transcript.screens.length > 0)
+    turn.whisper(reply.by, "I didn't file that. Choose from my last message first.");
+}
+
+/** "That's enough for users", or for the category on screen. */
+function closeCategory(dialogue: Dialogue, { text: typed, by, ts }: ReplyEvent): boolean {
+  const { turn, transcript, current } = dialogue;
+  const match = ENOUGH.exec(plainWords(typed));
+  if (!match || transcript.ended) return false;
+  const name = match[1] === 'now' ? undefined : match[1];
+  const category = CATEGORIES.find(({ id, label, words, topics }) =>
+    name ? [id, label.toLowerCase(), ...words].includes(name) : current && topics.includes(current.topic),
+  );
+  if (!category) {
+    const labels = CATEGORIES.map(({ label }) => label.toLowerCase()).join(', ');
+    turn.whisper(by, md`I can close one of these: ${labels}. To stop all questions, type *Draft now*.`);
+    return true;
+  }
+  record(transcript, {
+    kind: 'enough',
+    question: null,
+    topic: category.id,
+    text: typed,
+    by,
+    ts,
+    atMs: turn.atMs,
+  });
+  const closed = note(md`No more questions on *${category.label}*.`);
+  if (current && category.topics.includes(current.topic)) {
+    transcript.current = null;
+    turn.outcome = `${by.name} moved on`;
+    dialogue.proceed([closed]);
+  } else turn.post('notice', [closed]);
+  return true;
+}
+
+/** Applies an instruction, or with `anyWords` any message, to the section on screen. False if it is neither. */
+export function editSection(dialogue: Dialogue, data: SpecData, said: Said, anyWords: boolean): boolean {
+  const { reviewing } = data;
+  if (!reviewing) return false;
+  const words = said.text.trim();
+  const change =
+    changeFromInstruction(data, reviewing.section, words) ??
+    (anyWords ? changeFromWords(data, topicsOf(reviewing.section)[0] ?? '', words) : undefined);
+  if (typeof change === 'string') askForEdit(dialogue.turn, data, reviewing, [note(change)]);
+  else if (change) applyChange(dialogue, change, said);
+  return change !== undefined;
+}
+
+export function applyChange(dialogue: Dialogue, { topic, facts, retire }: Change, said: Said): void {
+  const { turn, transcript } = dialogue;
+  const { by, ts, text } = said;
+  if (facts.length + retire.length === 0) return turn.whisper(by, 'Nothing changed.');
+  const answer = record(
+    transcript,
+    { kind: 'edit', question: null, topic, text, by, ts, atMs: turn.atMs },
+    { facts },
+    retire,
+  );
+  turn.outcome = `${by.name} made a change`;
+  const lead =
+    facts.length > 0
+      ? acknowledge(TOPICS, transcript, answer)
+      : md`${by.name} removed that from *${TOPICS[topic]?.label ?? topic}*.`;
+  dialogue.proceed([note(lead)]);
+}

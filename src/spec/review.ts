@@ -1,0 +1,94 @@
+import type { Ask } from '../../schemas/interview.js';
+import type { Offer, Part } from '../../schemas/message.js';
+import type { SpecData } from '../../schemas/spec.js';
+import { UNDO } from '../interview/dialogue.js';
+import { liveFacts } from '../interview/transcript.js';
+import { excerpt, join, md, note, text } from '../slack/markup.js';
+import { CANCEL } from '../thread/define-flow.js';
+import { buttons } from '../thread/offers.js';
+import { HAND_OVER } from '../thread/ownership.js';
+import type { Turn } from '../thread/turn.js';
+import { specOf } from './draft.js';
+import { groupsOf, topicsOf } from './edit.js';
+import { type Page, pagesOf } from './pages.js';
+import { untestedStories } from './plan.js';
+
+const MAX_EDIT_LINES = 14;
+const REVISITED_TOPICS = 2;
+
+const CONFIRM: Offer = {
+  id: 'confirm',
+  label: 'Confirm',
+  style: 'primary',
+  who: 'owner',
+  words: ['yes', 'confirmed', 'looks good', 'lgtm', 'approve'],
+};
+const CONFIRM_ALL: Offer = { id: 'confirm_all', label: 'Confirm all', who: 'owner' };
+const EDIT: Offer = { id: 'edit', label: 'Edit', takesText: true, words: ['no'] };
+const REVISIT: Offer = { id: 'revisit', label: 'Revisit' };
+const BACK: Offer = { id: 'back', label: 'Back', words: ['never mind', 'nevermind'] };
+
+export function unconfirmedPages(data: SpecData, pages: Page[] = pagesOf(specOf(data))): Page[] {
+  return pages.filter(({ digest }) => !data.confirmed.some((page) => page.digest === digest));
+}
+
+/** Shows the next page that awaits confirmation, staying in the section on screen. Returns its key, if there is one. */
+export function showReview(turn: Turn, data: SpecData, lead: Part[]): string | undefined {
+  const pages = pagesOf(specOf(data));
+  const waiting = unconfirmedPages(data, pages);
+  const page = waiting.find(({ section }) => section === data.reviewing?.section) ?? waiting[0];
+  data.reviewing = page ? { digest: page.digest, section: page.section, editing: false } : null;
+  if (!page) return undefined;
+  return turn.ask('review', [
+    ...lead,
+    { kind: 'header', text: page.title },
+    ...page.parts,
+    text('Does this capture what you mean?'),
+    note(
+      `Review ${pages.indexOf(page) + 1} of ${pages.length} · ${pages.length - waiting.length} confirmed · ${turn.thread.owner.name} confirms`,
+    ),
+    buttons([CONFIRM, EDIT, REVISIT, CONFIRM_ALL], [UNDO, HAND_OVER, CANCEL]),
+  ]);
+}
+
+/** Asks for a typed edit, and numbers the lines that it can name. */
+export function askForEdit(
+  turn: Turn,
+  data: SpecData,
+  reviewing: NonNullable<SpecData['reviewing']>,
+  lead: Part[] = [],
+): void {
+  reviewing.editing = true;
+  const groups = groupsOf(data, reviewing.section);
+  const lines = groups
+    .flatMap(({ label, facts }) => facts.map((fact) => ({ label: label.split(' for ')[0] ?? label, fact })))
+    .map(({ label, fact }, index) => md`${index + 1}. _${label}_: ${excerpt(fact.text, 80)}`);
+  const more = lines.length - MAX_EDIT_LINES;
+  turn.ask('review', [
+    ...lead,
+    text(
+      join([
+        'What should change?',
+        ...lines.slice(0, MAX_EDIT_LINES),
+        ...(more > 0 ? [`and ${more} more`] : []),
+      ]),
+    ),
+    note(
+      md`Reply \`2: new wording\`, \`remove 2\`, \`change this to that\` or \`add ${(groups[1] ?? groups[0])?.label.split(' for ')[0]?.toLowerCase() ?? ''}: …\`. Anything else goes under *${groups[0]?.label ?? ''}*.`,
+    ),
+    buttons([BACK], [CANCEL]),
+  ]);
+}
+
+/** The questions behind a section. */
+export function revisitQuestions(data: SpecData, section: string): Ask[] {
+  const topics = topicsOf(section);
+  const chosen = section === 'architecture' ? topics.slice(1) : topics.slice(0, REVISITED_TOPICS);
+  return chosen.map((topic) => {
+    const untested = topic === 'criteria' ? untestedStories(data) : [];
+    const all = liveFacts(data.transcript).filter(
+      (fact) => fact.topic === topic || (topic === 'criteria' && fact.topic === 'users.stories'),
+    );
+    return { topic, kind: 'again', about: untested.length > 0 ? untested : all.map(({ id }) => id) };
+  });
+}

@@ -1,0 +1,51 @@
+import type { ClickEvent, ReplyEvent } from '../../schemas/event.js';
+import type { Offer } from '../../schemas/message.js';
+import type { Prompt, Thread } from '../../schemas/thread.js';
+import type { Scene } from '../conversation/flow.js';
+import { chosen, isNamed, offersIn, textAfter } from './offers.js';
+import type { Action } from './script.js';
+
+export interface Match {
+  offer: Offer;
+  /** Nothing for a standing offer. */
+  prompt: Prompt | undefined;
+  action: Action;
+}
+
+function named(offer: Offer): Pick<Action, 'name' | 'argument'> {
+  const [name = '', ...rest] = offer.id.split(':');
+  return { name, argument: rest.join(':') };
+}
+
+/** Nothing for a stale click. */
+export function matchClick(thread: Thread, click: ClickEvent, ts?: string): Match | undefined {
+  const prompt = thread.prompts.find(({ key }) => key === click.key);
+  const offer = prompt && offersIn(prompt.parts).find(({ id }) => id === click.button);
+  const { by, values, people, files } = click;
+  return offer && { offer, prompt, action: { ...named(offer), by, values, people, files, text: '', ts } };
+}
+
+/** The offer that a message names. The newest prompt comes first, and a choice wins over any label. */
+export function matchTyped(thread: Thread, standing: Offer[], reply: ReplyEvent): Match | undefined {
+  const prompts = thread.prompts.filter(({ onlyFor }) => !onlyFor || onlyFor === reply.by.id).toReversed();
+  const all = [
+    ...prompts.flatMap((prompt) => offersIn(prompt.parts).map((offer) => ({ offer, prompt }))),
+    ...standing.map((offer) => ({ offer, prompt: undefined })),
+  ].filter(({ offer }) => !offer.url);
+  const choices = all.filter(({ offer }) => offer.choice);
+  const newest = choices.filter(({ prompt }) => prompt === choices[0]?.prompt).map(({ offer }) => offer);
+  const choice = chosen(newest, reply.text);
+
+  const whole = all.find(({ offer }) => (choice ? offer === choice : isNamed(offer, reply.text)));
+  const found = whole ?? all.find(({ offer }) => textAfter(offer, reply.text));
+  if (!found) return undefined;
+  const text = whole ? '' : (textAfter(found.offer, reply.text) ?? '');
+  const { by, ts, mentions: people, files } = reply;
+  return { ...found, action: { ...named(found.offer), by, people, files, text, ts } };
+}
+
+/** Whether a message of the bot's was in the thread when the message at `ts` was sent. */
+export function wasShown(scene: Scene, key: string, ts: string): boolean {
+  const postedTs = scene.postedTs(key);
+  return postedTs !== undefined && Number(postedTs) < Number(ts);
+}

@@ -1,0 +1,121 @@
+import type { Attachment, Effect } from '../../schemas/effect.js';
+import type { JobInput, JobName } from '../../schemas/job.js';
+import type { Message, OfferPart, Part } from '../../schemas/message.js';
+import type { Person } from '../../schemas/person.js';
+import type { Prompt, Thread } from '../../schemas/thread.js';
+import type { Scene } from '../conversation/flow.js';
+import { type Inline, note, text } from '../slack/markup.js';
+import { offersIn, withoutOffers } from './offers.js';
+
+const MAIN_SLOT = 'main';
+const OUTCOMES_KEPT = 20;
+
+/** Collects the effects of one event. It changes only its own copy of the thread, so a flow stays pure. */
+export class Turn {
+  readonly effects: Effect[] = [];
+  /** Who did what. It takes the place of the buttons of each prompt that this turn retires. */
+  outcome: string | undefined;
+
+  constructor(
+    readonly thread: Thread,
+    readonly scene: Scene,
+    readonly atMs: number,
+  ) {}
+
+  post(topic: string, parts: Part[]): string {
+    const key = this.nextKey();
+    this.effects.push({ type: 'post', key, message: { topic, parts } });
+    return key;
+  }
+
+  say(words: Inline): void {
+    this.post('notice', [text(words)]);
+  }
+
+  update(key: string, message: Message): void {
+    this.effects.push({ type: 'update', key, message });
+  }
+
+  /** Posts a message with offers, which hold until the next prompt in its slot. */
+  ask(topic: string, parts: OfferPart[], slot = MAIN_SLOT): string {
+    const key = this.post(topic, parts);
+    this.retire(slot);
+    this.thread.prompts.push({ key, slot, topic, parts });
+    this.thread.movedAtMs = this.atMs;
+    return key;
+  }
+
+  whisper(to: Person, words: Inline): void {
+    this.whisperParts(to, [text(words)]);
+  }
+
+  /** A private note with offers. Each person has one in a slot. */
+  askPrivately(to: Person, parts: OfferPart[], slot: string): void {
+    const own = `${slot}:${to.id}`;
+    this.retire(own);
+    const key = this.whisperParts(to, parts);
+    this.thread.prompts.push({ key, slot: own, topic: 'notice', parts, onlyFor: to.id });
+  }
+
+  prompt(slot = MAIN_SLOT): Prompt | undefined {
+    return this.thread.prompts.find((prompt) => prompt.slot === slot);
+  }
+
+  retire(slot = MAIN_SLOT): void {
+    const prompt = this.prompt(slot);
+    if (!prompt) return;
+    const { thread, outcome } = this;
+    thread.prompts = thread.prompts.filter((other) => other !== prompt);
+    if (prompt.onlyFor) return;
+    if (outcome)
+      thread.outcomes = [...thread.outcomes, { key: prompt.key, text: outcome }].slice(-OUTCOMES_KEPT);
+    const parts = [...withoutOffers(prompt.parts), ...(outcome ? [note(outcome)] : [])];
+    this.update(prompt.key, { topic: prompt.topic, parts });
+  }
+
+  /** Takes one offer off the message that holds it, and leaves the others. */
+  withdraw(offerId: string): void {
+    for (const prompt of this.thread.prompts) {
+      if (!offersIn(prompt.parts).some(({ id }) => id === offerId)) continue;
+      prompt.parts = withoutOffers(prompt.parts, ({ id }) => id === offerId);
+      this.update(prompt.key, { topic: prompt.topic, parts: prompt.parts });
+    }
+  }
+
+  upload(files: Attachment[]): void {
+    this.effects.push({ type: 'upload', key: this.nextKey(), files });
+  }
+
+  /** `doing` finishes "I couldn't …". A job without it shows no progress. */
+  run<Name extends JobName>(name: Name, input: JobInput<Name>, doing = '', delayMs?: number): string {
+    return this.queue(name, input, doing, delayMs);
+  }
+
+  /** As `run`, for a job whose input was checked when it was first started. */
+  queue(name: string, input: unknown, doing: string, delayMs?: number): string {
+    const id = this.nextKey();
+    this.thread.jobs.push({ id, name, input, doing });
+    this.effects.push({ type: 'job', id, name, input, delayMs });
+    return id;
+  }
+
+  isRunning(name: JobName): boolean {
+    return this.thread.jobs.some((job) => job.name === name && !job.failed);
+  }
+
+  /** Drops the result of each job of this name that is under way. */
+  forget(name: JobName): void {
+    this.thread.jobs = this.thread.jobs.filter((job) => job.name !== name);
+  }
+
+  private whisperParts(to: Person, parts: Part[]): string {
+    const key = this.nextKey();
+    this.effects.push({ type: 'whisper', key, user: to.id, message: { topic: 'notice', parts } });
+    return key;
+  }
+
+  private nextKey(): string {
+    this.thread.counter += 1;
+    return `${this.scene.id}.${this.thread.counter}`;
+  }
+}
