@@ -41,8 +41,6 @@ export function whichThread(open: Listing[]): Message {
       ...text(md`${index + 1}. ${titleLink(listing)} · ${listing.summary.stage}`),
       button: { id: buttonId('deliver', listing.id), label: `Send to ${index + 1}` },
     })),
-    note(md`
-You can also reply in the thread itself. For something new, type \`/discover\` and the idea.
-    `),
+    note(md`You can also reply in the thread itself. For something new, type \`/discover\` and the idea.`),
   );
 }

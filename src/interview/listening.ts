@@ -9,7 +9,7 @@ import type { Action } from '../thread/script.js';
 import { acknowledge } from './acknowledge.js';
 import { type Dialogue, MOVE } from './dialogue.js';
 import { lastAnswer, questionFor, type Said } from './filing.js';
-import { isAddition, isDontKnow, isPuzzled, withoutAddition } from './replies.js';
+import { isAddition, isDontKnow, isPuzzled, spelledOut, withoutAddition } from './replies.js';
 import { answeredQuestions, answersTo, liveFacts, questionById, record } from './transcript.js';
 
 const ASIDES_KEPT = 20;
@@ -104,7 +104,7 @@ function store(
   said: Said,
   given?: Answer['kind'],
 ): Answer {
-  const words = chosen(question.choices, said.text)?.label ?? said.text;
+  const words = spelledOut(question.choices, said.text);
   const passed = given ?? (isDontKnow(words) ? 'skip' : 'answer');
   // To skip a rewording leaves the wording, and no open question.
   const kind = passed === 'skip' && question.kind === 'challenge' ? 'keep' : passed;

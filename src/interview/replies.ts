@@ -1,4 +1,5 @@
-import { plainWords } from '../thread/offers.js';
+import type { Choice } from '../../schemas/interview.js';
+import { chosen, isNamed, plainWords } from '../thread/offers.js';
 
 const DONT_KNOW =
   /^(?:(?:sorry|hm+|honestly|um+),? )?(?:(?:i|we) )?(?:really |honestly )?(?:(?:do not|don't|dont) know|dunno|idk|(?:have )?no (?:idea|clue)|(?:i'm |we're )?(?:not sure|unsure)|tbd|tbc|unknown|undecided|not (?:yet )?decided|haven't decided|pass|skip(?: it| this| this one| that)?|next)(?:,? (?:yet|sorry|tbh|really|for now))*$/;
@@ -28,4 +29,12 @@ export function isAddition(reply: string): boolean {
 
 export function withoutAddition(reply: string): string {
   return reply.replace(ADDITION, '') || reply;
+}
+
+/** Spells out a choice that was typed short, alone or as in "yes, and SendGrid too". */
+export function spelledOut(choices: Choice[], reply: string): string {
+  const [, opening = '', rest] =
+    /^(yes|yep|yeah|sure)[,.!]? (?:and |but |plus )?(.+)$/is.exec(reply.trim()) ?? [];
+  const agreed = choices.find((choice) => isNamed(choice, opening));
+  return chosen(choices, reply)?.label ?? (agreed ? `${agreed.label}\n${rest}` : reply);
 }

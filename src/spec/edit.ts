@@ -2,6 +2,7 @@ import type { Fact, Reading } from '../../schemas/fact.js';
 import type { Form } from '../../schemas/message.js';
 import type { SpecData } from '../../schemas/spec.js';
 import { isAddition, withoutAddition } from '../interview/replies.js';
+import { reworded } from '../interview/rewording.js';
 import { liveFacts } from '../interview/transcript.js';
 import { excerpt } from '../slack/markup.js';
 import { specOf } from './draft.js';
@@ -81,39 +82,22 @@ function read(
   return facts.map((fact) => (fact === heir ? { ...fact, replaces: old?.id } : fact));
 }
 
-function sharedWords(a: string, b: string): number {
-  const words = new Set(a.toLowerCase().split(/\s+/));
-  return b
-    .toLowerCase()
-    .split(/\s+/)
-    .filter((word) => words.has(word)).length;
-}
-
-/** A line that is unchanged keeps its source. A reworded one takes the place of the old line most like it. */
 export function changeFromForm(data: SpecData, section: string, values: Record<string, string>): Change {
-  const change: Change = { topic: topicsOf(section)[0] ?? '', facts: [], retire: [] };
-  for (const group of groupsOf(data, section)) {
+  const changes = groupsOf(data, section).map((group) => {
     const lines = (values[group.id] ?? '')
       .split('\n')
       .map((line) => line.trim())
       .filter(Boolean);
-    let gone = group.facts.filter(({ text }) => !lines.includes(text));
-    const fresh = lines.filter((line) => !group.facts.some(({ text }) => text === line));
-    if (gone.length + fresh.length > 0) change.topic = group.topic;
-    change.retire.push(...gone.map(({ id }) => id));
-    for (const [index, line] of fresh.entries()) {
-      const [closest] = gone.toSorted((a, b) => sharedWords(line, b.text) - sharedWords(line, a.text));
-      const rival =
-        closest &&
-        fresh
-          .slice(index + 1)
-          .some((later) => sharedWords(later, closest.text) > sharedWords(line, closest.text));
-      const old = rival ? undefined : closest;
-      gone = gone.filter((fact) => fact !== old);
-      change.facts.push(...read(data, group, line, old));
-    }
-  }
-  return change;
+    const drafts = lines.flatMap(
+      (line) => group.facts.find(({ text }) => text === line) ?? read(data, group, line),
+    );
+    return { topic: group.topic, ...reworded(group.facts, drafts) };
+  });
+  return {
+    topic: changes.find(({ facts, retire }) => facts.length + retire.length > 0)?.topic ?? '',
+    facts: changes.flatMap(({ facts }) => facts),
+    retire: changes.flatMap(({ retire }) => retire),
+  };
 }
 
 const unquoted = (text: string): string => text.trim().replace(/^["“'‘`]|["”'’`]$/g, '');

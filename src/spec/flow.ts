@@ -5,6 +5,7 @@ import { type SpecData, specDataSchema } from '../../schemas/spec.js';
 import type { Flow } from '../conversation/flow.js';
 import { byTopic } from '../interview/acknowledge.js';
 import { MOVE, UNDO } from '../interview/dialogue.js';
+import { onMessageChanged } from '../interview/revising.js';
 import {
   answeredQuestions,
   liveFacts,
@@ -132,6 +133,9 @@ const script: Script<SpecData> = {
         note(md`I couldn't read the repository, so my questions won't draw on it. ${error}`),
       ]);
     return name === 'scan';
+  },
+  messageChanged(turn, data, change) {
+    if (data.phase === 'drafting') onMessageChanged(dialogueOf(turn, data), change);
   },
   resume(turn, data) {
     if (data.phase === 'parked') showParked(turn);

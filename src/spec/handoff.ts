@@ -104,14 +104,10 @@ export function onHandoff(
     ? [
         md`Branch: \`${git.branch}\`${git.pushed ? ', pushed' : ''}`,
         ...(git.pushError ? [md`The push failed, so the branch is only on my host. ${git.pushError}`] : []),
-        md`
-To carry on in your own clone, save \`handoff.json\` and run \`discover-bot adopt handoff.json\`.
-        `,
+        md`To carry on in your own clone, save \`handoff.json\` and run \`discover-bot adopt handoff.json\`.`,
       ]
     : [
-        md`
-This channel has no repository, so there is no branch. \`discover-bot adopt handoff.json\` makes one in any clone.
-        `,
+        md`This channel has no repository, so there is no branch. \`discover-bot adopt handoff.json\` makes one in any clone.`,
       ];
   turn.upload([...attachmentsOf(input.documents), { name: 'handoff.json', content: output.handoffJson }]);
   turn.outcome = undefined;

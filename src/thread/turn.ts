@@ -1,4 +1,5 @@
 import type { Attachment, Effect } from '../../schemas/effect.js';
+import type { StartEvent } from '../../schemas/event.js';
 import type { JobInput, JobName } from '../../schemas/job.js';
 import type { Message, OfferPart, Part } from '../../schemas/message.js';
 import type { Person } from '../../schemas/person.js';
@@ -97,6 +98,13 @@ export class Turn {
     this.thread.jobs.push({ id, name, input, doing });
     this.effects.push({ type: 'job', id, name, input, delayMs });
     return id;
+  }
+
+  /** Opens another flow in a new thread of this channel, with this conversation's repository. */
+  start(flow: string, request: unknown, by: Person): void {
+    const { atMs, thread } = this;
+    const event: StartEvent = { type: 'start', atMs, by, flow, request, repo: thread.repo, files: [] };
+    this.effects.push({ type: 'start', id: this.nextKey(), event });
   }
 
   isRunning(name: JobName): boolean {

@@ -163,6 +163,24 @@ describe('a team in one thread', () => {
     expect([talk.topic, talk.text]).toEqual(['purpose.problem', expect.stringContaining('Non-goals')]);
   });
 
+  it('follows an answer that is edited or deleted', async () => {
+    const talk = await startSpec(`--auto ${IDEA}`);
+    await talk.answer({ ...before('scope.out'), 'scope.out': 'PDF export, charts' });
+    const question = talk.last;
+    await talk.after(() => talk.send('ben', 'Refunds'));
+    const [charts, refunds] = talk
+      .messages()
+      .filter(({ bot_id }) => !bot_id)
+      .slice(-2);
+    await talk.after(() => talk.person('ana').edit(charts!, 'PDF export, pivot tables'), 'notice');
+    await talk.after(() => talk.person('ben').delete(refunds!), 'notice');
+    talk.last = question;
+    await talk.say('ana', 'yes, and it has to send through SendGrid');
+    const prd = await prdOf(talk);
+    expect(prd).toMatch(/pivot tables[\s\S]*Fastify and Postgres[\s\S]*SendGrid/i);
+    expect(prd).not.toMatch(/charts|refunds/i);
+  });
+
   it('undoes answers one by one', async () => {
     const talk = await startSpec(`--auto ${IDEA}`);
     await talk.answer({ ...before('users.who'), 'users.who': 'Martians', 'users.stories': 'Land a saucer' });
