@@ -176,6 +176,6 @@ test('a command typed without backticks is a contract', () => {
 });
 
 test('people whom only a story names are listed once among the users', () => {
-  expect(play(TEAMS.screens).prd).toContain('This is for managers and employees.');
-  expect(play(TEAMS.nonNative).prd).toContain('This is for drivers and customer support.');
+  expect(play(TEAMS.screens).spec.users[0]?.text).toBe('Managers and employees.');
+  expect(play(TEAMS.nonNative).spec.users[0]?.text).toBe('Drivers and customer support.');
 });

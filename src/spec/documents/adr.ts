@@ -19,9 +19,11 @@ const STATUS_QUO =
 const PURPOSE = /^(?:so|because of|due to|in order to|to) /i;
 const CLAUSE =
   /^(?:it|we|they|that(?! way)|this|there|the|our|nobody|no one|its|thats)\b|\b(?:is|are|can|have|has|would|will|don['’]?t)\b|^\w+ \w+[^s ]s (?:it|them|the|an?)\b/i;
-/** A reason such as "Redis evicts them" is a fact to allow for, and would read as nonsense if listed as a gain. */
-const GAIN = /^(?:it|we|they|that|this|nobody|no|less|fewer|low|our team)\b/i;
-const MAX_QUOTED_CONSTRAINTS = 3;
+const LACKS =
+  /^we (?:don['’]?t|do not) (?:have|want|run) ((?:an?|any|another) [\w -]{1,40}?)(?: and (?:we )?(?:don['’]?t|do not) want (?:one|any|it))?$/i;
+const HAS = /^we already (?:have|use|run) (?!(?:it|them|one|that|to)\b)([^,.]{1,60}?)(?: and ([^]+))?$/i;
+const SYSTEM = /\b(?:through|via|with|on|uses?|using) ([A-Z][\w.]*(?:(?:,| and)? [A-Z][\w.]*){0,4})/;
+export const NO_DRAWBACK = 'The team named no drawback.';
 
 const choiceOf = (fact: Fact): string => fact.detail?.decision ?? fact.text;
 const reasonOf = (fact: Fact): string => (fact.detail?.reason ?? '').replace(/^(?=is )/i, 'it ');
@@ -48,21 +50,27 @@ function decisionText(fact: Fact): string {
     : `${sentence(will)} ${sentence(`Reason: ${lowerFirst(reason)}`)}`;
 }
 
+/** The reason for a decision, turned into what follows from the decision. */
 function gainOf(fact: Fact): Statement {
-  const reason = reasonOf(fact);
-  if (PURPOSE.test(reason) || /^that way/i.test(reason)) {
-    return stated(
-      fact,
-      reason
-        .replace(/^(?:so that|so|that way),? /i, '')
-        .replace(/^(?:in order )?to /i, 'We ')
-        .replace(/^(?:because of|due to) /i, 'It allows for '),
-    );
-  }
-  return stated(
-    fact,
-    CLAUSE.test(reason) && !GAIN.test(reason) ? `It allows for the fact that ${lowerFirst(reason)}` : reason,
-  );
+  const reason = lowerFirst(reasonOf(fact));
+  if (!isEnglish(reason)) return stated(fact, reason);
+  const lacked = LACKS.exec(reason)?.[1];
+  if (lacked) return stated(fact, `The team does not have to take on ${lacked}`);
+  const [, owned, more] = HAS.exec(reason) ?? [];
+  if (owned && (!more || CLAUSE.test(more)))
+    return stated(fact, `It builds on ${owned}, which the team already has`);
+  const rewordings: [RegExp, string][] = [
+    [/^(?:so that|so|that way),? /i, 'With this approach, '],
+    [/^(?:in order )?to /i, 'This approach helps to '],
+    [/^(?:because of|due to) /i, 'This approach allows for '],
+    [/^it['’]?s /i, 'This approach is '],
+    [/^it /i, 'This approach '],
+  ];
+  const [opening, lead] = rewordings.find(([pattern]) => pattern.test(reason)) ?? [
+    /^/,
+    CLAUSE.test(reason) ? 'This approach takes into account that ' : 'In its favour: ',
+  ];
+  return stated(fact, reason.replace(opening, lead));
 }
 
 /** An option as the object of a sentence. */
@@ -72,36 +80,41 @@ function named(option: string): string {
     : lowerFirst(option);
 }
 
-/** What the decision costs: the limits it works in, the options it gives up, or else what it leaves undone. */
+/** What the decision costs: the options it gives up and the systems it leans on, or else what it leaves undone. */
 function costsOf(facts: Fact[], nonGoals: Statement[]): Statement[] {
-  const limits = said(facts, 'constraints.integrations', 'constraints.quality');
   const givenUp = said(facts, 'design.options').filter(
     (fact) => !fact.detail?.reason && !STATUS_QUO.test(fact.text),
   );
-  const inline = (statements: Statement[]): string[] =>
-    statements.map(({ text }) => lowerFirst(withoutStop(text)));
-  const bounds =
-    limits.length > MAX_QUOTED_CONSTRAINTS
-      ? 'The constraints listed under Context narrow how it can be built'
-      : `Constraints narrow how it can be built: ${inline(merged(limits.map(constraintOf))).join('; ')}`;
+  const systems = said(facts, 'constraints.integrations').flatMap((fact) => {
+    const system = /\b(?:no|not|never|without|stay on)\b|n['’]t\b/i.test(fact.text)
+      ? undefined
+      : SYSTEM.exec(constraintOf(fact).text)?.[1];
+    return system ? [{ fact, system: withoutStop(system) }] : [];
+  });
+  const cost = (lead: string, items: string[], sources: Fact[]): Statement[] =>
+    items.length > 0
+      ? [{ text: sentence(`${lead} ${listed([...new Set(items)])}`), basis: basisOf(...sources) }]
+      : [];
   const costs = [
-    ...(limits.length > 0 ? [{ text: sentence(bounds), basis: basisOf(...limits) }] : []),
-    ...(givenUp.length > 0
-      ? [
-          {
-            text: sentence(`It rules out ${listed([...new Set(givenUp.map((fact) => named(fact.text)))])}`),
-            basis: basisOf(...givenUp),
-          },
-        ]
-      : []),
+    ...cost(
+      'It rules out',
+      givenUp.map((fact) => named(fact.text)),
+      givenUp,
+    ),
+    ...cost(
+      'The feature will depend on',
+      systems.map(({ system }) => system),
+      systems.map(({ fact }) => fact),
+    ),
   ];
-  if (costs.length > 0 || nonGoals.length === 0) return costs;
-  return [
-    {
-      text: sentence(`It leaves out the non-goals: ${inline(nonGoals).join('; ')}`),
-      basis: basisOf(...said(facts, 'scope.out')),
-    },
-  ];
+  if (costs.length > 0) return costs;
+  if (nonGoals.length === 0)
+    return [{ text: NO_DRAWBACK, basis: basisOf(...said(facts, 'design.decision')) }];
+  return cost(
+    'This version goes without',
+    nonGoals.map(({ text }) => named(withoutStop(text))),
+    said(facts, 'scope.out'),
+  );
 }
 
 function optionsOf(decisions: Fact[], others: Fact[], problem: Statement[]): Option[] {
@@ -139,13 +152,14 @@ export function adrOf(
       ? [stated(fact, `It avoids the drawback of ${named(option)} (${lowerFirst(reason)})`)]
       : [];
   });
+  const gains = [...reasoned.map(gainOf), ...avoided];
   return {
     title: first ? phrase(titleOf(choiceOf(first).split('. ')[0] ?? '', 10)) : prd.name,
     context: prd.problem.length > 0 ? prd.problem : prd.summary ? [prd.summary] : [],
     options: decisions.length + options.length > 0 ? optionsOf(decisions, options, prd.problem) : [],
     decision: decisions.map((fact) => ({ text: decisionText(fact), basis: basisOf(fact) })),
     rationale: reasoned.map((fact) => sentence(reasonOf(fact))).join(' '),
-    positive: first ? [...reasoned.map(gainOf), ...avoided] : [],
+    positive: first ? (gains.length > 0 ? gains : [stated(first, 'The team named no benefit')]) : [],
     negative: first ? costsOf(facts, prd.nonGoals) : [],
   };
 }

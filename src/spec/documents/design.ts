@@ -26,12 +26,11 @@ const GENERIC_MODULE = /\/(?:index|main|app|server|types|utils|config)\b[^/]*\/?
 const MAX_MODULES = 6;
 const MAX_CONVENTIONS = 5;
 
-const TESTS = {
-  behavioral: 'Scenario tests, which set up the starting state, act and check the outcome',
-  quantitative: 'Tests that measure against the stated figure',
-  assertion: 'Tests that assert the stated outcome',
-  none: 'Checks by hand, until the wording says what to observe',
-  unjudged: 'One test for each criterion, as it is worded',
+/** How to test the criteria of each kind, given their ids. */
+const TESTS: Record<string, (ids: string) => string> = {
+  behavioral: (ids) => `Run ${ids} from the starting state to the outcome.`,
+  quantitative: (ids) => `Measure ${ids} against the agreed figure.`,
+  none: (ids) => `Check ${ids} by hand, until the wording says what to observe.`,
 };
 
 /** The scan doesn't say which file named a test tool, so the manifest that named the language stands for it. */
@@ -82,11 +81,14 @@ function testingOf(facts: Fact[], stories: Story[], repo: RepoContext | null): S
     if (covered.length === 0) return [];
     return [
       {
-        text: `${how}: ${listed(covered.map(({ id }) => id))}.`,
+        text: how(listed(covered.map(({ id }) => id))),
         basis: { kind: 'facts', ids: covered.map(({ factId }) => factId) },
       },
     ];
   });
+  const plain = criteria
+    .filter(({ kind }) => !Object.hasOwn(TESTS, kind))
+    .map(({ id, text, basis }) => ({ text: `Test ${id}: ${text}`, basis }));
   const boundaries = said(facts, 'edge_cases.boundaries');
   const isFix = said(facts, 'purpose.kind').at(-1)?.detail?.choice === 'fix';
   return [
@@ -98,6 +100,7 @@ function testingOf(facts: Fact[], stories: Story[], repo: RepoContext | null): S
           },
         ]
       : []),
+    ...plain,
     ...byKind,
     ...(boundaries.length > 0
       ? [{ text: 'A test for each edge case under Error Handling.', basis: basisOf(...boundaries) }]

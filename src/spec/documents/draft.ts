@@ -1,7 +1,7 @@
 import type { Fact } from '../../../schemas/fact.js';
 import { oneLine } from '../../interview/lists.js';
 import { groupOf, isEnglish, keywordsOf, lowerFirst } from '../reading/english.js';
-import { adrOf } from './adr.js';
+import { adrOf, NO_DRAWBACK } from './adr.js';
 import { designOf } from './design.js';
 import type { Metric, Spec, SpecInput, Statement } from './model.js';
 import { screensOf } from './screens.js';
@@ -46,7 +46,7 @@ const MISSING: [topic: string, question: string, isMissing: (spec: Draft) => boo
   [
     'design.options',
     'What does the chosen approach cost or risk?',
-    (spec) => spec.adr.decision.length > 0 && spec.adr.negative.length === 0,
+    (spec) => spec.adr.decision.length > 0 && spec.adr.negative.every(({ text }) => text === NO_DRAWBACK),
   ],
   [
     'design.data',
@@ -111,7 +111,9 @@ function usersOf(facts: Fact[]): Statement[] {
   const names = [
     ...new Set([
       ...groups.map((fact) => lowerFirst(fact.text)),
-      ...others.map(({ detail }) => groupOf(detail?.people ?? '')),
+      ...others.map(({ detail }) =>
+        detail?.bareName ? (detail.people ?? '') : groupOf(detail?.people ?? ''),
+      ),
     ]),
   ];
   const simple = names.every((name) => isEnglish(name) && !/,| (?:and|are|is|will|need|want) /.test(name));
@@ -119,11 +121,7 @@ function usersOf(facts: Fact[]): Statement[] {
     ...(names.length > 0
       ? [
           {
-            text: sentence(
-              simple
-                ? `This is for ${listed(names)}`.replace(/for (mostly|mainly|only|just) /, '$1 for ')
-                : `Users: ${names.join('; ')}`,
-            ),
+            text: sentence(simple ? listed(names) : names.join('; ')),
             basis: basisOf(...groups, ...others),
           },
         ]

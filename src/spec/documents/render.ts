@@ -1,5 +1,6 @@
 import type { Documents } from '../../../schemas/spec-documents.js';
 import { withoutStop } from '../../interview/lists.js';
+import { keywordsOf } from '../reading/english.js';
 import { blocks, bullets, checklist, fenced, heading, paragraph, table, under } from './markdown.js';
 import type { Contract, DataModel, Option, Spec, Statement } from './model.js';
 import { drawingOf, flowOf, hierarchyOf } from './screens.js';
@@ -17,6 +18,13 @@ const nonGoals = (spec: Spec): string =>
 
 export function optionText(option: Option): string {
   return option.chosen ? `Chosen: ${option.text}` : shown(option);
+}
+
+/** A list of users is left out where every word of it stands in the stories. */
+function usersBeyondStories({ users, stories }: Spec): Statement[] {
+  const told = keywordsOf(stories.map(({ text }) => /^As .*?, I want /.exec(text)?.[0] ?? '').join(' '));
+  const words = [...keywordsOf(users.map(({ text }) => text).join(' '))];
+  return words.length > 0 && words.every((word) => told.has(word)) ? [] : users;
 }
 
 function prd(spec: Spec): string {
@@ -40,9 +48,8 @@ function prd(spec: Spec): string {
   return blocks(
     heading(1, `PRD: ${spec.name}`),
     prose([...(spec.summary ? [spec.summary] : []), ...spec.scope]),
-    spec.problem.length > 0
-      ? under('## Problem Statement', prose(spec.problem), prose(spec.users))
-      : prose(spec.users),
+    under('## Problem Statement', prose(spec.problem)),
+    under(spec.problem.length > 0 ? '### Users' : '## Users', list(usersBeyondStories(spec))),
     under('## Goals', list(spec.goals)),
     nonGoals(spec),
     under('## Success Metrics', table(['Metric', 'Current', 'Target', 'How Measured'], metrics)),

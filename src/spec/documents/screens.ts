@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import type { Fact } from '../../../schemas/fact.js';
 import { piecesOf, splitStatements } from '../../interview/lists.js';
-import { matcherOf } from '../reading/english.js';
+import { keywordsOf } from '../reading/english.js';
 import { STOP_WORDS } from '../reading/vocabulary.js';
 import type { Screen, Story } from './model.js';
 import { basisOf, phrase, said } from './statements.js';
@@ -13,6 +13,10 @@ const NOT_A_NAME =
 const CONTROL =
   /\b((?:[\p{L}-]{1,30} ){1,2})(button|toggle|dropdown|filter|table|chart|picker|checkbox|badge|banner)\b/giu;
 const HOLDS = /^(?::| \(|,? (?:with|showing|listing|has|shows|lists|(?:that|which) (?:has|shows|lists))) ?/i;
+const ENTERED =
+  /\b(?:enters?|types?|fills? in) (?:an?|the|their|my) ((?:[\p{L}-]{1,30} ){0,1}?[\p{L}-]{1,30})(?= (?:on|in|into|and)\b|,|$)/giu;
+const PRESSED = /\b(?:clicks?|taps?|press(?:es)?)(?: on)? ["“]([^"”]{1,60})["”]/gi;
+const MESSAGE = /\b(?:sees?|shows?|says|displays?) ["“]([^"”]{1,200})["”]/gi;
 const MAX_SCREENS = 12;
 const INNER_COLUMNS = 44;
 
@@ -22,6 +26,27 @@ function qualifier(words: string): string {
   return all
     .slice(all.findLastIndex((word) => STOP_WORDS.has(word.toLowerCase()) || NOT_A_NAME.test(word)) + 1)
     .join(' ');
+}
+
+/** What somebody fills in, presses or reads in a sentence about one screen. */
+function usedIn(line: string): string[] {
+  const found = (pattern: RegExp): string[] => [...line.matchAll(pattern)].map(([, words = '']) => words);
+  return [
+    ...found(ENTERED).map((words) => `${words} field`),
+    ...found(PRESSED).map((words) => `${words} button`),
+    ...found(MESSAGE).map((words) => `“${words}”`),
+  ];
+}
+
+/** A story happens on a screen that it names, or whose name or button is the story's own action. */
+function happensOn(screen: Screen, { title, text, criteria }: Story): boolean {
+  if (screen.basis.kind === 'assumption') return true;
+  const words = [text, ...criteria.map((criterion) => criterion.text)].join(' ').toLowerCase();
+  const [action] = keywordsOf(title.split(' ')[0] ?? '');
+  const labels = [screen.name, ...screen.elements.filter((element) => element.endsWith(' button'))];
+  return labels.some(
+    (label) => words.includes(label.toLowerCase()) || (action !== undefined && keywordsOf(label).has(action)),
+  );
 }
 
 function mentionsIn(fact: Fact): { name: string; elements: string[] }[] {
@@ -52,7 +77,10 @@ function mentionsIn(fact: Fact): { name: string; elements: string[] }[] {
       const parts = piecesOf(list, /,? (?:and|plus) |, /g).map((piece) =>
         piece.text.replace(/^(?:an?|the) /i, ''),
       );
-      return { name: phrase(name), elements: [...controls, ...parts].map(phrase) };
+      return {
+        name: phrase(name),
+        elements: [...controls, ...parts, ...(named.length === 1 ? usedIn(line) : [])].map(phrase),
+      };
     });
   });
 }
@@ -101,25 +129,21 @@ export function screensOf(facts: Fact[], stories: Story[], name: string): Screen
       basis: { kind: 'assumption', reason: 'screens were chosen, but none was named' },
     });
   }
-  const closest = matcherOf(screens, (screen) => [screen.name, ...screen.elements].join(' '));
-  for (const { id, title, text, criteria } of stories) {
-    (closest([text, ...criteria.map((criterion) => criterion.text)].join(' ')) ?? screens[0])?.stories.push({
-      id,
-      title,
-    });
-  }
-  return screens;
+  return screens.map((screen) => ({
+    ...screen,
+    stories: stories.filter((story) => happensOn(screen, story)).map(({ id, title }) => ({ id, title })),
+  }));
 }
 
 const graphemes = new Intl.Segmenter('en', { granularity: 'grapheme' });
 
-function wrapped(text: string): string[] {
+function wrapped(text: string, columns: number): string[] {
   const lines: string[] = [];
   let line = '';
   for (const word of text.split(/(?<= )/)) {
-    const fits = stringWidth(word) <= INNER_COLUMNS;
+    const fits = stringWidth(word) <= columns;
     for (const part of fits ? [word] : Array.from(graphemes.segment(word), ({ segment }) => segment)) {
-      if (stringWidth((line + part).trimEnd()) > INNER_COLUMNS) {
+      if (stringWidth((line + part).trimEnd()) > columns) {
         lines.push(line.trimEnd());
         line = '';
       }
@@ -129,11 +153,16 @@ function wrapped(text: string): string[] {
   return [...lines, line.trimEnd()];
 }
 
+/** A long label takes several lines, each closed by its own brackets. */
+function bracketed(label: string, end = ']'): string[] {
+  return wrapped(label, INNER_COLUMNS - end.length - 3).map((line) => `[ ${line} ${end}`);
+}
+
 function widgetOf(element: string): string[] {
   const [, label = '', kind = ''] = /^(.+) (\S+)$/.exec(element) ?? [];
-  if (/^button$/i.test(kind)) return [`[ ${label} ]`];
+  if (/^button$/i.test(kind)) return bracketed(label);
   if (/^(?:toggle|checkbox|switch)(?:e?s)?$/i.test(kind)) return [`[x] ${label}`];
-  if (/^(?:dropdown|picker|filter|selector)s?$/i.test(kind)) return [`[ ${element} v ]`];
+  if (/^(?:dropdown|picker|filter|selector)s?$/i.test(kind)) return bracketed(element, 'v ]');
   if (/^(?:box|field|input)$/i.test(kind) || /^search(?: bar)?$/i.test(element))
     return [`${element}: [______________]`];
   if (/\b(?:table|list)\b/i.test(element))
@@ -141,21 +170,14 @@ function widgetOf(element: string): string[] {
   return [element];
 }
 
-/** What a screen holds: the parts that were named, or else an action for each of its stories. */
-function partsOf(screen: Screen): string[] {
-  return screen.elements.length > 0 ? screen.elements : screen.stories.map(({ title }) => title);
-}
-
 export function drawingOf(screen: Screen): string {
   const rule = '─'.repeat(INNER_COLUMNS + 2);
   const rows = (lines: string[]): string[] =>
     lines
-      .flatMap(wrapped)
+      .flatMap((line) => wrapped(line, INNER_COLUMNS))
       .map((line) => `│ ${line}${' '.repeat(Math.max(0, INNER_COLUMNS - stringWidth(line)))} │`);
-  const body = partsOf(screen).flatMap((part) => [
-    ...(screen.elements.length > 0 ? widgetOf(part) : [`[ ${part} ]`]),
-    '',
-  ]);
+  const widgets = screen.elements.length > 0 ? screen.elements.map(widgetOf) : [['(no elements named yet)']];
+  const body = widgets.flatMap((lines) => [...lines, '']);
   return [`┌${rule}┐`, ...rows([screen.name]), `├${rule}┤`, ...rows(['', ...body]), `└${rule}┘`].join('\n');
 }
 
@@ -173,6 +195,6 @@ export function hierarchyOf(name: string, screens: Screen[]): string {
       const [first, rest] = index === items.length - 1 ? ['└── ', '    '] : ['├── ', '│   '];
       return lines.map((line, at) => (at === 0 ? first : rest) + line);
     });
-  const trees = screens.map((screen) => [screen.name, ...branches(partsOf(screen).map((part) => [part]))]);
+  const trees = screens.map((screen) => [screen.name, ...branches(screen.elements.map((part) => [part]))]);
   return (trees.length === 1 ? trees.flat() : [name, ...branches(trees)]).join('\n');
 }

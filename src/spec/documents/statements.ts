@@ -135,11 +135,21 @@ const CHOICE_WORDING: Record<string, { label: string; choices: Record<string, st
 const BARE_CHOICE =
   /^(?:an? )?(?:new )?(?:feature|improvement|(?:bug ?)?fix|refactor|minimal|standard|comprehensive|beginners|mixed|experts|daily|weekly|rarely|fail fast|degrade|retry|queue|api|cli|command line|screens)$/i;
 
+/** Words that say nothing beyond the size itself. */
+const SIZE_WORD =
+  /^(?:minim\w*|mvp|small|tiny|simple|standard|normal|medium|regular|middle|usual|comprehensive|full|big|large|somewhere|something|in|the|an?|keep|it|not|thing|one|size|just|pretty|fairly|probably|maybe|please|)$/i;
+
 export function choiceStatements(facts: Fact[], topic: string): Statement[] {
   const wording = CHOICE_WORDING[topic];
   return merged(
     said(facts, topic).map((fact) => {
-      const standard = BARE_CHOICE.test(fact.text) ? wording?.choices[fact.detail?.choice ?? ''] : undefined;
+      const recognised = wording?.choices[fact.detail?.choice ?? ''];
+      if (topic === 'scope.size' && recognised) {
+        const saysMore = fact.text.split(/[ ,.:]+/).some((word) => !SIZE_WORD.test(word));
+        const rest = fact.text.replace(/^(?:minimal|standard|comprehensive)[,.:] /i, '');
+        return stated(fact, saysMore ? `${recognised}: ${lowerFirst(rest)}` : recognised);
+      }
+      const standard = BARE_CHOICE.test(fact.text) ? recognised : undefined;
       return stated(
         fact,
         standard ?? (/^(?:if|when|they) /i.test(fact.text) ? fact.text : `${wording?.label}: ${fact.text}`),

@@ -9,11 +9,14 @@ export function idOf(prefix: string, index: number): string {
 
 /** A story that names nobody belongs to the people whom the feature is for. */
 function storyStatement(fact: Fact, people: Fact[]): Statement {
-  const { role, want = fact.text, form = 'plain', benefit } = fact.detail ?? {};
+  const { role, want = fact.text, form = 'plain', benefit, bareName } = fact.detail ?? {};
   if (form === 'plain') return stated(fact);
   const sources = role ? [] : people.filter((who) => who.detail?.role && isEnglish(who.text));
   const roles = role ? [role] : [...new Set(sources.map((who) => who.detail?.role ?? ''))];
-  const who = roles.length > 0 && roles.length <= 2 ? listed(roles.map(withArticle), 'or') : 'a user';
+  const who =
+    roles.length > 0 && roles.length <= 2
+      ? listed(bareName ? roles : roles.map(withArticle), 'or')
+      : 'a user';
   const text = `As ${who}, I want ${form === 'verb' ? 'to ' : ''}${want}${benefit ? `, so that ${benefit}` : ''}`;
   return { text: sentence(text), basis: basisOf(fact, ...sources) };
 }
@@ -77,9 +80,9 @@ export function storyGoals(facts: Fact[]): Statement[] {
   const everyone = who.length === 1 && isEnglish(who[0]?.text ?? '') ? who[0]?.detail?.people : undefined;
   const groups = new Map<string, Fact[]>();
   for (const fact of said(facts, 'users.stories')) {
-    const { form, people } = fact.detail ?? {};
+    const { form, people, bareName } = fact.detail ?? {};
     if (form !== 'verb') continue;
-    const subject = groupOf(people ?? everyone ?? 'users');
+    const subject = bareName && people ? people : groupOf(people ?? everyone ?? 'users');
     groups.set(subject, [...(groups.get(subject) ?? []), fact]);
   }
   const abilities = [...groups].flatMap(([subject, stories]) => {

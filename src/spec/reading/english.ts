@@ -7,6 +7,7 @@ import {
   GROUPS,
   ROLES,
   STOP_WORDS,
+  THINGS,
   VERBS,
 } from './vocabulary.js';
 
@@ -73,6 +74,20 @@ export function namesPeople(text: string): boolean {
   const words = wordsOf(peopleIn(text));
   const last = words.at(-1) ?? '';
   return words.length <= 4 && (ROLES.has(last) || ROLES.has(singular(last)) || GROUPS.has(last));
+}
+
+export function namesThing(text: string): boolean {
+  const last = wordsOf(peopleIn(text)).at(-1) ?? '';
+  return !namesPeople(text) && (THINGS.has(last) || THINGS.has(singular(last)));
+}
+
+/** A name such as "merch" or "Ana", which takes neither an article nor a plural. */
+export function isBareName(text: string): boolean {
+  return (
+    /^\p{L}+$/u.test(text) &&
+    !namesPeople(text) &&
+    !/(?:s|er|or|ist|ian|ant|(?<!m)ent|ee|one|body)$/i.test(text)
+  );
 }
 
 /** One person of a group: "warehouse clerks" gives "warehouse clerk", and "finance" "member of the finance team". */

@@ -15,14 +15,29 @@ const KIND: [choice: string, pattern: RegExp][] = [
 const FOR_PEOPLE =
   /\b(?:for|lets?|allows?|helps?) ((?:[\w-]+ ){0,2}?[\w-]+s|(?:the )?\w+ (?:team|staff))(?= |$|,)/i;
 
+const BEING_TOLD = /^let ((?:\S+ ){1,3}?)(?:get|be) (notif|alert|remind|warn|email)i?ed /i;
+/** A title that stops at a verb or at "notified" has left its subject in the clause that was cut. */
+const LACKS_SUBJECT =
+  /^(?:notify|alert|remind|warn|email|tell) \S+$| (?:\w{3,}ed|told|know|see|notifications?|alerts?|reminders?)$/i;
+const NAME_WORDS = 7;
+const NAME_WITH_CLAUSE_WORDS = 11;
+
 function nameOf(sentence: string): string {
   let rest = sentence.replace(/\?$/, '');
   for (let round = 0; round < 6; round++) rest = rest.replace(WISH, '') || rest;
   rest = rest.replace(/^(?:way|ability|option) for ((?:\S+ ){1,3}?)to /i, 'let $1');
+  rest = rest.replace(
+    BEING_TOLD,
+    (_, people: string, verb: string) => `${verb.replace(/f$/i, 'fy')} ${people}`,
+  );
   const japanese = rest
     .replace(/(?:を|が)(?:追加したい|作りたい|欲しい|ほしい)(?:です)?$/, '')
     .replace(/(?:できるように)?したい(?:です)?$/, '');
-  return withoutStop(titleOf(japanese || rest, 7));
+  const short = titleOf(japanese || rest, NAME_WORDS);
+  const cutsClause = /^(?:when|if|that)$/i.test(rest.split(' ')[wordCount(short)] ?? '');
+  const long = titleOf(rest, NAME_WITH_CLAUSE_WORDS);
+  const keepsClause = cutsClause && LACKS_SUBJECT.test(short);
+  return withoutStop(keepsClause ? long : short);
 }
 
 /** A name, the idea itself, and whatever else the idea plainly says. `detail.summary` is what no other fact holds. */

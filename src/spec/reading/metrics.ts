@@ -17,7 +17,7 @@ const UNIT =
   '(?:%|percent|x|k|m|ms|s|h|d|[kmgt]b|rps|qps|(?:milli)?seconds?|secs?|minutes?|mins?|hours?|hrs?|(?:business |working )?days?|weeks?|months?|clicks?|steps?|points?|stars?|times|euros?|dollars?)';
 const PERIOD = '(?:day|week|month|quarter|year|hour|minute|second|sec|s|wk|mo|sprint|night|release)';
 const NUMBER = `(?:[$€£~]?(?<![\\p{L}\\d.,#])\\d{1,15}(?:[.,:/]\\d{1,9}){0,4}(?:[-–]\\d{1,9})?|\\b${NUMBER_WORD}\\b|\\ban?(?= (?:second|minute|hour|day|week)\\b))`;
-const AMOUNT = `(?:(?:about|around|roughly|like|nearly|almost) )?(?:half (?=an? ))?${NUMBER}(?: ?${UNIT}(?![\\p{L}]))?\\+?(?: out of \\d+)?(?:(?: [a-z]{2,15}s)?(?: (?:a|an|per|each|every) |/)${PERIOD}\\b)?(?: or (?:less|fewer|more|better|higher|lower))?(?![\\p{L}\\d])`;
+const AMOUNT = `(?:(?:about|around|roughly|like|nearly|almost) )?(?:half (?=an? ))?${NUMBER}(?: ?${UNIT}(?![\\p{L}]))?\\+?(?: as (?:many|much|long|often|fast))?(?: out of \\d+)?(?:(?: [a-z]{2,15}s)?(?: (?:a|an|per|each|every) |/)${PERIOD}\\b)?(?: or (?:less|fewer|more|better|higher|lower))?(?![\\p{L}\\d])`;
 const BOUND =
   '(?:(?:under|below|less than|fewer than|no more than|not more than|at most|at least|more than|over|above|within|up to|max(?:imum)?|min(?:imum)?|faster than) |sub-?|[<>≤≥]=? ?)';
 const NOW = '(?:today|currently|right now|now|at the moment|at present|atm|baseline|current)';
@@ -57,8 +57,10 @@ const LOOSE_END =
   /(?:^| )(?:should|must|will|would|needs?|ha(?:s|ve)|to|be|is|are|it['’]?s|it|that|this|of|in|at|by|for|go(?:es)?|gets?|stays?|drops?|falls?|rises?|grows?|increases?|decreases?|down|up|reduced|cut|takes?|taking|and|but|we|want|target|ideally|say|maybe|like|[-–—=:])$/i;
 const DURATION = /\d ?(?:ms|s|h|secs?|seconds?|mins?|minutes?|hours?|days?)\b/i;
 const BARE_FIGURE = pattern(`^${BOUND}?${AMOUNT}$`);
+const FURTHER_BOUND = pattern(`^(?:and|or) ${BOUND}?${AMOUNT}`);
 const FALLS = /\b(?:cut|reduc|lower|decreas|drop|down|fall|fewer|less)/i;
 const RISES = /\b(?:increas|rais|ris|grow|boost|up\b|more)/i;
+const SAY = pattern(`(?<=^|[,:] )(?:let['’]?s )?say,? (?=${BOUND}?${AMOUNT})`);
 const LONGEST_METRIC_CHARS = 600;
 
 /** What is measured: the words that are left beside the figures. */
@@ -87,6 +89,7 @@ function figuresOf(goal: string): { current?: string; target?: string; names: st
       if (found) rest = `${rest.slice(0, found.index)}\n${rest.slice(found.index + found[0].length)}`;
       return found ?? undefined;
     };
+    const earlierTarget = figures.target;
     const change = figures.target ? undefined : take([FROM_TO]);
     if (change) Object.assign(figures, { current: change[1] ?? change[2], target: change[3] });
     figures.current ??= take(CURRENT)?.[1];
@@ -95,6 +98,11 @@ function figuresOf(goal: string): { current?: string; target?: string; names: st
     // A later "should be 5" shows that the first figure was today's.
     else if (!figures.current && SAYS_AIM.test(rest) && isNumericTarget(rest)) {
       [figures.current, figures.target] = [figures.target, take(TARGETS)?.[1]];
+    }
+    // A further figure, as in "half as many, under 20 a week", is part of the same target.
+    else if (earlierTarget && isNumericTarget(rest)) {
+      figures.target = `${earlierTarget}, ${withoutStop(oneLine(rest))}`;
+      continue;
     }
     const [before = '', ...after] = rest.split('\n').map(oneLine);
     const tail = after
@@ -111,6 +119,9 @@ function figuresOf(goal: string): { current?: string; target?: string; names: st
     const whole = oneLine(
       `${name} ${lead && /^ ?(?:for|on|at|of|per) /.test(tail) ? tail : lead ? '' : nameIn(tail)}`,
     );
+    // So is a second bound in the same breath: "under 20 a week and under 5 a day".
+    const further = figures.target && !earlierTarget ? FURTHER_BOUND.exec(after.join(' ').trim()) : null;
+    if (further) figures.target += ` ${further[0]}`;
     if (whole) names.push(whole);
   }
   return { ...figures, names };
@@ -148,7 +159,7 @@ function detailOf(text: string): Record<string, string> {
     goal:
       current && target && names[0] && (goal.includes('. ') || SAYS_NOW.exec(goal)?.index === 0)
         ? `${name}: from ${current} to ${target}`
-        : goal,
+        : goal.replace(/^([^:]+): ([^:()]+)$/, target ? '$1 ($2)' : '$&'),
     ...(current ? { current } : {}),
     ...(target && isNumericTarget(target) ? { target } : {}),
     ...(source?.[1] ? { measured: source[1] } : {}),
@@ -175,7 +186,7 @@ function startsMetric(piece: Piece, previous: string): boolean {
 
 export function readMetrics(answer: string): FactDraft[] {
   const pieces = splitLines(answer).flatMap((line) =>
-    splitStatements(line).flatMap((sentence, index) =>
+    splitStatements(line.replace(new RegExp(SAY, 'giu'), '')).flatMap((sentence, index) =>
       piecesOf(sentence, /,? and |, /g).map((piece) => ({
         ...piece,
         before: piece.before || (index === 0 ? '\n' : '. '),

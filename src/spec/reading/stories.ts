@@ -11,9 +11,11 @@ import {
 } from '../../interview/lists.js';
 import {
   baseVerb,
+  isBareName,
   isEnglish,
   lowerFirst,
   namesPeople,
+  namesThing,
   peopleIn,
   roleOf,
   startsWithVerb,
@@ -42,6 +44,16 @@ interface Opening {
   /** Set when the sentence is about a thing: "the export should include tax". */
   thing?: string;
   form?: Form;
+}
+
+/** Whether an unknown subject does something, as in "merch can see", rather than has something done to it. */
+function acts(subject: string, modal: string, rest: string): boolean {
+  if (/^(?:see|view|know|choose|decide|approve|review|browse)\b/i.test(rest)) return true;
+  return (
+    /^(?:can|could|needs? to)$/i.test(modal) &&
+    !/^(?:the|an?|each|every|this|our) /i.test(subject) &&
+    !/^(?:be|have|contain|include|hold|expire|load|run|work|fail|stay|support|not|never)\b/i.test(rest)
+  );
 }
 
 function openingOf(text: string, roles: string[]): Opening | undefined {
@@ -77,7 +89,8 @@ function openingOf(text: string, roles: string[]): Opening | undefined {
     const personal =
       PRONOUN.test(subject) ||
       isPeople(subject) ||
-      (/able to|want|like/i.test(prefix) && !/^it$/i.test(subject));
+      (!namesThing(subject) &&
+        (/able to|want|like/i.test(prefix) || acts(subject, modal, text.slice(prefix.length))));
     if (personal) return { prefix, ...named(subject), ...form };
     return /^there$/i.test(subject)
       ? { prefix: prefix + (text.startsWith('be ', prefix.length) ? 'be ' : '') }
@@ -191,6 +204,9 @@ function storyOf(text: string, roles: string[]): FactDraft {
       want: form === 'plain' ? text : own,
       form,
       ...(opening?.people ? whoIs(opening.people) : {}),
+      ...(opening?.people && isBareName(opening.people) && text.startsWith(opening.people)
+        ? { bareName: 'true' }
+        : {}),
       ...(benefit ? { benefit: inFirstPerson(benefit) } : {}),
     },
   };

@@ -23,6 +23,8 @@ const NO_DATA = /^no (?:new )?(?:data|tables?|storage|schema changes?)(?: needed
 const WONT =
   /^(?:(?:we|it|this|i)(?: won['’]?t| will not|(?:['’]re| are| is) not(?: going to)?| aren['’]?t(?: going to)?| (?:do not|don['’]?t) (?:need|want)(?: to)?)|won['’]?t|not(?= doing))(?: (?:be )?(?:do|doing|build|building|add|adding|include|including|cover|covering|need))? /i;
 
+const ALSO =
+  /(?<=^(?:we|it|i)(?:['’]re| are| will| won['’]?t)?) (?:also|definitely|probably|certainly|still)(?= )/i;
 const WONT_CHANGE =
   /^(?:we|it)(?: won['’]?t| will not|(?:['’]re| are) not going to) (touch|support|handle|change|migrate|ship|offer|replace|fix|rewrite) /i;
 
@@ -34,6 +36,8 @@ export function isNone(topic: string, answer: string): boolean {
 function readNonGoals(answer: string): string[] {
   return splitStatements(answer).flatMap((sentence) => {
     const said = sentence
+      .replace(ALSO, '')
+      .replace(/ either$/i, '')
       .replace(WONT_CHANGE, (_, verb: string) => `${verb.replace(/e$/, '').replace(/^ship$/, 'shipp')}ing `)
       .replace(WONT, '')
       .replace(/ (?:is|are) (?:out of scope|not in scope|a non-goal|out)(?=$|,| for)/i, '');

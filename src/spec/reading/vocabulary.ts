@@ -55,3 +55,11 @@ export const ENGLISH_MARKS = set(`
 export const FOREIGN_MARKS = set(`
   unter menos moins der das und nicht ist ein eine mit für von zu sollen müssen können wir auf le les des une et est pour avec dans pas
   nous du de la el los las una que para con por del en os não uma het een niet och att il di che`);
+
+/** Nouns that are never the role in a story, even before "can". */
+export const THINGS = set(`
+  account alert api app application backend bot button cache cart cli code command csv dashboard data database document
+  download email endpoint entry error everything export feature field file filter form image import invoice it item job
+  link list log login message nothing notification order output page password payment pdf photo price product query
+  record report request response result row screen script search server service session site sync system table that
+  there this ticket token tool ui upload webhook`);
