@@ -90,6 +90,12 @@ describe.skipIf(skipBrowserTests)('the page', () => {
     expect(slack.thread(channel, root)).toHaveLength(2);
   });
 
+  it('keeps blanks to fill in apart from emphasis', async () => {
+    const { bot, thread, root } = await startInterview();
+    await bot.client.chat.postMessage({ channel, thread_ts: root, text: '_Try_: When ___, it shows ___' });
+    expect(await thread.getByText('it shows').textContent()).toBe('Try: When ___, it shows ___');
+  });
+
   it('refuses a slash command in a thread, and hands the text back', async () => {
     const { thread, reply } = await startInterview();
     await reply.fill('/discover status');

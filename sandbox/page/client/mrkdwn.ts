@@ -12,7 +12,7 @@ export interface Names {
 const EMPHASIS = { '*': 'strong', _: 'em', '~': 's' } as const;
 // Every repeat is bounded or stops at its own opener, so long text costs linear time.
 const INLINE =
-  /`(?<code>[^`\n]+)`|<(?<ref>[^<>\n]+)>|(?<![\p{L}\p{N}])(?<mark>[*_~])(?=\S)(?<inner>(?:<[^<>\n]+>|(?!\k<mark>)[^<\n]){1,3000})\k<mark>(?![\p{L}\p{N}])|:[a-z0-9_+-]{1,60}:/gu;
+  /`(?<code>[^`\n]+)`|<(?<ref>[^<>\n]+)>|(?<![\p{L}\p{N}])(?<mark>[*~]|(?<!_)_)(?=\S)(?<inner>(?:<[^<>\n]+>|(?!\k<mark>)[^<\n]){1,3000})\k<mark>(?![\p{L}\p{N}]|\k<mark>)|:[a-z0-9_+-]{1,60}:/gu;
 const QUOTE = /^(?:>|&gt;) ?/;
 
 function decode(text: string): string {
