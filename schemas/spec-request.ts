@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const retriesSchema = z.object({ same_agent: z.int().min(0), fresh_agent: z.int().min(0) });
+const retriesSchema = z.object({ same_agent: z.int().min(0), fresh_agent: z.int().min(0) });
 
 /** What starts a spec interview, with the defaults and the operator's limits already applied. */
 export const specRequestSchema = z.object({

@@ -10,7 +10,7 @@ import { liveAnswers, liveFacts, questionById, record } from './transcript.js';
 export type MessageChange = Extract<Event, { type: 'edited' | 'deleted' }>;
 
 /** Brings the facts of a message in line with its edit or deletion. Gives nothing if that changes no fact. */
-export function revise({ turn, transcript, interview }: Dialogue, change: MessageChange): Answer | undefined {
+function revise({ turn, transcript, interview }: Dialogue, change: MessageChange): Answer | undefined {
   const versions = liveAnswers(transcript).filter(({ ts }) => ts === change.ts);
   const original = versions.find(({ kind }) => kind === 'answer' || kind === 'skip');
   const question = questionById(transcript, original?.question);

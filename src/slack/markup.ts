@@ -13,7 +13,7 @@ export function escapeText(text: string): string {
 
 const trusted = (markup: string): Rich => new Rich(markupSchema.parse(markup));
 
-export function markupOf(value: Inline): Markup {
+function markupOf(value: Inline): Markup {
   return value instanceof Rich ? value.markup : markupSchema.parse(escapeText(String(value)));
 }
 

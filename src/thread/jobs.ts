@@ -13,7 +13,7 @@ const BAR_CELLS = 10;
 const ERROR_SLOT = 'error';
 const RETRY: Offer = { id: 'retry', label: 'Retry', style: 'primary', words: ['try again'] };
 
-export function bar(share: number): string {
+function bar(share: number): string {
   const full = Math.round(share * BAR_CELLS);
   return '█'.repeat(full) + '░'.repeat(BAR_CELLS - full);
 }

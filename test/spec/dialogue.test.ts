@@ -172,8 +172,9 @@ describe('a team in one thread', () => {
       .messages()
       .filter(({ bot_id }) => !bot_id)
       .slice(-2);
-    await talk.after(() => talk.person('ana').edit(charts!, 'PDF export, pivot tables'), 'notice');
-    await talk.after(() => talk.person('ben').delete(refunds!), 'notice');
+    if (!charts || !refunds) throw new Error('The two answers are not in the thread.');
+    await talk.after(() => talk.person('ana').edit(charts, 'PDF export, pivot tables'), 'notice');
+    await talk.after(() => talk.person('ben').delete(refunds), 'notice');
     talk.last = question;
     await talk.say('ana', 'yes, and it has to send through SendGrid');
     const prd = await prdOf(talk);

@@ -13,7 +13,7 @@ describe('a whole spec interview', () => {
       const head = git(repo, 'rev-parse', 'HEAD');
       await talk.answer(MINIMAL);
       expect(questionsOf(talk)).toEqual(Object.keys(MINIMAL));
-      expect(textOf(talk.posts('constraints.integrations')[0]!)).toContain(
+      expect(talk.posts('constraints.integrations').map(textOf)[0]).toContain(
         'This repository uses Fastify and Postgres',
       );
       while (talk.topic === 'review') await talk.click('ana', 'Confirm');
@@ -55,7 +55,7 @@ describe('a whole spec interview', () => {
     expect(questionsOf(talk)).toHaveLength(15);
     expect(talk.posts('turn_warning')).toEqual([]);
     while (talk.topic === 'review') await talk.say('ana', 'confirm');
-    expect(textOf(talk.posts('review').at(-1)!)).toContain('Wireframes');
+    expect(talk.posts('review').map(textOf).at(-1)).toContain('Wireframes');
     expect(talk.file('WIREFRAMES.md')).toMatch(/Export dialog[\s\S]*┌[\s\S]*Download/);
   });
 
