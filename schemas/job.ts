@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { repoContextSchema } from './repo.js';
+import { SELECT_JOBS } from './select-jobs.js';
 import { documentsSchema, traceabilitySchema } from './spec-documents.js';
 import { specRequestSchema } from './spec-request.js';
 
@@ -64,6 +65,7 @@ export const JOBS = {
     input: session.extend({ repo: z.string() }),
     output: z.object({ removed: z.boolean(), changedFiles: z.array(z.string()) }),
   },
+  ...SELECT_JOBS,
 } as const satisfies Record<string, { queue: 'repo' | 'work'; input: z.ZodType; output: z.ZodType }>;
 
 export type JobName = keyof typeof JOBS;

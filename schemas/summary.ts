@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { locationSchema } from './ranking.js';
 
 /** What lists of open work show of a conversation, without loading its state. */
 export const summarySchema = z.object({
@@ -11,5 +12,7 @@ export const summarySchema = z.object({
   waitingOn: z.array(z.string()),
   /** When it last moved on. */
   sinceMs: z.number(),
+  /** For a table of targets: its discovery file, and the title of its first candidate. */
+  table: z.object({ location: locationSchema, top: z.string() }).optional(),
 });
 export type Summary = z.infer<typeof summarySchema>;

@@ -43,5 +43,7 @@ export interface Script<Data> {
   uncancellable?(turn: Turn, data: Data): string | undefined;
   form?(data: Data, action: Action): Form | undefined;
   /** Without `waitingOn`, it waits on the owner. */
-  summarize(data: Data): Pick<Summary, 'title' | 'status' | 'stage'> & Partial<Pick<Summary, 'waitingOn'>>;
+  summarize(
+    data: Data,
+  ): Pick<Summary, 'title' | 'status' | 'stage'> & Partial<Pick<Summary, 'waitingOn' | 'table'>>;
 }
