@@ -3,6 +3,7 @@ import { FORM_CALLBACK_ID } from '../src/slack/form.js';
 import { onClick } from './click.js';
 import type { Desk } from './desk.js';
 import { onFormSubmitted } from './form.js';
+import { onHomeOpened } from './home.js';
 import { onMessage } from './message.js';
 import { onSlashCommand } from './slash-command.js';
 
@@ -14,6 +15,7 @@ export function registerListeners(app: App, desk: Desk): void {
   app.command(ANY, ({ body, ack }) => onSlashCommand(desk, body, ack));
   app.event('message', ({ event }) => onMessage(desk, event));
   app.event('app_mention', ({ event }) => onMessage(desk, event));
+  app.event('app_home_opened', async ({ event }) => onHomeOpened(desk, event));
   app.action(ANY, ({ body, ack }) => onClick(desk, body, ack));
   app.view(FORM_CALLBACK_ID, async ({ body, ack }) => {
     const response = await onFormSubmitted(desk, body);

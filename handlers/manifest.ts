@@ -10,7 +10,7 @@ export const BOT_SCOPES = {
   'groups:history': 'replies in private channels',
   'im:history': 'direct messages',
   'mpim:history': 'replies in group messages',
-  'channels:read': 'whether a public channel is shared with another organisation',
+  'channels:read': 'who is in a public channel, and whether it is shared with another organisation',
   'groups:read': 'the same for a private channel',
   'im:read': 'the same for a direct message',
   'mpim:read': 'the same for a group message',
@@ -20,7 +20,14 @@ export const BOT_SCOPES = {
   'users:read': 'names, and who is a guest',
 };
 
-const BOT_EVENTS = ['app_mention', 'message.channels', 'message.groups', 'message.im', 'message.mpim'];
+const BOT_EVENTS = [
+  'app_home_opened',
+  'app_mention',
+  'message.channels',
+  'message.groups',
+  'message.im',
+  'message.mpim',
+];
 
 /** The Slack app manifest: for HTTP mode with the service's public address, and for Socket Mode without. */
 export function appManifest(address: URL | undefined): object {
@@ -33,7 +40,7 @@ export function appManifest(address: URL | undefined): object {
     },
     features: {
       app_home: {
-        home_tab_enabled: false,
+        home_tab_enabled: true,
         messages_tab_enabled: true,
         messages_tab_read_only_enabled: false,
       },

@@ -74,9 +74,18 @@ export const userInfoSchema = z.object({
   }),
 });
 
+export const homeOpenedSchema = z.object({ user: z.string(), tab: optionalText });
+
+export const membersPageSchema = z.object({
+  members: z.array(z.string()),
+  response_metadata: absent(z.object({ next_cursor: optionalText })),
+});
+
 export const channelInfoSchema = z.object({
   channel: z.object({
     name: optionalText,
+    is_channel: absent(z.boolean()),
+    is_private: absent(z.boolean()),
     is_ext_shared: absent(z.boolean()),
     is_pending_ext_shared: absent(z.boolean()),
   }),

@@ -31,6 +31,7 @@ export const actionSchema = z.discriminatedUnion('type', [
     view: id,
     values: z.record(id, z.union([z.string(), z.array(z.string()), z.object({ files: uploads })])),
   }),
+  z.object({ type: z.literal('open_home') }),
   z.object({ type: z.literal('close'), view: id }),
 ]);
 

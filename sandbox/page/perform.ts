@@ -34,6 +34,11 @@ function findModal(person: Person, id: string): View {
   return modal;
 }
 
+function findView(person: Person, id: string): View {
+  const home = person.home();
+  return home?.id === id ? home : findModal(person, id);
+}
+
 /** Slack's own command, which the bot asks for in a channel that it can't post in. */
 function invite(slack: Slack, person: Person, channelId: string, text: string): Outcome {
   const channel = slack.channels().find(({ id, members }) => id === channelId && members.has(person.id));
@@ -69,7 +74,7 @@ export async function perform(slack: Slack, user: string, action: Action): Promi
       return report(await person.delete(findMessage(slack, person, action.message)));
     case 'press': {
       const { on, blockId, actionId, option } = action;
-      const surface = 'view' in on ? findModal(person, on.view) : findMessage(slack, person, on);
+      const surface = 'view' in on ? findView(person, on.view) : findMessage(slack, person, on);
       return report(await person.click(surface, { block_id: blockId, action_id: actionId, value: option }));
     }
     case 'submit': {
@@ -80,6 +85,8 @@ export async function perform(slack: Slack, user: string, action: Action): Promi
       const delivered = await person.submit(Object.fromEntries(values));
       return { ...report(delivered), errors: delivered.errors };
     }
+    case 'open_home':
+      return report(await person.openHome());
     case 'close':
       findModal(person, action.view);
       return report(await person.closeModal());

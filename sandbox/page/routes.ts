@@ -108,7 +108,8 @@ export async function servePage(page: Page, req: IncomingMessage, res: ServerRes
 
   const viewer = user ?? people[0];
   const file = /^\/page\/files\/(\w+)(\/preview)?$/.exec(pathname);
-  if (pathname === '/' || /^\/archives\/\w+(\/p\d+)?$/.test(pathname)) return sendAsset(res, 'index.html');
+  if (pathname === '/' || pathname === '/home' || /^\/archives\/\w+(\/p\d+)?$/.test(pathname))
+    return sendAsset(res, 'index.html');
   if (pathname === '/page/events' && viewer) return streamState(res, page, viewer.id);
   if (pathname === '/page/emoji') return sendJson(res, 200, EMOJI);
   if (file?.[1]) return sendFile(res, slack, file[1], file[2] !== undefined);

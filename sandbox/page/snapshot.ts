@@ -52,6 +52,7 @@ export function snapshot(slack: Slack, me: string, hints: Hint[]): Snapshot {
       .flatMap((root) => slack.thread(id, root.ts)),
   );
   const modal = person.modal();
+  const home = person.home();
   return {
     me,
     users: slack.users().map(pageUser),
@@ -64,6 +65,7 @@ export function snapshot(slack: Slack, me: string, hints: Hint[]): Snapshot {
       close: modal.close?.text,
       blocks: modal.blocks,
     },
+    home: home && { id: home.id, blocks: home.blocks.map(pageBlock) },
     hints,
   };
 }

@@ -68,6 +68,8 @@ export interface Snapshot {
   channels: PageChannel[];
   messages: PageMessage[];
   modal?: PageModal | undefined;
+  /** The bot's Home tab, once it has published one for this person. */
+  home?: { id: string; blocks: PageBlock[] } | undefined;
   hints: Hint[];
 }
 

@@ -9,6 +9,7 @@ const FINISHED_PER_PERSON = 20;
 export interface Listing {
   id: string;
   flow: string;
+  channel: string;
   summary: Summary;
   link: string | undefined;
   thread: string | undefined;
@@ -62,7 +63,14 @@ export async function list({ store, workspace }: Runtime, ids: string[]): Promis
       const { data } = listedSchema.safeParse(fields);
       if (!data?.flow || !data.summary) return [];
       return [
-        { id, flow: data.flow, summary: data.summary, link: linkTo(workspace, data), thread: data.thread },
+        {
+          id,
+          flow: data.flow,
+          channel: data.channel,
+          summary: data.summary,
+          link: linkTo(workspace, data),
+          thread: data.thread,
+        },
       ];
     }),
   );

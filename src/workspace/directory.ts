@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { Person } from '../../schemas/person.js';
-import { channelInfoSchema, userInfoSchema } from '../../schemas/slack-payload.js';
+import { channelInfoSchema, membersPageSchema, userInfoSchema } from '../../schemas/slack-payload.js';
 import type { SlackClient, Workspace } from '../slack/client.js';
 import { isRefused, SlackFailure } from '../slack/errors.js';
 
@@ -11,6 +11,10 @@ const MAX_ENTRIES = 10_000;
 const EXPIRY_MS = 10 * 60_000;
 /** A payload is acknowledged within three seconds. A slower look-up goes on, and fills the cache for the next. */
 const PATIENCE_MS = 1200;
+/** How long someone who has lost a channel can still count as seeing it. */
+const SIGHT_EXPIRY_MS = 30_000;
+const MEMBERS_PER_PAGE = 1000;
+const MAX_REMEMBERED_MEMBERS = 500_000;
 
 export interface Channel {
   team: string;
@@ -34,6 +38,9 @@ export interface DirectoryOptions {
 export class Directory {
   readonly #people: LRUCache<string, Person>;
   readonly #channels: LRUCache<string, Channel>;
+  readonly #isPublic: LRUCache<string, boolean>;
+  readonly #mayBrowse: LRUCache<string, boolean>;
+  readonly #members: LRUCache<string, Set<string>>;
 
   constructor(private readonly options: DirectoryOptions) {
     const bounds = {
@@ -45,6 +52,15 @@ export class Directory {
     };
     this.#people = new LRUCache({ ...bounds, fetchMethod: (id) => this.#askForPerson(id) });
     this.#channels = new LRUCache({ ...bounds, fetchMethod: (id) => this.#askForChannel(id) });
+    const brief = { ...bounds, ttl: SIGHT_EXPIRY_MS };
+    this.#isPublic = new LRUCache({ ...brief, fetchMethod: (id) => this.#askIfPublic(id) });
+    this.#mayBrowse = new LRUCache({ ...brief, fetchMethod: (id) => this.#askIfMayBrowse(id) });
+    this.#members = new LRUCache({
+      ...brief,
+      maxSize: MAX_REMEMBERED_MEMBERS,
+      sizeCalculation: (members) => members.size + 1,
+      fetchMethod: (id) => this.#askForMembers(id),
+    });
   }
 
   /** Nothing when Slack doesn't say who this is. */
@@ -66,10 +82,33 @@ export class Directory {
     return channel;
   }
 
-  async #patiently<Value>(lookUp: Promise<Value | undefined>, id: string): Promise<Value | undefined> {
+  /**
+   * Whether the person can read the channel: they are in it, or it is public and they are a full member of this
+   * workspace. Nothing when Slack doesn't say within `patienceMs`, and then nothing of the channel may be shown.
+   */
+  canSee(user: string, channel: string, patienceMs = PATIENCE_MS): Promise<boolean | undefined> {
+    return this.#patiently(this.#sees(user, channel), channel, patienceMs);
+  }
+
+  async #sees(user: string, channel: string): Promise<boolean | undefined> {
+    try {
+      if ((await this.#isPublic.fetch(channel)) && (await this.#mayBrowse.fetch(user))) return true;
+      return (await this.#members.fetch(channel))?.has(user);
+    } catch (error) {
+      // Deleted, or private and without the bot.
+      if (isRefused(error, 'channel_not_found')) return false;
+      throw error;
+    }
+  }
+
+  async #patiently<Value>(
+    lookUp: Promise<Value | undefined>,
+    id: string,
+    patienceMs = PATIENCE_MS,
+  ): Promise<Value | undefined> {
     const answered = new AbortController();
     try {
-      const late = sleep(PATIENCE_MS, undefined, { signal: answered.signal }).then(() => {
+      const late = sleep(patienceMs, undefined, { signal: answered.signal }).then(() => {
         throw new SlackFailure('unclear', 'slow');
       });
       return await Promise.race([lookUp, late]);
@@ -97,6 +136,36 @@ export class Directory {
   async #inOurEnterprise(enterprise: string | undefined): Promise<boolean> {
     if (!enterprise) return false;
     return (await this.options.slack.call((web) => web.auth.test())).enterprise_id === enterprise;
+  }
+
+  async #askIfPublic(id: string): Promise<boolean> {
+    const { channel } = channelInfoSchema.parse(
+      await this.options.slack.call((web) => web.conversations.info({ channel: id })),
+    );
+    return channel.is_channel === true && channel.is_private === false;
+  }
+
+  /** Guests can't browse public channels, and a colleague from another workspace of the Grid may not be able to. */
+  async #askIfMayBrowse(id: string): Promise<boolean> {
+    const { slack, workspace } = this.options;
+    const { user } = userInfoSchema.parse(await slack.call((web) => web.users.info({ user: id })));
+    return (
+      user.team_id === workspace.team && !(user.is_stranger || user.is_restricted || user.is_ultra_restricted)
+    );
+  }
+
+  async #askForMembers(channel: string): Promise<Set<string>> {
+    const members = new Set<string>();
+    let cursor: string | undefined;
+    do {
+      const request = { channel, cursor, limit: MEMBERS_PER_PAGE };
+      const page = membersPageSchema.parse(
+        await this.options.slack.call((web) => web.conversations.members(request)),
+      );
+      for (const member of page.members) members.add(member);
+      cursor = page.response_metadata?.next_cursor;
+    } while (cursor);
+    return members;
   }
 
   async #askForChannel(id: string): Promise<Channel> {

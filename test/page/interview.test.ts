@@ -1,41 +1,19 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { handoffSchema } from '../../schemas/handoff.js';
 import { before, IDEA, MINIMAL, SHOP } from '../spec/team.js';
 import { git, makeRepo, temporaryFolder } from '../support/repo.js';
+import { MAIN } from '../support/service.js';
 import { launchBrowser, openPage, skipBrowserTests } from './browser.js';
+import { startSandboxCommand } from './sandbox-command.js';
 
-const BUILT_COMMAND = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const CHOICES: Record<string, string> = {
   'scope.size': 'Minimal',
   'constraints.integrations': 'Stay on Fastify and Postgres',
   'edge_cases.strategy': 'Fail fast',
 };
-
-/** Runs `discover-bot sandbox` with no tokens and no Redis, and gives the address that it prints. */
-async function startSandboxCommand(repo: string) {
-  const home = temporaryFolder();
-  const child = spawn(process.execPath, [BUILT_COMMAND, 'sandbox'], {
-    cwd: home,
-    env: { PATH: process.env.PATH, HOME: home, PORT: '0', DISCOVER_DATA_DIR: home, DISCOVER_REPO: repo },
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  const exit = once(child, 'exit');
-  onTestFinished(async () => {
-    child.kill('SIGINT');
-    expect(await exit).toEqual([0, null]);
-  });
-  for await (const line of createInterface(child.stdout)) {
-    const url = /Open +(http:\S+)/.exec(line)?.[1];
-    if (url) return url;
-  }
-  throw new Error('The sandbox ended before it printed its address.');
-}
 
 describe.skipIf(skipBrowserTests)('discover-bot sandbox', () => {
   it('takes two people from an idea to a branch that a developer adopts', { timeout: 180_000 }, async () => {
@@ -104,7 +82,7 @@ describe.skipIf(skipBrowserTests)('discover-bot sandbox', () => {
     const home = temporaryFolder();
     git(home, 'clone', '--single-branch', repo);
     const adopted = JSON.parse(
-      execFileSync(process.execPath, [BUILT_COMMAND, 'adopt', handoffFile, '--json'], {
+      execFileSync(process.execPath, [MAIN, 'adopt', handoffFile, '--json'], {
         cwd: join(home, 'shop'),
         env: { PATH: process.env.PATH, HOME: home },
         encoding: 'utf8',

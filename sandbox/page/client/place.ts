@@ -5,7 +5,11 @@ export interface Place {
   highlight?: string | undefined;
 }
 
+/** Stands where a channel's id would, for the bot's Home tab. */
+export const HOME = 'home';
+
 export function placeOf(url: URL): Place | undefined {
+  if (url.pathname === `/${HOME}`) return { channel: HOME };
   const [, channel, digits] = /^\/archives\/(\w+)(?:\/p(\d{7,}))?$/.exec(url.pathname) ?? [];
   if (!channel) return undefined;
   const ts = digits && `${digits.slice(0, -6)}.${digits.slice(-6)}`;
@@ -13,6 +17,7 @@ export function placeOf(url: URL): Place | undefined {
 }
 
 export function pathOf({ channel, thread, highlight }: Place): string {
+  if (channel === HOME) return `/${HOME}`;
   if (!thread) return `/archives/${channel}`;
   return `/archives/${channel}/p${(highlight ?? thread).replace('.', '')}?thread_ts=${thread}`;
 }

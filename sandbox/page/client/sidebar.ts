@@ -1,5 +1,6 @@
 import type { PageChannel, Snapshot } from '../wire.js';
 import { button, el, Slot } from './dom.js';
+import { HOME } from './place.js';
 
 const SIGNS = { public: '#', private: '🔒 ', direct: '@' };
 
@@ -43,13 +44,11 @@ export class Sidebar {
       select.addEventListener('change', () => this.onUser(select.value));
       return [el('span', {}, 'You are'), select];
     });
-    const entry = (channel: PageChannel): HTMLElement =>
-      button(
-        { 'aria-current': channel.id === current && 'page', 'data-key': channel.id },
-        () => this.onChannel(channel.id),
-        channelTitle(channel),
-      );
+    const destination = (id: string, title: string): HTMLElement =>
+      button({ 'aria-current': id === current && 'page', 'data-key': id }, () => this.onChannel(id), title);
+    const entry = (channel: PageChannel): HTMLElement => destination(channel.id, channelTitle(channel));
     this.channels.show([channels, current], () => [
+      destination(HOME, 'Home'),
       el('h2', {}, 'Channels'),
       ...channels.filter((channel) => channel.kind !== 'direct').map(entry),
       el('h2', {}, 'Direct messages'),

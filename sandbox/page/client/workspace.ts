@@ -1,9 +1,10 @@
 import type { PageChannel, Snapshot } from '../wire.js';
 import { button, el, setChildren, Slot } from './dom.js';
+import { Home } from './home.js';
 import { Modal } from './modal.js';
 import { threadStartedForMe } from './new-thread.js';
 import { Pane } from './pane.js';
-import { pathOf, type Place } from './place.js';
+import { HOME, pathOf, type Place } from './place.js';
 import { Session } from './session.js';
 import { channelTitle, Sidebar } from './sidebar.js';
 import { starters } from './starters.js';
@@ -16,6 +17,7 @@ export class Workspace {
   readonly node: HTMLElement;
   readonly session: Session;
   private readonly sidebar: Sidebar;
+  private readonly home: Home;
   private readonly channelNode = el('section', { class: 'pane channel', 'aria-label': 'Channel' });
   private readonly channelHeader = new Slot(el('header'));
   private readonly starters = new Slot(el('div', { class: 'starters' }));
@@ -34,7 +36,8 @@ export class Workspace {
     const { me, users, channels } = state;
     this.session = new Session({ me, users, channels, emoji }, (next) => this.go(next));
     this.sidebar = new Sidebar(onUser, (channel) => this.go({ channel }));
-    const main = el('main', {}, this.channelNode, this.threadNode);
+    this.home = new Home(this.session);
+    const main = el('main', {}, this.home.node, this.channelNode, this.threadNode);
     this.node = el('div', { class: 'workspace' }, this.sidebar.node, main, this.session.notices);
   }
 
@@ -44,6 +47,7 @@ export class Workspace {
     this.state = state;
     Object.assign(this.session.names, { me, users, channels });
     if (before.me !== me) this.session.lastActionAtMs = 0;
+    if (before.me !== me && this.place.channel === HOME) this.home.open();
     const justActed = Date.now() - this.session.lastActionAtMs < JUST_ACTED_MS;
     const started = before.me === me ? threadStartedForMe(before, state, justActed) : undefined;
     if (!started || started.thread === this.place.thread) return this.draw();
@@ -59,6 +63,7 @@ export class Workspace {
   go(place: Place, takeFocus = true): void {
     this.place = place;
     this.draw();
+    if (place.channel === HOME) return this.home.open();
     // On a touch screen, focus would raise the keyboard over what there is to read.
     if (takeFocus && matchMedia('(pointer: coarse)').matches === false) this.frontPane?.composer.focus();
   }
@@ -72,16 +77,30 @@ export class Workspace {
   }
 
   private draw(): void {
+    const atHome = this.place.channel === HOME;
+    this.home.node.hidden = !atHome;
+    if (atHome) this.drawHome();
+    else this.drawConversation();
+    this.sidebar.show(this.state, this.place.channel);
+    this.drawModal();
+    const path = pathOf(this.place);
+    if (path !== location.pathname + location.search) history.replaceState(null, '', path);
+  }
+
+  private drawHome(): void {
+    this.channelNode.hidden = this.threadNode.hidden = true;
+    this.home.show(this.state.home);
+  }
+
+  private drawConversation(): void {
     const { channels } = this.state;
     const channel =
       channels.find(({ id }) => id === this.place.channel) ??
       channels.find(({ kind }) => kind === 'public') ??
       channels[0];
     if (channel && channel.id !== this.place.channel) this.place = { channel: channel.id };
-    this.sidebar.show(this.state, this.place.channel);
     this.channelNode.hidden = this.threadNode.hidden = !channel;
     if (channel) this.drawChannel(channel);
-    this.drawModal();
   }
 
   private drawChannel(channel: PageChannel): void {
@@ -89,8 +108,6 @@ export class Workspace {
     const messages = this.state.messages.filter((message) => message.channel === channel.id);
     if (!messages.some(({ ts }) => ts === this.place.thread)) this.place = { channel: channel.id };
     const { thread, highlight } = this.place;
-    const path = pathOf(this.place);
-    if (path !== location.pathname + location.search) history.replaceState(null, '', path);
 
     const hints = this.state.hints.filter((hint) =>
       [channel.id, channel.name].includes(hint.channel.replace('#', '')),

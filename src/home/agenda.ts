@@ -1,0 +1,39 @@
+import type { Conversations, Listing } from '../conversation/conversations.js';
+import type { Directory } from '../workspace/directory.js';
+
+/** No acknowledgement waits on this, and a large channel's members take several pages. */
+const PATIENCE_MS = 8000;
+
+/** One person's work, from the channels that they can see. */
+export interface Agenda {
+  /** Their move, oldest first. */
+  waiting: Listing[];
+  /** The bot's move, oldest first. */
+  working: Listing[];
+  /** Latest first. */
+  finished: Listing[];
+  /** Something is left out because Slack didn't say who can see its channel. */
+  incomplete: boolean;
+}
+
+export async function agendaOf(
+  { conversations, directory }: { conversations: Conversations; directory: Directory },
+  team: string,
+  user: string,
+): Promise<Agenda> {
+  const { waiting, finished } = await conversations.involving(team, user);
+  const channels = new Set([...waiting, ...finished].map(({ channel }) => channel));
+  const sight = new Map(
+    await Promise.all(
+      Array.from(channels, async (id) => [id, await directory.canSee(user, id, PATIENCE_MS)] as const),
+    ),
+  );
+  const isSeen = ({ channel }: Listing): boolean => sight.get(channel) === true;
+  const open = waiting.filter(isSeen).sort((a, b) => a.summary.sinceMs - b.summary.sinceMs);
+  return {
+    waiting: open.filter(({ summary }) => summary.status !== 'working'),
+    working: open.filter(({ summary }) => summary.status === 'working'),
+    finished: finished.filter(isSeen),
+    incomplete: [...sight.values()].includes(undefined),
+  };
+}
