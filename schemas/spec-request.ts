@@ -5,6 +5,8 @@ const retriesSchema = z.object({ same_agent: z.int().min(0), fresh_agent: z.int(
 /** What starts a spec interview, with the defaults and the operator's limits already applied. */
 export const specRequestSchema = z.object({
   prompt: z.string(),
+  /** From a target that was picked: its rationale. The prompt is then its title. */
+  problem: z.string().optional(),
   config: z.object({
     auto_mode: z.boolean(),
     max_dialogue_turns: z.int().min(1),

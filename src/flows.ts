@@ -1,4 +1,5 @@
 import type { Flow } from './conversation/flow.js';
+import { pickFlow } from './select/flow.js';
 import { specFlow } from './spec/flow.js';
 
-export const FLOWS: Flow[] = [specFlow];
+export const FLOWS: Flow[] = [specFlow, pickFlow];

@@ -66,7 +66,7 @@ export class Commands {
   /** `text` is the whole command, which is offered as an idea if the argument doesn't fit. */
   async run({ subcommand, argument, flags }: Invocation, request: Request, text = argument): Promise<Answer> {
     requireLength(argument);
-    const call = { argument, flags, ...(await this.#lookUp(request)) };
+    const call = { argument, flags, files: request.source?.files ?? [], ...(await this.#lookUp(request)) };
     // Before the subcommand runs, so that its refusals tell an outsider nothing about the repositories.
     if (subcommand.launcher) requireStarter(call);
     const result = await subcommand.run(call, { ...this.options, subcommands: SUBCOMMANDS });
@@ -111,14 +111,13 @@ export class Commands {
   ): Promise<string | undefined> {
     const { conversations, ledger, interview, now } = this.options;
     const { startsPerMinute } = interview;
-    const { by, channel } = call;
+    const { by, channel, files } = call;
     requireStarter(call);
     if (!(await ledger.mayStart(by.id, id, startsPerMinute))) {
       throw new Refusal(
         `You can start ${startsPerMinute} conversations a minute. Wait a little, then try again.`,
       );
     }
-    const files = source?.files ?? [];
     return conversations.open({
       id,
       place: { team: channel.team, channel: channel.id, shared: channel.shared, thread: source?.thread },

@@ -1,8 +1,9 @@
 import type { Subcommand } from './subcommand.js';
 import { help } from './subcommands/help.js';
+import { pick } from './subcommands/pick.js';
 import { repo } from './subcommands/repo.js';
 import { spec } from './subcommands/spec.js';
 import { status } from './subcommands/status.js';
 
 /** In the order that the help lists them. */
-export const SUBCOMMANDS: readonly Subcommand[] = [spec, status, repo, help];
+export const SUBCOMMANDS: readonly Subcommand[] = [spec, pick, status, repo, help];

@@ -1,5 +1,6 @@
 import type { Flags } from '../../schemas/command.js';
 import type { Config } from '../../schemas/config.js';
+import type { FileRef } from '../../schemas/event.js';
 import type { Form, Message } from '../../schemas/message.js';
 import type { Person } from '../../schemas/person.js';
 import type { Conversations } from '../conversation/conversations.js';
@@ -11,6 +12,8 @@ import type { Grammar } from './parse.js';
 export interface Call {
   argument: string;
   flags: Flags;
+  /** Those on the message that held the command. */
+  files: FileRef[];
   by: Person;
   channel: Channel;
 }

@@ -1,6 +1,7 @@
 import type { StartEvent } from '../../schemas/event.js';
+import type { FactDraft } from '../../schemas/fact.js';
 import type { Offer, Part } from '../../schemas/message.js';
-import { specRequestSchema } from '../../schemas/spec-request.js';
+import { type SpecRequest, specRequestSchema } from '../../schemas/spec-request.js';
 import { type SpecData, specDataSchema } from '../../schemas/spec.js';
 import type { Flow } from '../conversation/flow.js';
 import { byTopic } from '../interview/acknowledge.js';
@@ -23,7 +24,7 @@ import { dialogueOf } from './dialogue.js';
 import { nameOf } from './draft.js';
 import { editForm } from './edit.js';
 import { onCleanUp, onHandoff, showParked } from './handoff.js';
-import { readIdea } from './reading/index.js';
+import { readAnswer, readIdea } from './reading/index.js';
 import { onReply } from './replies.js';
 import { TOPICS } from './topics.js';
 
@@ -33,6 +34,18 @@ const RENAME: Offer = {
   words: ['rename it to', 'rename:', 'name:'],
   takesText: true,
 };
+
+function factsIn({ prompt, problem }: SpecRequest): FactDraft[] {
+  const facts = readIdea(prompt);
+  if (problem === undefined) return facts;
+  const read = (topic: string, words: string): FactDraft[] =>
+    readAnswer({ topic, about: [], text: words, known: [] }).facts;
+  return [
+    ...read('name', excerpt(prompt, 120)),
+    ...facts.filter(({ topic }) => topic !== 'name'),
+    ...read('purpose.problem', problem),
+  ];
+}
 
 function begin(turn: Turn, { request: given, by, ts, atMs, repo }: StartEvent): SpecData {
   const request = specRequestSchema.parse(given);
@@ -47,7 +60,7 @@ function begin(turn: Turn, { request: given, by, ts, atMs, repo }: StartEvent): 
     sessionId: null,
   };
   const idea = { kind: 'idea', question: null, topic: 'idea', text: request.prompt, by, ts, atMs } as const;
-  record(data.transcript, idea, { facts: readIdea(request.prompt) });
+  record(data.transcript, idea, { facts: factsIn(request) });
 
   const details = [
     repo ? `Repository: ${repo}` : 'No repository',

@@ -4,7 +4,7 @@ import { join, md, type Rich, text } from '../slack/markup.js';
 import { type ReviewSection, reviewSections, type Spec } from './documents/index.js';
 
 /** A review message holds 300 words. The rest is for its heading, its question and what was just changed. */
-const MAX_PAGE_WORDS = 210;
+const MAX_PAGE_WORDS = 200;
 /** For scripts that put no spaces between words. */
 const MAX_PAGE_CHARS = 2400;
 

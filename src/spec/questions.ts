@@ -45,7 +45,7 @@ function knownOf(data: SpecData, facts: Fact[], ask: Ask): Known {
       group && users.length === 1 && /^[\w -]{2,30}s$/.test(group.text)
         ? lowerFirst(group.text)
         : group
-          ? 'they'
+          ? 'these users'
           : '',
     stories: said(factsAbout(facts, ask), 'users.stories').map(storyTitle),
     firstStory: stories[0] ? storyTitle(stories[0]) : '',
@@ -73,7 +73,7 @@ export function wordQuestion(data: SpecData, ask: Ask): Wording {
     const { reason } = judgeCriterion(first.text);
     const rewrite = rewriteCriterion(excerpt(first.text, 300));
     return {
-      text: `A tester couldn't pass or fail this one. ${reason}\nYours: ${excerpt(first.text, 300)}\nTestable: ${rewrite}\nHow would you put it?`,
+      text: `A tester couldn't pass or fail this one. ${reason}\nYours: ${excerpt(first.text, 300)}\nTestable: \`${rewrite}\`\nHow would you put it?`,
     };
   }
   if (first && ask.kind === 'follow_up') {
@@ -126,11 +126,8 @@ export function frameQuestion(data: SpecData, question: Question): { above: Part
   const { covered } = coverage;
   const category = CATEGORIES.find(({ topics }) => topics.includes(question.topic));
   const dots = CATEGORIES.map((other) => (covered.includes(other) ? '●' : '○')).join('');
-  const below = [
-    note(
-      `Question ${number} · ${category?.label ?? 'Design'} · ${dots} ${covered.length} of ${CATEGORIES.length} areas covered`,
-    ),
-  ];
+  // The last dot is the design, which is open for as long as there are questions.
+  const below = [note(`Question ${number} · ${category?.label ?? 'Design'} · ${dots}○`)];
 
   const facts = liveFacts(transcript).filter(
     ({ topic, detail }) => SUMMED_UP.includes(topic) && !detail?.none,

@@ -3,7 +3,7 @@ import type { Offer, Part } from '../../schemas/message.js';
 import type { SpecData } from '../../schemas/spec.js';
 import { UNDO } from '../interview/dialogue.js';
 import { liveFacts } from '../interview/transcript.js';
-import { excerpt, join, md, note, text } from '../slack/markup.js';
+import { counted, excerpt, join, md, note, text } from '../slack/markup.js';
 import { CANCEL } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import { HAND_OVER } from '../thread/ownership.js';
@@ -32,9 +32,17 @@ export function unconfirmedPages(data: SpecData, pages: Page[] = pagesOf(specOf(
   return pages.filter(({ digest }) => !data.confirmed.some((page) => page.digest === digest));
 }
 
+function stillOpen(questions: string[]): Part[] {
+  if (questions.length === 0) return [];
+  return [
+    note(`The PRD lists ${counted(questions.length, 'open question')}: ${excerpt(questions.join(' '), 140)}`),
+  ];
+}
+
 /** Shows the next page that awaits confirmation, staying in the section on screen. Returns its key, if there is one. */
 export function showReview(turn: Turn, data: SpecData, lead: Part[]): string | undefined {
-  const pages = pagesOf(specOf(data));
+  const spec = specOf(data);
+  const pages = pagesOf(spec);
   const waiting = unconfirmedPages(data, pages);
   const page = waiting.find(({ section }) => section === data.reviewing?.section) ?? waiting[0];
   data.reviewing = page ? { digest: page.digest, section: page.section, editing: false } : null;
@@ -43,6 +51,7 @@ export function showReview(turn: Turn, data: SpecData, lead: Part[]): string | u
     ...lead,
     { kind: 'header', text: page.title },
     ...page.parts,
+    ...(waiting.length === 1 ? stillOpen(spec.openQuestions) : []),
     text('Does this capture what you mean?'),
     note(
       `Review ${pages.indexOf(page) + 1} of ${pages.length} · ${pages.length - waiting.length} confirmed · ${turn.thread.owner.name} confirms`,

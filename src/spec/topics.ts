@@ -40,7 +40,7 @@ export const TOPICS: Record<string, SpecTopic> = {
     why: 'Everything else is judged against the problem, so I want it in your words, apart from any solution.',
     example: 'Support copies orders into a spreadsheet by hand, which takes two hours every Monday.',
     single: true,
-    ask: ({ name }) => ({ text: `What problem does “${name}” solve? Tell me what goes wrong today.` }),
+    ask: ({ name }) => ({ text: `“${name}”: what problem does that solve? Tell me what goes wrong today.` }),
   },
   'purpose.success': {
     label: 'Success',
@@ -115,7 +115,7 @@ export const TOPICS: Record<string, SpecTopic> = {
     open: 'What is out of scope?',
     why: 'Saying what is left out stops a developer, or a coding agent, from building it. The spec needs one.',
     example: 'No PDF, and no scheduled exports.',
-    ask: ({ name }) => ({ text: `What might people expect of “${name}” that you are leaving out for now?` }),
+    ask: () => ({ text: 'What might people expect of it that you are leaving out for now?' }),
   },
   'constraints.integrations': {
     label: 'Integrations',

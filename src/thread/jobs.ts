@@ -36,11 +36,16 @@ export function onJobEvent<Data>(script: Script<Data>, turn: Turn, data: Data, e
   turn.ask('error', [text(what), note('Everything said here is kept.'), buttons([RETRY])], ERROR_SLOT);
 }
 
-export function retryFailedJobs(turn: Turn): void {
+/** Takes Retry off offer, and gives the jobs that it was for. */
+export function dropFailedJobs(turn: Turn): RunningJob[] {
   const failed = turn.thread.jobs.filter((job) => job.failed);
   turn.thread.jobs = turn.thread.jobs.filter((job) => !job.failed);
   turn.retire(ERROR_SLOT);
-  for (const job of failed) turn.queue(job.name, job.input, job.doing);
+  return failed;
+}
+
+export function retryFailedJobs(turn: Turn): void {
+  for (const job of dropFailedJobs(turn)) turn.queue(job.name, job.input, job.doing);
 }
 
 function showProgress(turn: Turn, job: RunningJob, { done, total }: { done?: number; total?: number }): void {

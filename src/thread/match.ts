@@ -39,6 +39,11 @@ export function matchTyped(thread: Thread, standing: Offer[], reply: ReplyEvent)
   const whole = all.find(({ offer }) => (choice ? offer === choice : isNamed(offer, reply.text)));
   const found = whole ?? all.find(({ offer }) => textAfter(offer, reply.text));
   if (!found) return undefined;
+  // A label that stands beside each of several things doesn't say which is meant.
+  const twins = found.prompt
+    ? offersIn(found.prompt.parts).filter(({ label }) => label === found.offer.label)
+    : [];
+  if (!choice && twins.length > 1) return undefined;
   const text = whole ? '' : (textAfter(found.offer, reply.text) ?? '');
   const { by, ts, mentions: people, files } = reply;
   return { ...found, action: { ...named(found.offer), by, people, files, text, ts } };

@@ -1,0 +1,57 @@
+import type { FileRef } from '../../schemas/event.js';
+import type { Form, Offer } from '../../schemas/message.js';
+import type { PickData } from '../../schemas/pick.js';
+import type { DiscoverySource } from '../../schemas/select-jobs.js';
+import { excerpt, md, note, text } from '../slack/markup.js';
+import { CANCEL } from '../thread/define-flow.js';
+import { dropFailedJobs } from '../thread/jobs.js';
+import { buttons } from '../thread/offers.js';
+import type { Turn } from '../thread/turn.js';
+
+const MAX_RUNS = 20;
+const UPLOAD: Offer = { id: 'upload', label: 'Upload', words: ['upload a file'] };
+
+export const UPLOAD_FORM: Form = {
+  title: 'Upload targets',
+  submit: 'Rank',
+  fields: [{ id: 'file', kind: 'file', label: 'A discovery.json' }],
+};
+
+export function rank(turn: Turn, source: DiscoverySource, page = 1): void {
+  dropFailedJobs(turn);
+  turn.forget('rank_targets');
+  turn.run('rank_targets', { source, page }, 'rank the targets');
+}
+
+/** Opens the file that was attached, or else the slug or path that was typed. */
+export function openGiven(turn: Turn, data: PickData, name: string, [file]: FileRef[] = []): void {
+  data.phase = 'finding';
+  turn.retire();
+  rank(turn, file ? { kind: 'upload', file } : { kind: 'named', repo: turn.thread.repo, name });
+}
+
+export function showRuns(turn: Turn, { runs }: PickData): void {
+  const more = runs.length - MAX_RUNS;
+  const entries = runs.slice(0, MAX_RUNS).map(({ slug, company, top, atMs }, index) => ({
+    ...text(
+      md`${index + 1}. *${excerpt(company, 60)}*, ${new Date(atMs).toISOString().slice(0, 10)}\nFirst candidate: ${excerpt(top, 100)}`,
+    ),
+    button: {
+      id: `open:${index}`,
+      label: `Open ${excerpt(slug, 50)}`,
+      words: [slug, `open ${index + 1}`],
+      choice: true,
+    },
+  }));
+  const none = turn.thread.repo
+    ? md`No run in ${turn.thread.repo} is waiting for a pick.`
+    : md`This channel has no repository.`;
+  turn.ask('notice', [
+    text(runs.length > 0 ? 'These runs are waiting for a pick:' : none),
+    ...entries,
+    note(
+      md`${more > 0 ? `And ${more} older ones. ` : ''}You can also reply with a slug, a path or a \`discovery.json\`.`,
+    ),
+    buttons([UPLOAD], [CANCEL]),
+  ]);
+}
