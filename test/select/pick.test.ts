@@ -77,14 +77,14 @@ describe('replies to the table', () => {
   });
 
   it.each([
-    ['best', 'best', null],
+    ['best', 'best', undefined],
     ['`Second-Best` - it is cheaper', 'second-best', 'it is cheaper'],
     ['pick best because Ana asked', 'best', 'because Ana asked'],
-    ['2', 'second-best', null],
+    ['2', 'second-best', undefined],
   ])('picks by typing %s', async (typed, id, note) => {
     const { talk, selection } = await open();
     await talk.say('ben', typed);
-    expect(selection()).toMatchObject({ selected_target_id: id, selection_rationale: note });
+    expect([selection().selected_target_id, selection().selection_rationale]).toEqual([id, note]);
   });
 
   it.each(['no-such-id', 'Pick'])('lists the ids and asks again after %s', async (typed) => {
