@@ -6,14 +6,19 @@ import { Background } from '../handlers/background.js';
 import { createBolt, type Bolt, type BoltOptions } from '../handlers/bolt.js';
 import { listen } from '../handlers/http.js';
 import { registerListeners } from '../handlers/listeners.js';
+import { digestProcessors } from '../jobs/digest.js';
 import { JobQueues } from '../jobs/queues.js';
 import { repoProcessors } from '../jobs/repo.js';
+import { selectProcessors } from '../jobs/select.js';
 import { startWorkers } from '../jobs/workers.js';
 import type { Settings } from '../schemas/settings.js';
 import { ChannelRepos } from '../src/commands/channel-repos.js';
 import { Commands } from '../src/commands/commands.js';
 import { Ledger } from '../src/commands/ledger.js';
 import { Conversations } from '../src/conversation/conversations.js';
+import { postDue } from '../src/digest/post-due.js';
+import { Schedules } from '../src/digest/schedules.js';
+import { Discoveries } from '../src/discovery/store.js';
 import { FLOWS } from '../src/flows.js';
 import { connectRedis } from '../src/redis/connect.js';
 import { startEmbeddedRedis } from '../src/redis/embedded.js';
@@ -68,25 +73,36 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
   const { redis, patientRedis } = await openRedis(settings, logger, teardown);
 
   const repositories = new Repositories(settings, patientRedis);
+  const discoveries = new Discoveries({ repositories, slack, dataDir: settings.dataDir });
   const jobs = new JobQueues({ redis, logger });
   teardown.add(() => jobs.close());
   const conversations = new Conversations({ redis, slack, flows: FLOWS, jobs, logger, workspace, now });
   const background = new Background(logger);
   teardown.add(() => Promise.all([conversations.close(), background.settled()]));
 
+  const { admins, interview } = settings;
+  const directory = new Directory({ slack, workspace, admins, logger, now });
+  const repos = new ChannelRepos(redis, repositories);
+  const schedules = new Schedules(redis, workspace.team, settings.defaultDigest, now);
+
   if (role !== 'bot') {
-    const processors = repoProcessors({ settings, repositories });
-    const workers = await startWorkers({ redis: patientRedis, conversations, processors, logger });
+    const processors = {
+      ...repoProcessors({ settings, repositories }),
+      ...selectProcessors(discoveries),
+      ...digestProcessors({ redis, conversations, discoveries, interview, now }),
+    };
+    await schedules.replan();
+    const ticks = {
+      digest: () => postDue({ schedules, conversations, directory, repos, workspace, logger, now }),
+    };
+    const workers = await startWorkers({ redis: patientRedis, conversations, processors, ticks, logger });
     teardown.add(() => workers.close());
   }
 
   let bolt: Bolt | undefined;
   if (transport) {
-    const { admins, interview } = settings;
-    const directory = new Directory({ slack, workspace, admins, logger, now });
     const ledger = new Ledger(redis, workspace.team, now);
-    const repos = new ChannelRepos(redis, repositories);
-    const commands = new Commands({ conversations, directory, ledger, repos, interview, now });
+    const commands = new Commands({ conversations, directory, ledger, repos, schedules, interview, now });
     bolt = createBolt({ botToken, transport, apiUrl, workspace, fetch, logger });
     registerListeners(bolt.app, {
       conversations,

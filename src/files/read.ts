@@ -32,6 +32,10 @@ export function decodeText(bytes: Uint8Array, name = 'The file'): string {
 }
 
 export async function readTextFile(path: string, name = path): Promise<string> {
+  return decodeText(await readFileBytes(path, name), name);
+}
+
+export async function readFileBytes(path: string, name: string): Promise<Buffer> {
   try {
     // Without O_NONBLOCK, opening a named pipe waits for a writer for ever.
     const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
@@ -40,7 +44,7 @@ export async function readTextFile(path: string, name = path): Promise<string> {
       if (stats.isDirectory()) throw new Refusal(`${name} is a folder, not a file.`);
       if (!stats.isFile()) throw new Refusal(`${name} isn't a regular file.`);
       if (stats.size > MAX_FILE_BYTES) throw tooLarge(name);
-      return decodeText(await file.readFile(), name);
+      return await file.readFile();
     } finally {
       await file.close();
     }

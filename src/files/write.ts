@@ -4,12 +4,12 @@ import { basename, dirname, join } from 'node:path';
 import { Refusal } from '../refusal.js';
 
 /** Readers see the old file or the new one, whole. A symlink at `path` is replaced, never followed. */
-export async function writeByRename(path: string, text: string): Promise<void> {
+export async function writeByRename(path: string, content: string | Uint8Array): Promise<void> {
   const draft = join(dirname(path), `.${basename(path)}.${randomBytes(6).toString('hex')}.tmp`);
   try {
     const file = await open(draft, 'wx');
     try {
-      await file.writeFile(text);
+      await file.writeFile(content);
       await file.sync();
     } finally {
       await file.close();

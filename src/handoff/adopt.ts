@@ -5,7 +5,7 @@ import type { Handoff } from '../../schemas/handoff.js';
 import { withFileLock } from '../files/lock.js';
 import { writeByRename } from '../files/write.js';
 import { Refusal } from '../refusal.js';
-import { commitFile } from '../repo/commit.js';
+import { commitFiles } from '../repo/commit.js';
 import { Git, refuseWith } from '../repo/git.js';
 import { discardUnfinished, listWorktrees } from '../repo/worktree.js';
 import { checkOut, commitState, createBranch, hasStateFile, readBranchState, STATE_FILE } from './branch.js';
@@ -84,10 +84,9 @@ async function commitLocalPaths(git: Git, handoff: Handoff, layout: RepoLayout):
   const local = { ...state, ...statePaths(layout, handoff.documents) };
   if (isDeepStrictEqual(state, local)) return;
   const message = `chore: use local paths for ${handoff.state.feature} workflow`;
-  const commit = await commitFile(git, {
+  const commit = await commitFiles(git, {
     parent,
-    file: STATE_FILE,
-    text: toJson(local),
+    files: { [STATE_FILE]: toJson(local) },
     message,
     at: new Date(),
   });

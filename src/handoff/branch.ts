@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { branchStateSchema, type WorkflowState } from '../../schemas/handoff.js';
 import { parseJson, parseWith } from '../files/read.js';
 import { Refusal } from '../refusal.js';
-import { commitFile } from '../repo/commit.js';
+import { commitFiles } from '../repo/commit.js';
 import { refuseWith, type Git } from '../repo/git.js';
 import { addWorktree } from '../repo/worktree.js';
 import { toJson } from './bundle.js';
@@ -41,16 +41,16 @@ export async function baseOfBranch(git: Git, tip: string, sessionId: string): Pr
 
 /** Makes the session's two commits, on no branch yet, and gives the second. */
 export async function commitState(git: Git, base: string | null, state: WorkflowState): Promise<string> {
-  const common = { file: STATE_FILE, at: new Date(state.created_at) };
+  const at = new Date(state.created_at);
   const body = `${sessionLine(state.session_id)}\nDocuments: ${state.homerun_docs_dir}`;
-  const first = await commitFile(git, {
-    ...common,
+  const first = await commitFiles(git, {
+    at,
     parent: base,
-    text: toJson({ ...state, phase: 'discovery' }),
+    files: { [STATE_FILE]: toJson({ ...state, phase: 'discovery' }) },
     message: `chore: initialize ${state.feature} workflow\n\n${body}`,
   });
-  const text = toJson({ ...state, phase: 'planning' });
-  return commitFile(git, { ...common, parent: first, text, message: TRANSITION_SUBJECT });
+  const files = { [STATE_FILE]: toJson({ ...state, phase: 'planning' }) };
+  return commitFiles(git, { at, parent: first, files, message: TRANSITION_SUBJECT });
 }
 
 /** The branch appears in one step, with all its commits. Call it under the repository's lock. */

@@ -1,5 +1,6 @@
 import type { JobInput, JobOutput } from '../../schemas/job.js';
 import type { Git } from '../repo/git.js';
+import { pushBranch } from '../repo/push.js';
 import type { OpenRepo } from '../repo/repositories.js';
 import { removeWorktree } from '../repo/worktree.js';
 import {
@@ -17,19 +18,6 @@ import { layoutInRepo, layoutWithoutRepo, type RepoLayout } from './names.js';
 
 type Input = JobInput<'handoff'>;
 type Output = JobOutput<'handoff'>;
-
-/** Gives why the push failed, or null. The branch is useful either way. */
-async function push(git: Git, branch: string): Promise<string | null> {
-  if ((await git.ask(['remote', 'get-url', 'origin'])) === undefined) {
-    return 'The repository has no remote called origin.';
-  }
-  const ref = `refs/heads/${branch}`;
-  const only = ['--no-follow-tags', '--recurse-submodules=no'];
-  return git.run(['push', '--quiet', ...only, 'origin', `${ref}:${ref}`]).then(
-    () => null,
-    (error: unknown) => (error instanceof Error ? error.message : String(error)),
-  );
-}
 
 /**
  * Any attempt may be the last, so a failed one takes its branch and worktree away. The documents stay, and so
@@ -72,7 +60,7 @@ export async function handOffInRepo(
     throw error;
   }
 
-  const pushError = repo.config.push ? await push(git, branch) : null;
+  const pushError = repo.config.push ? await pushBranch(git, branch) : null;
   const pushed = repo.config.push && pushError === null;
   return {
     status: 'done',

@@ -1,14 +1,16 @@
+import { Refusal } from '../refusal.js';
 import type { Git } from './git.js';
 
 const FALLBACK_NAME = 'discover-bot';
 const FALLBACK_EMAIL = 'discover-bot@localhost';
 
-interface FileCommit {
+interface FilesCommit {
   /** Null for a repository's first commit. */
   parent: string | null;
-  /** A file in the repository's root. */
-  file: string;
-  text: string;
+  /** A second parent. None of its files are taken. */
+  merged?: string;
+  /** By their paths from the repository's root. */
+  files: Record<string, string | Buffer>;
   message: string;
   at: Date;
 }
@@ -26,19 +28,50 @@ async function identity(git: Git, at: Date): Promise<Record<string, string>> {
   );
 }
 
+/** Writes `base` with the blobs set, and gives the new tree's id. Names are in latin1, byte for byte. */
+async function treeWith(git: Git, base: string | null, blobs: [path: string, id: string][]): Promise<string> {
+  const listing = base ? await git.run(['ls-tree', '-z', base], { encoding: 'latin1' }) : '';
+  const entries = new Map<string, string>();
+  for (const entry of listing.split('\0').filter(Boolean)) {
+    const tab = entry.indexOf('\t');
+    entries.set(entry.slice(tab + 1), entry.slice(0, tab));
+  }
+  const folders = new Map<string, typeof blobs>();
+  for (const [path, id] of blobs) {
+    const [name = '', ...rest] = path.split('/');
+    if (rest.length === 0) entries.set(name, `100644 blob ${id}`);
+    else folders.set(name, [...(folders.get(name) ?? []), [rest.join('/'), id]]);
+  }
+  for (const [name, inner] of folders) {
+    const [, type = 'tree', id = null] = entries.get(name)?.split(' ') ?? [];
+    if (type !== 'tree') {
+      const shown = Buffer.from(name, 'latin1').toString();
+      throw new Refusal(
+        `${shown} should be a folder, but is a file, a symlink or a submodule. Move it away.`,
+      );
+    }
+    entries.set(name, `040000 tree ${await treeWith(git, id, inner)}`);
+  }
+  const input = [...entries].map(([name, entry]) => `${entry}\t${name}\0`).join('');
+  return git.run(['mktree', '-z', '--missing'], { input, encoding: 'latin1' });
+}
+
 /**
- * Makes a commit that sets one file, and gives its id. It writes objects only: no index, checkout or ref is
+ * Makes a commit that sets the files, and gives its id. It writes objects only: no index, checkout or ref is
  * involved, so ignore rules, symlinks and other processes' lock files can't get in the way.
  */
-export async function commitFile(git: Git, { parent, file, text, message, at }: FileCommit): Promise<string> {
-  const blob = await git.run(['hash-object', '-w', '--no-filters', '--stdin'], { input: text });
-  const listing = parent ? await git.run(['ls-tree', '-z', parent], { encoding: 'latin1' }) : '';
-  const others = listing
-    .split('\0')
-    .filter((entry) => entry && entry.slice(entry.indexOf('\t') + 1) !== file);
-  const entries = [...others, `100644 blob ${blob}\t${file}`].map((entry) => `${entry}\0`);
-  const tree = await git.run(['mktree', '-z', '--missing'], { input: entries.join(''), encoding: 'latin1' });
-  return git.run(['commit-tree', '--no-gpg-sign', ...(parent ? ['-p', parent] : []), tree], {
+export async function commitFiles(
+  git: Git,
+  { parent, merged, files, message, at }: FilesCommit,
+): Promise<string> {
+  const blobs: [string, string][] = [];
+  for (const [path, content] of Object.entries(files)) {
+    const input = Buffer.from(content).toString('latin1');
+    const id = await git.run(['hash-object', '-w', '--no-filters', '--stdin'], { input, encoding: 'latin1' });
+    blobs.push([Buffer.from(path).toString('latin1'), id]);
+  }
+  const parents = [parent, merged].flatMap((id) => (id ? ['-p', id] : []));
+  return git.run(['commit-tree', '--no-gpg-sign', ...parents, await treeWith(git, parent, blobs)], {
     input: `${message}\n`,
     env: await identity(git, at),
   });

@@ -40,6 +40,8 @@ interface RunOptions {
   env?: Record<string, string>;
   /** `latin1` carries file names through byte for byte. */
   encoding?: 'utf8' | 'latin1';
+  /** Keeps the output's last newline. */
+  whole?: boolean;
 }
 
 function complaint(stderr: string): string {
@@ -61,7 +63,7 @@ export class Git {
   }
 
   /** The command's output without its last newline. */
-  async run(args: string[], { input = '', env, encoding = 'utf8' }: RunOptions = {}): Promise<string> {
+  async run(args: string[], { input = '', env, encoding = 'utf8', whole }: RunOptions = {}): Promise<string> {
     this.signal?.throwIfAborted();
     const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
     // Its own session has no terminal for ssh to prompt on, and can be ended as a whole.
@@ -114,7 +116,8 @@ export class Git {
     if (cutShort || code === null) throw new Error(`git ${args[0]} ${cutShort ?? 'was killed'}.`);
     if (code !== 0)
       throw new GitError(complaint(Buffer.concat(stderr).toString()) || `git ${args[0]} failed.`);
-    return Buffer.concat(stdout).toString(encoding).replace(/\n$/, '');
+    const output = Buffer.concat(stdout).toString(encoding);
+    return whole ? output : output.replace(/\n$/, '');
   }
 
   /** Like `run`, but gives nothing when git says no. */
