@@ -5,9 +5,11 @@ import { Refusal } from '../src/refusal.js';
 import { registerAdopt } from './adopt.js';
 import { registerCheck } from './check.js';
 import { registerManifest } from './manifest.js';
+import { registerRank } from './rank.js';
 import { registerSandbox } from './sandbox.js';
 import { registerServe } from './serve.js';
 import { registerStart } from './start.js';
+import { registerValidate } from './validate.js';
 
 const EXIT_FAILED = 1;
 const EXIT_USAGE = 2;
@@ -28,6 +30,8 @@ registerServe(program);
 registerSandbox(program);
 registerManifest(program);
 registerCheck(program);
+registerRank(program);
+registerValidate(program);
 registerAdopt(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe.

@@ -47,6 +47,7 @@ async function assemble(settings: Settings, teardown: Teardown): Promise<void> {
 
   const hints = [
     { channel: 'CGENERAL', text: `/discover ${SAMPLE_IDEA}`, about: 'Start a spec interview' },
+    { channel: 'CGENERAL', text: '/discover pick', about: 'Pick a target from a ranked table' },
     { channel: 'CGENERAL', text: '/discover help', about: 'See what the bot can do' },
   ];
   const slack = await startSandbox({ port, host, hints }).catch((error: unknown) => {

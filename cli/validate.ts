@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import type { Command } from 'commander';
+import { DISCOVERY_FILE } from '../src/discovery/find.js';
+import { rankDiscovery } from '../src/discovery/rank.js';
+import { parseSelection, selectionErrors } from '../src/discovery/selection.js';
+import { readTextFile } from '../src/files/read.js';
+import { Refusal } from '../src/refusal.js';
+import { printable } from './printable.js';
+
+export function registerValidate(program: Command): void {
+  program
+    .command('validate')
+    .description('check a selection against its discovery file')
+    .argument('<selection.json>', 'the selection')
+    .option(
+      '--discovery <file>',
+      'use this file for discovery_path, as for a selection made on another machine',
+    )
+    .option('--json', 'print only JSON')
+    .action(async (path: string, options: { discovery?: string; json?: boolean }) => {
+      const errors = await check(path, options.discovery).catch((error: unknown) => [reasonFor(error)]);
+      const ok = errors.length === 0;
+      const lines = ok ? [`${path} is valid.`] : errors.map((error) => `FAIL ${error}`);
+      console.log(options.json ? JSON.stringify({ ok, errors }, null, 2) : printable(lines));
+      if (!ok) process.exitCode = 1;
+    });
+}
+
+function reasonFor(error: unknown): string {
+  if (error instanceof Refusal) return error.message;
+  throw error;
+}
+
+async function check(path: string, override: string | undefined): Promise<string[]> {
+  const selection = parseSelection(await readTextFile(path), path);
+  const source = override ?? selection.discovery_path;
+  if (override === undefined && !isAbsolute(source)) return selectionErrors(selection, null);
+  try {
+    const name = override ?? `discovery_path ${source}`;
+    return selectionErrors(selection, rankDiscovery(await readTextFile(source, name), name));
+  } catch (error) {
+    const beside = join(dirname(path), DISCOVERY_FILE);
+    const hint = !existsSync(source) && existsSync(beside) ? ` Or add --discovery ${beside}` : '';
+    return [...selectionErrors(selection, null), `${reasonFor(error)}${hint}`];
+  }
+}
