@@ -4,8 +4,7 @@ import { traceOf } from '../src/conversation/trace.js';
 import { QUEUE_NAMES, QUEUE_PREFIX, type QueueName } from './queues.js';
 import { runJob, type JobRunner } from './run.js';
 
-const RECOVERY = 'recovery';
-const RECOVER_EVERY_MS = 1000;
+const TICK_MS = 1000;
 const CONCURRENCY = 8;
 
 const WORKER_OPTIONS = {
@@ -22,8 +21,14 @@ const WORKER_OPTIONS = {
 export async function startWorkers({
   redis,
   queues = QUEUE_NAMES,
+  ticks = {},
   ...runner
-}: JobRunner & { redis: Redis; queues?: readonly QueueName[] }): Promise<{ close(): Promise<void> }> {
+}: JobRunner & {
+  redis: Redis;
+  queues?: readonly QueueName[];
+  /** What one process runs every second besides recovery, by the name of its queue. */
+  ticks?: Record<string, () => Promise<void>>;
+}): Promise<{ close(): Promise<void> }> {
   const logFailure = (error: unknown): void =>
     runner.logger.debug(traceOf(error), 'Worker connection failed');
   // Unlike the intake, a worker waits for Redis to come back.
@@ -36,18 +41,21 @@ export async function startWorkers({
     })
     .on('error', logFailure);
 
-  const schedule = new Queue(RECOVERY, { connection, prefix: QUEUE_PREFIX }).on('error', logFailure);
-  await schedule.upsertJobScheduler(
-    RECOVERY,
-    { every: RECOVER_EVERY_MS },
-    { opts: { removeOnComplete: true, removeOnFail: true } },
-  );
-  await schedule.close();
+  const repeated = Object.entries({ recovery: () => runner.conversations.recover(), ...ticks });
+  for (const [name] of repeated) {
+    const schedule = new Queue(name, { connection, prefix: QUEUE_PREFIX }).on('error', logFailure);
+    await schedule.upsertJobScheduler(
+      name,
+      { every: TICK_MS },
+      { opts: { removeOnComplete: true, removeOnFail: true } },
+    );
+    await schedule.close();
+  }
 
   const work = (name: string, processor: (job: Job) => Promise<void>): Worker =>
     new Worker(name, processor, { ...WORKER_OPTIONS, connection }).on('error', logFailure);
   const workers = [
-    work(RECOVERY, () => runner.conversations.recover()),
+    ...repeated.map(([name, tick]) => work(name, tick)),
     ...queues.map((name) => work(name, (job) => runJob(runner, job))),
   ];
   await Promise.all(workers.map((worker) => worker.waitUntilReady()));

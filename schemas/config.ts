@@ -94,6 +94,13 @@ export const configSchema = z
       .default([])
       .describe('Member ids of the people who can take over any conversation.'),
     interview: interviewSchema.prefault({}),
+    digest: z
+      .strictObject({
+        default: text
+          .default('weekdays 09:00')
+          .describe('For channels that have set none, as typed after /discover digest: a schedule, or off.'),
+      })
+      .prefault({}),
   })
   .superRefine(({ repositories }, context) => {
     const names = repositories.map(({ name }) => name.toLowerCase());

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DIGEST_JOBS } from './digest.js';
 import { repoContextSchema } from './repo.js';
 import { SELECT_JOBS } from './select-jobs.js';
 import { documentsSchema, traceabilitySchema } from './spec-documents.js';
@@ -66,6 +67,7 @@ export const JOBS = {
     output: z.object({ removed: z.boolean(), changedFiles: z.array(z.string()) }),
   },
   ...SELECT_JOBS,
+  ...DIGEST_JOBS,
 } as const satisfies Record<string, { queue: 'repo' | 'work'; input: z.ZodType; output: z.ZodType }>;
 
 export type JobName = keyof typeof JOBS;

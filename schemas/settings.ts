@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Config } from './config.js';
+import type { Timing } from './digest.js';
 
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 const PORT_FIX = 'must be a whole number from 0 to 65535, such as 3000';
@@ -80,4 +81,5 @@ export interface Settings {
   repositories: RepoConfig[];
   admins: string[];
   interview: Config['interview'];
+  defaultDigest: Timing;
 }

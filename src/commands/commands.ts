@@ -43,7 +43,6 @@ export interface CommandsOptions extends Omit<Resources, 'subcommands'> {
   conversations: Conversations;
   directory: Directory;
   ledger: Ledger;
-  now: () => number;
 }
 
 export function subcommandNamed(name: string): Subcommand {
@@ -109,7 +108,7 @@ export class Commands {
     call: Call,
     { id, dedupeKey, source, responseUrl, typed }: Request,
   ): Promise<string | undefined> {
-    const { conversations, ledger, interview, now } = this.options;
+    const { conversations, directory, ledger, schedules, interview, now } = this.options;
     const { startsPerMinute } = interview;
     const { by, channel, files } = call;
     requireStarter(call);
@@ -118,6 +117,7 @@ export class Commands {
         `You can start ${startsPerMinute} conversations a minute. Wait a little, then try again.`,
       );
     }
+    await schedules.enrol(channel.id, directory.zoneOf(by.id));
     return conversations.open({
       id,
       place: { team: channel.team, channel: channel.id, shared: channel.shared, thread: source?.thread },

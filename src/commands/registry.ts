@@ -1,4 +1,5 @@
 import type { Subcommand } from './subcommand.js';
+import { digest } from './subcommands/digest.js';
 import { help } from './subcommands/help.js';
 import { pick } from './subcommands/pick.js';
 import { repo } from './subcommands/repo.js';
@@ -6,4 +7,4 @@ import { spec } from './subcommands/spec.js';
 import { status } from './subcommands/status.js';
 
 /** In the order that the help lists them. */
-export const SUBCOMMANDS: readonly Subcommand[] = [spec, pick, status, repo, help];
+export const SUBCOMMANDS: readonly Subcommand[] = [spec, pick, status, digest, repo, help];

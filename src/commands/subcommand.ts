@@ -4,7 +4,8 @@ import type { FileRef } from '../../schemas/event.js';
 import type { Form, Message } from '../../schemas/message.js';
 import type { Person } from '../../schemas/person.js';
 import type { Conversations } from '../conversation/conversations.js';
-import type { Channel } from '../workspace/directory.js';
+import type { Schedules } from '../digest/schedules.js';
+import type { Channel, Directory } from '../workspace/directory.js';
 import type { ChannelRepos } from './channel-repos.js';
 import type { Grammar } from './parse.js';
 
@@ -22,6 +23,9 @@ export interface Call {
 export interface Resources {
   conversations: Pick<Conversations, 'openIn'>;
   repos: ChannelRepos;
+  schedules: Schedules;
+  directory: Pick<Directory, 'zoneOf'>;
+  now: () => number;
   interview: Config['interview'];
   subcommands: readonly Subcommand[];
 }

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { configSchema, type Config } from '../../schemas/config.js';
+import type { Timing } from '../../schemas/digest.js';
 import type { RepoConfig, Settings } from '../../schemas/settings.js';
+import { readTiming } from '../digest/timing.js';
 import { parseJson, parseWith, readTextFile } from '../files/read.js';
 import { Refusal } from '../refusal.js';
 import { redactCredentials } from '../repo/credentials.js';
@@ -37,12 +39,24 @@ function singleRepository(location: string, cwd: string, env: Environment): Repo
   return { name, ...place, push: false, channels: ['*'] };
 }
 
+function defaultDigestOf({ digest }: Config, file: string): Timing {
+  let cause = 'Expected off, or a schedule such as weekdays 09:00.';
+  try {
+    const timing = readTiming(digest.default);
+    if (timing) return timing;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    cause = error.message;
+  }
+  throw new Refusal(`${file} has a bad digest.default. ${cause}`);
+}
+
 /** Reads the config file, if there is one, and adds the repository of `DISCOVER_REPO`. */
 export async function loadConfig(
   named: { file: string | undefined; repo: string | undefined },
   cwd: string,
   env: Environment,
-): Promise<Pick<Settings, 'repositories' | 'admins' | 'interview'>> {
+): Promise<Pick<Settings, 'repositories' | 'admins' | 'interview' | 'defaultDigest'>> {
   const file = named.file ? absolutePath(named.file, cwd, env) : join(cwd, 'discover.config.json');
   const present = existsSync(file);
   if (named.file && !present) {
@@ -66,5 +80,10 @@ export async function loadConfig(
     }
     if (!listed) repositories.unshift(single);
   }
-  return { repositories, admins: config.admins, interview: config.interview };
+  return {
+    repositories,
+    admins: config.admins,
+    interview: config.interview,
+    defaultDigest: defaultDigestOf(config, file),
+  };
 }

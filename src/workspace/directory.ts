@@ -24,6 +24,8 @@ export interface Channel {
   shared: boolean;
   /** False for a private channel without the bot, and for other people's direct messages. */
   visible: boolean;
+  /** A public channel that the bot hasn't joined, or was removed from. */
+  absent?: boolean;
 }
 
 export interface DirectoryOptions {
@@ -34,10 +36,20 @@ export interface DirectoryOptions {
   now: () => number;
 }
 
+/** Slack may know of a zone that is newer than this runtime. */
+function isZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
 /** Who people are and what channels are, asked of Slack once and remembered for a while. */
 export class Directory {
   readonly #people: LRUCache<string, Person>;
   readonly #channels: LRUCache<string, Channel>;
+  readonly #zones = new LRUCache<string, string>({ max: MAX_ENTRIES });
   readonly #isPublic: LRUCache<string, boolean>;
   readonly #mayBrowse: LRUCache<string, boolean>;
   readonly #members: LRUCache<string, Set<string>>;
@@ -74,11 +86,16 @@ export class Directory {
     return (await this.verified(id)) ?? { id, name: lastName ?? id, access: 'guest', admin: false };
   }
 
+  /** The time zone of someone who has been looked up, or UTC if Slack gave none. */
+  zoneOf(id: string): string {
+    return this.#zones.get(id) ?? 'UTC';
+  }
+
   /** Nothing when Slack doesn't say whether the channel is shared. */
   async channel(id: string): Promise<Channel | undefined> {
     const channel = await this.#patiently(this.#channels.fetch(id), id);
     // Someone is about to be told to invite the bot, and their next try must see that they have.
-    if (channel?.visible === false) this.#channels.delete(id);
+    if (channel?.visible === false || channel?.absent) this.#channels.delete(id);
     return channel;
   }
 
@@ -125,6 +142,7 @@ export class Directory {
     const { slack, workspace, admins } = this.options;
     const { user } = userInfoSchema.parse(await slack.call((web) => web.users.info({ user: id })));
     const name = user.profile?.display_name || user.profile?.real_name || user.real_name || user.name || id;
+    this.#zones.set(id, user.tz && isZone(user.tz) ? user.tz : 'UTC');
     const ours =
       user.team_id === workspace.team || (await this.#inOurEnterprise(user.enterprise_user?.enterprise_id));
     if (user.is_stranger || !ours) return { id, name, access: 'external', admin: false };
@@ -175,7 +193,14 @@ export class Directory {
         await slack.call((web) => web.conversations.info({ channel: id })),
       );
       const shared = Boolean(channel.is_ext_shared || channel.is_pending_ext_shared);
-      return { team: workspace.team, id, name: channel.name, shared, visible: true };
+      return {
+        team: workspace.team,
+        id,
+        name: channel.name,
+        shared,
+        visible: true,
+        absent: channel.is_member === false,
+      };
     } catch (error) {
       if (!isRefused(error, 'channel_not_found')) throw error;
       return { team: workspace.team, id, name: undefined, shared: true, visible: false };

@@ -27,6 +27,7 @@ test('nothing needs setting', async () => {
     logLevel: 'info',
     repositories: [],
     admins: [],
+    defaultDigest: { schedule: { days: [1, 2, 3, 4, 5], hour: 9, minute: 0 } },
     interview: {
       defaults: {
         max_dialogue_turns: 20,

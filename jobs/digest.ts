@@ -1,0 +1,62 @@
+import type { Redis } from 'ioredis';
+import type { Config } from '../schemas/config.js';
+import type { DIGEST_JOBS } from '../schemas/digest.js';
+import { toSpecRequest } from '../src/commands/spec-input.js';
+import type { Conversations, Listing } from '../src/conversation/conversations.js';
+import { DAY_MS } from '../src/digest/calendar.js';
+import { itemsOf, tableOf } from '../src/digest/items.js';
+import { Snoozes } from '../src/digest/snoozes.js';
+import type { Discoveries } from '../src/discovery/store.js';
+import { Refusal } from '../src/refusal.js';
+import type { Place } from '../src/repo/repositories.js';
+import type { Processors } from './processor.js';
+
+interface Dependencies {
+  redis: Redis;
+  conversations: Pick<Conversations, 'openIn'>;
+  /** It can't write a selection. */
+  discoveries: Pick<Discoveries, 'pendingRuns' | 'hasSelection'>;
+  interview: Config['interview'];
+  now: () => number;
+}
+
+/** For `.catch`: a repository that can't be read mustn't cost a channel the rest of its digest. */
+function unreadable(error: unknown): undefined {
+  if (error instanceof Refusal) return undefined;
+  throw error;
+}
+
+export function digestProcessors(dependencies: Dependencies): Pick<Processors, keyof typeof DIGEST_JOBS> {
+  const { redis, conversations, discoveries, interview, now } = dependencies;
+  const snoozes = new Snoozes(redis);
+
+  async function decidedAmong(open: Listing[], place: Place): Promise<Set<string>> {
+    const decided = new Set<string>();
+    for (const { id, summary } of open) {
+      const location = summary.table?.location;
+      if (location && (await discoveries.hasSelection(location, place).catch(unreadable))) decided.add(id);
+    }
+    return decided;
+  }
+
+  return {
+    async gather_digest({ repo }, where) {
+      const open = await conversations.openIn(where.team, where.channel);
+      const runs = repo === null ? [] : await discoveries.pendingRuns(repo, where).catch(unreadable);
+      const survey = { open, decided: await decidedAmong(open, where), runs: runs ?? [], nowMs: now() };
+      const snoozed = await snoozes.activeAt(where, survey.nowMs);
+      return { ...itemsOf(survey, snoozed), unread: runs ? null : repo, atMs: survey.nowMs };
+    },
+    async check_run({ location }, where) {
+      if (await discoveries.hasSelection(location, where)) return { status: 'decided' };
+      const table = tableOf(await conversations.openIn(where.team, where.channel), location);
+      if (table) return { status: 'open', url: table.link };
+      const specConfig = toSpecRequest({ prompt: '' }, false, interview).config;
+      return { status: 'unopened', request: { source: { kind: 'located', location }, specConfig } };
+    },
+    async snooze_item({ key, days, atMs }, where) {
+      await snoozes.set(where, key, days > 0 ? atMs + days * DAY_MS : 0);
+      return null;
+    },
+  };
+}
