@@ -95,7 +95,14 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     const ticks = {
       digest: () => postDue({ schedules, conversations, directory, repos, workspace, logger, now }),
     };
-    const workers = await startWorkers({ redis: patientRedis, conversations, processors, ticks, logger });
+    const workers = await startWorkers({
+      redis: patientRedis,
+      conversations,
+      processors,
+      ticks,
+      logger,
+      now,
+    });
     teardown.add(() => workers.close());
   }
 

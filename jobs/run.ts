@@ -22,6 +22,7 @@ export interface JobRunner {
   conversations: Conversations;
   processors: Processors;
   logger: Logger;
+  now: () => number;
 }
 
 async function process<Name extends JobName>(
@@ -40,14 +41,14 @@ async function process<Name extends JobName>(
 
 /** Tells the conversation that the job is still running, and then how far it is, at most every two seconds. */
 function reportProgress(
-  { conversations, logger }: JobRunner,
+  { conversations, logger, now }: JobRunner,
   { id, name, conversation }: QueuedJob,
 ): { progress: JobContext['progress']; stop: () => Promise<void> } {
   let news: { done?: number; total?: number } | undefined = {};
   let storing = Promise.resolve();
   const timer = setInterval(() => {
     if (!news) return;
-    const event: Event = { type: 'job_progress', id, name, atMs: Date.now(), ...news };
+    const event: Event = { type: 'job_progress', id, name, atMs: now(), ...news };
     const dedupeKey = `job:${id}:progress:${news.done ?? ''}`;
     news = undefined;
     storing = conversations.append(conversation, event, dedupeKey).then(
@@ -79,7 +80,7 @@ async function outcomeOf(runner: JobRunner, job: Job, data: QueuedJob): Promise<
       shared,
       progress,
     });
-    return { type: 'job_done', id, name, result, atMs: Date.now() };
+    return { type: 'job_done', id, name, result, atMs: runner.now() };
   } catch (error) {
     const attempt = job.attemptsMade + 1;
     const trace = traceOf(error);
@@ -91,7 +92,7 @@ async function outcomeOf(runner: JobRunner, job: Job, data: QueuedJob): Promise<
       id,
       name,
       error: error instanceof Refusal ? error.message : FAILED,
-      atMs: Date.now(),
+      atMs: runner.now(),
     };
   } finally {
     await stop();

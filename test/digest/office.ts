@@ -51,12 +51,12 @@ export async function startOffice(options: WorldOptions) {
     digests,
     jumpTo,
     quiet,
-    async passTo(time: string) {
+    passTo: async (time: string) => {
       jumpTo(time);
       await quiet();
     },
     /** Runs a command, and gives its private answer. */
-    async ask(words: string, who = 'UANA', channel = 'CGENERAL') {
+    ask: async (words: string, who = 'UANA', channel = 'CGENERAL') => {
       const person = slack.as(who);
       const seen = person.ephemerals().length;
       await person.command(channel, words);

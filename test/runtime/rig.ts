@@ -59,6 +59,7 @@ export function useRig() {
     });
     async function work(processors: Partial<Processors> = {}) {
       const workers = await startWorkers({
+        now: Date.now,
         redis,
         conversations,
         logger,
