@@ -2,12 +2,9 @@ import type { Command } from 'commander';
 import stringWidth from 'string-width';
 import type { Ranking, Target } from '../schemas/ranking.js';
 import { findDiscovery } from '../src/discovery/find.js';
-import { MIN_CONFIDENCE, rankDiscovery } from '../src/discovery/rank.js';
+import { formatScore, MIN_CONFIDENCE, rankDiscovery } from '../src/discovery/rank.js';
 import { readTextFile } from '../src/files/read.js';
 import { printable } from './printable.js';
-
-const threeDecimals = (value: number): string =>
-  value.toLocaleString('en', { minimumFractionDigits: 3, maximumFractionDigits: 3 });
 
 export function registerRank(program: Command): void {
   program
@@ -50,7 +47,7 @@ function describe(ranking: Ranking, path: string): string[] {
 function table(candidates: Target[]): string[] {
   const header = ['#', 'ID', 'CONFIDENCE', 'SCORE', 'KIND', 'TITLE'];
   const rows = candidates.map(({ rank, id, confidence, score, kind, title }) =>
-    [String(rank), id, String(confidence), score === null ? '—' : threeDecimals(score), kind, title].map(
+    [String(rank), id, String(confidence), score === null ? '—' : formatScore(score), kind, title].map(
       (cell) => cell.replace(/\s+/g, ' '),
     ),
   );

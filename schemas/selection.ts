@@ -15,6 +15,8 @@ export const selectionSchema = z.object({
   selected_at: z
     .string()
     .trim()
+    // As Python and strftime write it: a space for the T, and an offset with no colon.
+    .transform((time) => time.replace(' ', 'T').replace(/([+-]\d\d)(\d\d)$/, '$1:$2'))
     .pipe(z.iso.datetime({ offset: true, error: 'expected an ISO 8601 time, such as 2026-04-30T14:30:00Z' })),
   selected_by: z.string().nullish().catch(null),
 });

@@ -9,6 +9,11 @@ export const MIN_CONFIDENCE = 0.5;
 /** Products that are equal on paper must tie. */
 const withoutNoise = (value: number): number => Number(value.toFixed(12));
 
+/** Three decimals, with a half rounded up. `toFixed` shows 0.1785 as 0.178. */
+export function formatScore(score: number): string {
+  return (Math.round(withoutNoise(score * 1000)) / 1000).toFixed(3);
+}
+
 /** Reads the text of a `discovery.json` and ranks its targets. `name` is what a refusal calls the file. */
 export function rankDiscovery(text: string, name: string): Ranking {
   const json = parseJson(text, name);

@@ -45,6 +45,7 @@ it('ranks a path as JSON, and exits 1 on an unknown slug', () => {
 });
 
 it('passes a valid selection, also one from another machine', () => {
+  expect(run('validate', selection({ selected_at: '2026-05-01 10:00:00+0000' })).status).toBe(0);
   expect(JSON.parse(run('validate', selection({}), '--json').stdout)).toEqual({ ok: true, errors: [] });
   expect(
     run('validate', selection({ discovery_path: '/elsewhere/d.json' }), '--discovery', EXAMPLE).status,

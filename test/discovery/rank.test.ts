@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { rankDiscovery } from '../../src/discovery/rank.js';
+import { formatScore, rankDiscovery } from '../../src/discovery/rank.js';
 import { rankBytes } from '../../src/discovery/store.js';
 import { Refusal } from '../../src/refusal.js';
 import { discovery, target } from './files.js';
@@ -30,6 +30,10 @@ it('scores the example', () => {
     ['routing-rules', 0.156],
     ['printer-setup', 0.0486],
   ]);
+});
+
+it('rounds a half up when it shows a score', () => {
+  expect([0.1785, 0.0405, 0.86].map(formatScore)).toEqual(['0.179', '0.041', '0.860']);
 });
 
 it('takes each factor from the first field that has one', () => {
