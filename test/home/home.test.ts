@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { WebClient } from '@slack/web-api';
 import { expect, it, onTestFinished } from 'vitest';
 import { startSlack, textOf } from '../../sandbox/index.js';
@@ -42,6 +43,21 @@ it('lists what waits on me, oldest first, and moves it on when it ends', async (
     /^Waiting on you: 1\n[^]*Recently finished\n.*Saved searches>\n<#CGENERAL> · cancelled · just now$/,
   );
   expect(await visit(world, 'UBEN')).toMatch(/^Waiting on you: 1\n.*Dark mode>\n.*$/);
+});
+
+it("names a table's top candidate until someone picks", async () => {
+  const example = new URL(
+    '../../examples/runs/2026-05-12T09-15-00Z/parcelwren/discovery.json',
+    import.meta.url,
+  );
+  const world = await startWorld({ repo: { 'discovery.json': readFileSync(example, 'utf8') } });
+  const talk = await Talk.start(world, 'pick discovery.json');
+  expect(await visit(world)).toMatch(
+    /^Waiting on you: 1\n.*Parcelwren>\n.*\nTop candidate: Trace a late parcel$/,
+  );
+
+  await talk.say('ana', 'damage-claims', 'select_done');
+  expect(await visit(world)).toMatch(/Recently finished\n.*Parcelwren>\n.*damage-claims · just now$/);
 });
 
 it('shows nothing from a private channel that I left, or that the bot lost', async () => {
