@@ -53,6 +53,7 @@ function begin(turn: Turn, { request: given, by, repo }: StartEvent): PickData {
 }
 
 function onTable(turn: Turn, data: PickData, table: Table): void {
+  table.company ||= 'Unnamed company';
   const hasChanged = data.table !== null && data.table.digest !== table.digest;
   if (hasChanged) {
     // A Pick button names a rank, which means another target now.

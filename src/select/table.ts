@@ -1,6 +1,7 @@
 import type { Offer, OfferPart, Part } from '../../schemas/message.js';
 import type { StandingSelection, Target } from '../../schemas/ranking.js';
 import { type Table, TARGETS_PER_PAGE } from '../../schemas/select-jobs.js';
+import { formatScore } from '../discovery/rank.js';
 import { bullets, counted, excerpt, join, md, note, type Rich, text } from '../slack/markup.js';
 import { CANCEL } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
@@ -27,7 +28,7 @@ export function targetName({ id, title }: Pick<Target, 'id' | 'title'>): Rich {
 }
 
 const scoreOf = ({ score }: Target, { sortedBy }: Table): string =>
-  sortedBy === 'score' ? (score?.toFixed(3) ?? 'unscored') : NONE;
+  sortedBy === 'score' ? (score === null ? 'unscored' : formatScore(score)) : NONE;
 
 function factorLines({ confidence, factors: { iu, pop, ts }, score, surface }: Target): string[] {
   const factor = (name: string, value: typeof iu): string =>
@@ -39,7 +40,7 @@ function factorLines({ confidence, factors: { iu, pop, ts }, score, surface }: T
     factor('shape', ts),
   ].join(' × ');
   return [
-    `Score: ${score?.toFixed(3) ?? 'none'} = ${product}`,
+    `Score: ${score === null ? 'none' : formatScore(score)} = ${product}`,
     `Used internally: ${excerpt(surface, NAME_CHARS) || NONE}, ${iu?.level ?? NONE}`,
   ];
 }
