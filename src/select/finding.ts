@@ -9,7 +9,7 @@ import { buttons } from '../thread/offers.js';
 import type { Turn } from '../thread/turn.js';
 
 const MAX_RUNS = 20;
-const UPLOAD: Offer = { id: 'upload', label: 'Upload', words: ['upload a file'] };
+export const UPLOAD: Offer = { id: 'upload', label: 'Upload', words: ['upload a file'] };
 
 export const UPLOAD_FORM: Form = {
   title: 'Upload targets',

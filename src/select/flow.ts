@@ -7,10 +7,11 @@ import type { Summary } from '../../schemas/summary.js';
 import type { Flow } from '../conversation/flow.js';
 import { excerpt, md, mention, note, text } from '../slack/markup.js';
 import { defineFlow, type State } from '../thread/define-flow.js';
+import { buttons } from '../thread/offers.js';
 import type { Action, Script } from '../thread/script.js';
 import type { Turn } from '../thread/turn.js';
 import { askWhy, decide, onWritten, outcomeOf, retireAll, showTable, START_SPEC, write } from './deciding.js';
-import { openGiven, rank, showRuns, UPLOAD_FORM } from './finding.js';
+import { openGiven, rank, showRuns, UPLOAD, UPLOAD_FORM } from './finding.js';
 import { onReply } from './replies.js';
 import { closedParts, fullText } from './table.js';
 
@@ -42,7 +43,7 @@ function begin(turn: Turn, { request: given, by, repo }: StartEvent): PickData {
       ? source.file.name
       : source?.kind === 'named'
         ? source.name
-        : source?.location.path;
+        : source?.location.path.split('/').at(-2);
   turn.say(
     md`${mention(by.id)} wants a target picked${name ? md` from \`${excerpt(name, 100)}\`` : ''}. It's in this thread.`,
   );
@@ -156,8 +157,16 @@ const script: Script<PickData> = {
     }
   },
   jobFailed(turn, data, { name, error }) {
-    if (!data.table) data.phase = 'lost';
-    if (name !== 'write_selection' || !data.table) return false;
+    if (!data.table) {
+      data.phase = 'lost';
+      turn.ask('error', [
+        text(error),
+        note('Reply here with a slug, a path or a file to try again.'),
+        buttons([UPLOAD]),
+      ]);
+      return true;
+    }
+    if (name !== 'write_selection') return false;
     // No Retry: by then someone else may have decided, so a person chooses again.
     data.phase = 'open';
     turn.post('error', [text(md`I couldn't write the selection, so nothing is decided. ${error}`)]);
@@ -177,6 +186,9 @@ const script: Script<PickData> = {
       title: table ? `Pick for ${excerpt(table.company, 80)}` : 'Target pick',
       status,
       stage: phase === 'decided' && decision ? outcomeOf(decision) : stage,
+      ...(phase === 'finding' && { waitingOn: [] }),
+      // Whoever decided finds it among what they finished.
+      ...(decision && (phase === 'writing' || phase === 'decided') && { waitingOn: [decision.by.id] }),
       ...(table && top !== undefined && { table: { location: table.location, top: excerpt(top, 150) } }),
     };
   },

@@ -3,10 +3,11 @@ import type { PickData } from '../../schemas/pick.js';
 import type { Table } from '../../schemas/select-jobs.js';
 import { excerpt, join, md, text } from '../slack/markup.js';
 import { isChatter } from '../thread/chatter.js';
-import { chosen, plainWords } from '../thread/offers.js';
+import { buttons, chosen, plainWords } from '../thread/offers.js';
 import type { Turn } from '../thread/turn.js';
-import { askWhy, decide, outcomeOf, showTable } from './deciding.js';
+import { askWhy, decide, outcomeOf } from './deciding.js';
 import { openGiven, rank } from './finding.js';
+import { DEFER, SKIP } from './table.js';
 
 const MAX_IDS_LISTED = 40;
 const PICK_WORD = /^(?:pick|select|choose)\b:?\s*/i;
@@ -38,13 +39,16 @@ function named(table: Table, typed: string): { id: string; note: string } | unde
 function listIds(turn: Turn, table: Table, typed: string): void {
   const ids = [...table.candidates, ...table.hidden].map(({ id }) => md`\`${excerpt(id, 60)}\``);
   const more = ids.length - MAX_IDS_LISTED;
-  const problem = typed ? md`\`${excerpt(typed, 60)}\` isn't in this file.` : md`Which one?`;
+  const problem = typed ? md`\`${excerpt(typed, 60)}\` isn't in this file.` : md`That names no target.`;
   turn.post('error', [
     text(
       md`${problem} The ids are ${join(ids.slice(0, MAX_IDS_LISTED), ', ')}${more > 0 ? `, and ${more} more on later pages` : ''}.`,
     ),
   ]);
-  showTable(turn, table);
+  turn.ask('select_table', [
+    text('Which target is it? Type its id, or use the table above.'),
+    buttons([SKIP, DEFER]),
+  ]);
 }
 
 export function onReply(turn: Turn, data: PickData, reply: ReplyEvent): void {

@@ -12,8 +12,8 @@ const NAME_CHARS = 80;
 const MAX_WARNINGS = 3;
 const NONE = '—';
 
-const SKIP: Offer = { id: 'skip', label: 'Skip', takesText: true, anytime: true };
-const DEFER: Offer = { id: 'defer', label: 'Defer', words: ['later'], anytime: true };
+export const SKIP: Offer = { id: 'skip', label: 'Skip', takesText: true, anytime: true };
+export const DEFER: Offer = { id: 'defer', label: 'Defer', words: ['later'], anytime: true };
 
 const PROSE = [
   ['rationale', 'Why'],
@@ -47,22 +47,18 @@ function factorLines({ confidence, factors: { iu, pop, ts }, score, surface }: T
 
 function grid(table: Table): Part {
   const isScored = table.sortedBy === 'score';
+  // The figures come first, since a phone shows only the first few columns.
   const rows = table.shown.map((target) => [
     String(target.rank),
     excerpt(target.id, 40),
+    scoreOf(target, table),
+    target.confidence.toLocaleString('en', { minimumFractionDigits: 2 }),
     excerpt(target.title, 50),
     excerpt(target.kind, 20),
-    String(target.confidence),
     ...(isScored ? [target.factors.ts?.level ?? '', target.factors.pop?.level ?? ''] : []),
-    scoreOf(target, table),
   ]);
-  return {
-    kind: 'table',
-    rows: [
-      ['#', 'Id', 'Title', 'Kind', 'Confidence', ...(isScored ? ['Shape', 'Size'] : []), 'Score'],
-      ...rows,
-    ],
-  };
+  const heading = ['#', 'Id', 'Score', 'Confidence', 'Title', 'Kind', ...(isScored ? ['Shape', 'Size'] : [])];
+  return { kind: 'table', rows: [heading, ...rows] };
 }
 
 function entry(target: Target, table: Table): OfferPart {
