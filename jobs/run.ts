@@ -84,7 +84,10 @@ async function outcomeOf(runner: JobRunner, job: Job, data: QueuedJob): Promise<
   } catch (error) {
     const attempt = job.attemptsMade + 1;
     const trace = traceOf(error);
-    runner.logger.warn({ job: id, name, attempt, ...trace }, 'Job failed');
+    runner.logger[error instanceof Refusal ? 'info' : 'warn'](
+      { job: id, name, attempt, ...trace },
+      'Job failed',
+    );
     // BullMQ stores what is thrown, so it gets the kind of error and not its message.
     if (!(error instanceof Refusal) && attempt < MAX_ATTEMPTS) throw new Error(trace.code ?? trace.error);
     return {

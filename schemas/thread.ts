@@ -37,6 +37,8 @@ export const threadSchema = z.object({
   prompts: z.array(promptSchema),
   /** Who did what to the latest prompts that were retired, for those who click them late. */
   outcomes: z.array(z.object({ key: z.string(), text: z.string() })),
+  /** Every label that has been on offer, so that one typed too late is never filed as an answer. */
+  labels: z.array(z.string()),
   jobs: z.array(runningJobSchema),
   cancelled: z.boolean(),
   /** What arrived while it was cancelled, to be handled if it is resumed. */

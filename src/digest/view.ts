@@ -1,11 +1,21 @@
 import type { Digest, Entry } from '../../schemas/digest.js';
 import type { Offer, OfferPart } from '../../schemas/message.js';
-import { counted, join, link, md, mention, note, text, type Inline, type Rich } from '../slack/markup.js';
+import {
+  ago,
+  counted,
+  join,
+  link,
+  md,
+  mention,
+  note,
+  text,
+  type Inline,
+  type Rich,
+} from '../slack/markup.js';
 import { buttons } from '../thread/offers.js';
 
 export const ITEMS_PER_PAGE = 10;
 const PEOPLE_NAMED = 3;
-const HOUR_MS = 60 * 60 * 1000;
 
 const MORE: Offer = { id: 'more', label: 'Show more', words: ['more'], anytime: true };
 
@@ -23,12 +33,6 @@ export function offersFor(number: number): Record<'open' | 'snooze' | 'unsnooze'
   };
 }
 
-function age(waitedMs: number): string {
-  const hours = Math.floor(waitedMs / HOUR_MS);
-  if (hours < 1) return 'under an hour';
-  return hours < 24 ? counted(hours, 'hour') : counted(Math.floor(hours / 24), 'day');
-}
-
 function people(ids: string[]): Rich {
   const others = ids.length - PEOPLE_NAMED;
   return md`${join(ids.slice(0, PEOPLE_NAMED).map(mention), ', ')}${others > 0 ? ` and ${others} more` : ''}`;
@@ -37,7 +41,7 @@ function people(ids: string[]): Rich {
 function entryParts(entry: Entry, number: number, atMs: number): OfferPart[] {
   const { title, need, top, waitingOn, sinceMs, leadsTo, openedBy, snoozed } = entry;
   const url = leadsTo.kind === 'thread' ? leadsTo.url : undefined;
-  const lines: Inline[] = [md`*${number}. ${link(url, title)}* · ${need} · ${age(atMs - sinceMs)}`];
+  const lines: Inline[] = [md`*${number}. ${link(url, title)}* · ${need} · ${ago(atMs - sinceMs)}`];
   if (top) lines.push(`Top candidate: ${top}`);
   if (waitingOn.length > 0) lines.push(md`Waiting on ${people(waitingOn)}`);
   const about = text(join(lines));

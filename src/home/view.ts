@@ -3,17 +3,12 @@ import type { Part } from '../../schemas/message.js';
 import { titleLink } from '../commands/answers.js';
 import type { Listing } from '../conversation/conversations.js';
 import { blocksOf } from '../slack/blocks.js';
-import { bullets, counted, excerpt, join, md, note, text } from '../slack/markup.js';
+import { bullets, ago, excerpt, join, md, note, text } from '../slack/markup.js';
 import type { Agenda } from './agenda.js';
 
 /** An item is one block. With the headings and notes, these stay under a view's 100. */
 const MAX_SHOWN = { waiting: 60, working: 10, finished: 20 };
 const DETAIL_CHARS = 120;
-const UNITS = [
-  { name: 'day', ms: 86_400_000 },
-  { name: 'hour', ms: 3_600_000 },
-  { name: 'minute', ms: 60_000 },
-];
 
 const WAYS_TO_START = bullets([
   md`\`${'/discover <idea>'}\`  I interview the team, and you leave with a testable spec`,
@@ -68,9 +63,4 @@ function describe(listing: Listing, nowMs: number): Part {
   const isOpen = summary.status === 'waiting' || summary.status === 'parked';
   const top = isOpen && summary.table ? [md`Top candidate: ${excerpt(summary.table.top, DETAIL_CHARS)}`] : [];
   return text(join([titleLink(listing), facts, ...top]));
-}
-
-function ago(elapsedMs: number): string {
-  const unit = UNITS.find(({ ms }) => elapsedMs >= ms);
-  return unit ? `${counted(Math.floor(elapsedMs / unit.ms), unit.name)} ago` : 'just now';
 }

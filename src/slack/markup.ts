@@ -57,6 +57,17 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }
 
+const TIME_UNITS = [
+  { name: 'day', ms: 86_400_000 },
+  { name: 'hour', ms: 3_600_000 },
+  { name: 'minute', ms: 60_000 },
+];
+
+export function ago(elapsedMs: number): string {
+  const unit = TIME_UNITS.find(({ ms }) => elapsedMs >= ms);
+  return unit ? `${counted(Math.floor(elapsedMs / unit.ms), unit.name)} ago` : 'just now';
+}
+
 export function listed(items: string[], type: 'conjunction' | 'disjunction' = 'conjunction'): string {
   return new Intl.ListFormat('en-GB', { type }).format(items);
 }

@@ -31,7 +31,7 @@ import { TOPICS } from './topics.js';
 const RENAME: Offer = {
   id: 'rename',
   label: 'Rename to',
-  words: ['rename it to', 'rename:', 'name:'],
+  words: ['rename it to', 'rename:'],
   takesText: true,
 };
 

@@ -24,7 +24,7 @@ const CONFIRM: Offer = {
   words: ['yes', 'confirmed', 'looks good', 'lgtm', 'approve'],
 };
 const CONFIRM_ALL: Offer = { id: 'confirm_all', label: 'Confirm all', who: 'owner' };
-const EDIT: Offer = { id: 'edit', label: 'Edit', takesText: true, words: ['no'] };
+const EDIT: Offer = { id: 'edit', label: 'Edit', takesText: true };
 const REVISIT: Offer = { id: 'revisit', label: 'Revisit' };
 const BACK: Offer = { id: 'back', label: 'Back', words: ['never mind', 'nevermind'] };
 
@@ -85,7 +85,7 @@ export function askForEdit(
     note(
       md`Reply \`2: new wording\`, \`remove 2\`, \`change this to that\` or \`add ${(groups[1] ?? groups[0])?.label.split(' for ')[0]?.toLowerCase() ?? ''}: …\`. Anything else goes under *${groups[0]?.label ?? ''}*.`,
     ),
-    buttons([BACK], [CANCEL]),
+    buttons([BACK], [CONFIRM, CONFIRM_ALL, REVISIT, CANCEL]),
   ]);
 }
 

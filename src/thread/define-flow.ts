@@ -6,7 +6,7 @@ import type { Flow } from '../conversation/flow.js';
 import { md, text } from '../slack/markup.js';
 import { isChatter } from './chatter.js';
 import { onJobEvent, retryFailedJobs } from './jobs.js';
-import { type Match, matchClick, matchTyped, wasShown } from './match.js';
+import { lapsedLabel, type Match, matchClick, matchTyped, wasShown } from './match.js';
 import { buttons } from './offers.js';
 import { HAND_OVER, HAND_OVER_FORM, handOver, mayUse, TAKE_OVER, takeOver, turnAway } from './ownership.js';
 import type { Action, Script } from './script.js';
@@ -65,6 +65,7 @@ function newThread({ by, atMs, repo }: StartEvent): Thread {
     counter: 0,
     prompts: [],
     outcomes: [],
+    labels: [],
     jobs: [],
     cancelled: false,
     held: [],
@@ -116,6 +117,7 @@ class Dispatch<Data> {
       ...(thread.cancelled ? [] : (script.standing?.(data) ?? [])),
     ];
     const match = matchTyped(thread, standing, event);
+    const lapsed = lapsedLabel(thread, event.text);
     // "Hand over the parcel" is an answer.
     const isSentence =
       match?.offer.id === HAND_OVER.id && match.action.text !== '' && event.mentions.length === 0;
@@ -125,6 +127,8 @@ class Dispatch<Data> {
         prompt && !prompt.onlyFor && !offer.anytime && !wasShown(turn.scene, prompt.key, event.ts);
       if (!isEarly) return this.take(match);
       turn.whisper(event.by, md`Your *${offer.label}* crossed with my last message, so it changed nothing.`);
+    } else if (lapsed && !thread.cancelled) {
+      turn.whisper(event.by, md`*${lapsed}* isn't on offer now, so that changed nothing.`);
     } else if (!thread.cancelled) script.reply(turn, data, event);
     else if (!event.toColleague && !isChatter(event.text)) {
       turn.whisper(

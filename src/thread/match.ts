@@ -49,6 +49,12 @@ export function matchTyped(thread: Thread, standing: Offer[], reply: ReplyEvent)
   return { ...found, action: { ...named(found.offer), by, people, files, text, ts } };
 }
 
+/** The label that was typed, if it was on offer once and no longer is. */
+export function lapsedLabel(thread: Thread, typed: string): string | undefined {
+  const isLive = thread.prompts.some(({ parts }) => offersIn(parts).some((offer) => isNamed(offer, typed)));
+  return isLive ? undefined : thread.labels.find((label) => isNamed({ label }, typed));
+}
+
 /** Whether a message of the bot's was in the thread when the message at `ts` was sent. */
 export function wasShown(scene: Scene, key: string, ts: string): boolean {
   const postedTs = scene.postedTs(key);

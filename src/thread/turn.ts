@@ -43,6 +43,8 @@ export class Turn {
     this.retire(slot);
     this.thread.prompts.push({ key, slot, topic, parts });
     this.thread.movedAtMs = this.atMs;
+    const labels = offersIn(parts).flatMap(({ label, choice, url }) => (choice || url ? [] : [label]));
+    this.thread.labels = [...new Set([...this.thread.labels, ...labels])];
     return key;
   }
 

@@ -98,6 +98,9 @@ describe('the gate', () => {
     const talk = await inReview({ ...MINIMAL, 'scope.out': 'nothing' });
     await talk.click('ana', 'Confirm all');
     expect(talk.topic).toBe('scope.out');
+    expect(textOf(await talk.whispered('ana', () => talk.send('ana', 'confirm all')))).toContain(
+      "isn't on offer now",
+    );
     await talk.click('ana', 'Park');
     expect(talk.file('PRD.md')).toContain('What is out of scope?');
     expect(git(talk.world.repo ?? '', 'branch', '--list', 'create/*').trim()).toBe('');
