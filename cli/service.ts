@@ -10,6 +10,7 @@ import { digestProcessors } from '../jobs/digest.js';
 import { JobQueues } from '../jobs/queues.js';
 import { repoProcessors } from '../jobs/repo.js';
 import { selectProcessors } from '../jobs/select.js';
+import { timerProcessors } from '../jobs/timer.js';
 import { startWorkers } from '../jobs/workers.js';
 import type { Settings } from '../schemas/settings.js';
 import { ChannelRepos } from '../src/commands/channel-repos.js';
@@ -89,6 +90,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     const processors = {
       ...repoProcessors({ settings, repositories }),
       ...selectProcessors(discoveries),
+      ...timerProcessors,
       ...digestProcessors({ redis, conversations, discoveries, interview, now }),
     };
     await schedules.replan();

@@ -58,14 +58,14 @@ async function sendToConversation(
 async function runCommand(
   desk: Desk,
   { channel, source, responseUrl, ...target }: Extract<FormTarget, { kind: 'command' }>,
-  { user, values, dedupeKey }: Submission,
+  { user, values, files, dedupeKey }: Submission,
 ): Promise<void> {
   const subcommand = subcommandNamed(target.subcommand);
   const { argument = '', flags } = subcommand.launcher?.read(values) ?? {};
   const id = conversationIdFor(dedupeKey);
   const answer = await desk.commands.run(
     { subcommand, argument, flags: { ...target.flags, ...flags } },
-    { id, dedupeKey, user, channel, source, responseUrl, typed: argument },
+    { id, dedupeKey, user, channel, source, files, responseUrl, typed: argument },
   );
   if (answer.kind === 'form') throw new Refusal('Write a few words here.');
   if (answer.kind === 'say') respond(desk, responseUrl, answer.message, id);

@@ -66,6 +66,8 @@ export const JOBS = {
     input: session.extend({ repo: z.string() }),
     output: z.object({ removed: z.boolean(), changedFiles: z.array(z.string()) }),
   },
+  /** Started with a delay, it wakes the flow. Clocks differ, so the flow checks the time for itself. */
+  timer: { queue: 'work', input: z.object({ dueAtMs: z.number() }), output: z.object({}) },
   ...SELECT_JOBS,
   ...DIGEST_JOBS,
 } as const satisfies Record<string, { queue: 'repo' | 'work'; input: z.ZodType; output: z.ZodType }>;

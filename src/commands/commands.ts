@@ -1,4 +1,5 @@
 import type { Flags, Source } from '../../schemas/command.js';
+import type { FileRef } from '../../schemas/event.js';
 import type { Form, Message } from '../../schemas/message.js';
 import type { Conversations } from '../conversation/conversations.js';
 import { Refusal } from '../refusal.js';
@@ -22,6 +23,8 @@ export interface Request {
   user: string;
   channel: string;
   source?: Source | undefined;
+  /** Those attached in a form. */
+  files?: FileRef[] | undefined;
   responseUrl?: string | undefined;
   /** What to hand back if the thread can't be started. */
   typed?: string | undefined;
@@ -65,7 +68,8 @@ export class Commands {
   /** `text` is the whole command, which is offered as an idea if the argument doesn't fit. */
   async run({ subcommand, argument, flags }: Invocation, request: Request, text = argument): Promise<Answer> {
     requireLength(argument);
-    const call = { argument, flags, files: request.source?.files ?? [], ...(await this.#lookUp(request)) };
+    const files = [...(request.files ?? []), ...(request.source?.files ?? [])];
+    const call = { argument, flags, files, ...(await this.#lookUp(request)) };
     // Before the subcommand runs, so that its refusals tell an outsider nothing about the repositories.
     if (subcommand.launcher) requireStarter(call);
     const result = await subcommand.run(call, { ...this.options, subcommands: SUBCOMMANDS });
