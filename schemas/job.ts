@@ -4,6 +4,7 @@ import { repoContextSchema } from './repo.js';
 import { SELECT_JOBS } from './select-jobs.js';
 import { documentsSchema, traceabilitySchema } from './spec-documents.js';
 import { specRequestSchema } from './spec-request.js';
+import { TOURNAMENT_JOBS } from './tournament-jobs.js';
 
 const session = z.object({
   repo: z.string().nullable(),
@@ -70,7 +71,11 @@ export const JOBS = {
   timer: { queue: 'work', input: z.object({ dueAtMs: z.number() }), output: z.object({}) },
   ...SELECT_JOBS,
   ...DIGEST_JOBS,
-} as const satisfies Record<string, { queue: 'repo' | 'work'; input: z.ZodType; output: z.ZodType }>;
+  ...TOURNAMENT_JOBS,
+} as const satisfies Record<
+  string,
+  { queue: 'repo' | 'work' | 'tournament'; input: z.ZodType; output: z.ZodType }
+>;
 
 export type JobName = keyof typeof JOBS;
 export type JobInput<Name extends JobName> = z.infer<(typeof JOBS)[Name]['input']>;

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { locationSchema } from './ranking.js';
+import { discoverySourceSchema } from './select-jobs.js';
+import { bracketResultSchema, fieldSchema, outcomeSchema, weightsSchema } from './tournament.js';
+
+/** A result lists this many standings and tied names. The attached standings have them all. */
+export const STANDINGS_KEPT = 32;
+/** The last rounds of the bracket: all of them for a field of up to 32. */
+export const ROUNDS_KEPT = 5;
+
+const handleSchema = z.string().regex(/^[a-f0-9]+$/);
+const scorerKindSchema = z.enum(['given', 'rice', 'weighted', 'discovery', 'ballots']);
+
+/** What a thread needs to know of a field that stays in Redis. */
+const fieldSummarySchema = z.object({
+  /** Names the field within the conversation that read it. */
+  handle: handleSchema,
+  /** The file's name or path, or the company of a discovery file. */
+  title: z.string(),
+  /** `ballots` for a file of plain names, which is run inline once people have voted. */
+  scorer: scorerKindSchema,
+  count: z.int(),
+  /** The first `STANDINGS_KEPT` entrants. */
+  names: z.array(z.string()),
+  /** For `weighted`, the columns that need a weight. */
+  columns: z.array(z.string()),
+  notes: z.array(z.string()),
+  /** Null unless it is a discovery file. */
+  location: locationSchema.nullable(),
+});
+
+const standingsSchema = outcomeSchema.shape.standings;
+
+const resultSchema = z.object({
+  scorer: scorerKindSchema,
+  count: z.int(),
+  winner: standingsSchema.element,
+  /** The first `STANDINGS_KEPT`, best first. */
+  standings: standingsSchema,
+  /** The last `ROUNDS_KEPT` of `roundCount`, the final last. */
+  rounds: bracketResultSchema.shape.rounds,
+  roundCount: z.int(),
+  /** Its `tiedWith` holds the first `STANDINGS_KEPT` of `tiedCount`. */
+  analysis: outcomeSchema.shape.analysis,
+  tiedCount: z.int(),
+  notes: z.array(z.string()),
+  /** The winning target, when the field is a discovery file. */
+  discovery: z.object({ location: locationSchema, targetId: z.string(), rationale: z.string() }).nullable(),
+  /** `standings.csv`, then each port's file. */
+  files: z.array(z.object({ name: z.string(), content: z.string() })),
+});
+export type TournamentResult = z.infer<typeof resultSchema>;
+
+export const TOURNAMENT_JOBS = {
+  read_field: {
+    queue: 'repo',
+    input: z.object({ source: discoverySourceSchema }),
+    output: fieldSummarySchema,
+  },
+  run_tournament: {
+    queue: 'tournament',
+    input: z.discriminatedUnion('kind', [
+      /** `weights` is empty unless the scorer is `weighted`. */
+      z.object({ kind: z.literal('stored'), handle: handleSchema, weights: weightsSchema }),
+      z.object({ kind: z.literal('inline'), field: fieldSchema }),
+    ]),
+    output: resultSchema,
+  },
+} as const;
