@@ -24,7 +24,7 @@ test('tables and runs are listed oldest first, until they are decided outside Sl
   const digest = await digestNow();
   expect(digest.last.ts).toBe(digest.root.ts);
   expect(digest.text).toMatch(
-    /1\. cedar\* · not opened yet · 9 days\nTop candidate: Best of cedar\n\*2\. birch[^]*3\. .*acme.* · pick deferred · 2 days\nTop candidate: Best of acme\nIn the thread/,
+    /1\. cedar\* · not opened yet · 9 days ago\nTop candidate: Best of cedar\n\*2\. birch[^]*3\. .*acme.* · pick deferred · 2 days ago\nTop candidate: Best of acme\nIn the thread/,
   );
   const address = `/archives/CGENERAL/p${table.root.ts.replace('.', '')}`;
   expect(JSON.stringify(digest.root.blocks)).toMatch(new RegExp(`"url":"[^"]+${address}"`));

@@ -72,7 +72,7 @@ test('a channel that used the bot gets the default, only once something waits, a
 
   await passTo('21T09:00');
   expect(digests().map(textOf)).toEqual([
-    expect.stringMatching(/Export orders as CSV.* · 1 day\nWaiting on <@UANA>/),
+    expect.stringMatching(/Export orders as CSV.* · 1 day ago\nWaiting on <@UANA>/),
   ]);
   expect(JSON.stringify(digests())).not.toMatch(/merger|CHARDWARE/);
   expect(digests('CHARDWARE').map(textOf)).toEqual([expect.stringContaining('Secret merger')]);
