@@ -6,6 +6,7 @@ import { Background } from '../handlers/background.js';
 import { createBolt, type Bolt, type BoltOptions } from '../handlers/bolt.js';
 import { listen } from '../handlers/http.js';
 import { registerListeners } from '../handlers/listeners.js';
+import { agentProcessors } from '../jobs/agents.js';
 import { digestProcessors } from '../jobs/digest.js';
 import { JobQueues } from '../jobs/queues.js';
 import { repoProcessors } from '../jobs/repo.js';
@@ -90,6 +91,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     const processors = {
       ...repoProcessors({ settings, repositories }),
       ...selectProcessors(discoveries),
+      ...agentProcessors(repositories, logger),
       ...timerProcessors,
       ...digestProcessors({ redis, conversations, discoveries, interview, now }),
     };

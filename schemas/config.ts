@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { agentSourcesSchema } from './agent-sources.js';
 import { wholeNumber } from './whole-number.js';
 
 const flag = z.preprocess((value) => {
@@ -35,6 +36,7 @@ const repositorySchema = z
       )
       .default(['*'])
       .describe('Channel ids. "*" is every channel that is not shared with another organisation.'),
+    agents: agentSourcesSchema.optional().describe('Other programs that pick agents for a task.'),
   })
   .refine(({ path, url }) => (path === undefined) !== (url === undefined), 'expected either "path" or "url"');
 

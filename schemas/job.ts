@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AGENT_JOBS } from './agents.js';
 import { DIGEST_JOBS } from './digest.js';
 import { repoContextSchema } from './repo.js';
 import { SELECT_JOBS } from './select-jobs.js';
@@ -71,6 +72,7 @@ export const JOBS = {
   timer: { queue: 'work', input: z.object({ dueAtMs: z.number() }), output: z.object({}) },
   ...SELECT_JOBS,
   ...DIGEST_JOBS,
+  ...AGENT_JOBS,
   ...TOURNAMENT_JOBS,
 } as const satisfies Record<
   string,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { AgentSources } from './agent-sources.js';
 import type { Config } from './config.js';
 import type { Timing } from './digest.js';
 
@@ -59,6 +60,7 @@ export interface RepoConfig {
   push: boolean;
   /** Channel ids. `*` is every channel that is not shared with another organisation. */
   channels: string[];
+  agents?: AgentSources | undefined;
 }
 
 /** The environment, `.env` and the config file, checked. Every path is absolute. */
