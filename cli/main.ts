@@ -9,6 +9,7 @@ import { registerRank } from './rank.js';
 import { registerSandbox } from './sandbox.js';
 import { registerServe } from './serve.js';
 import { registerStart } from './start.js';
+import { registerTournament } from './tournament.js';
 import { registerValidate } from './validate.js';
 
 const EXIT_FAILED = 1;
@@ -32,6 +33,7 @@ registerManifest(program);
 registerCheck(program);
 registerRank(program);
 registerValidate(program);
+registerTournament(program);
 registerAdopt(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe.

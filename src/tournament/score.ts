@@ -74,7 +74,7 @@ function valueOf(entrant: Entrant, index: number): number {
 
 function provenanceOf(scorer: Scorer, { row }: Entrant): string {
   if (scorer.kind === 'ballots') return counted(scorer.votes.length, 'ballot');
-  if (scorer.kind === 'discovery') return `discovery ${scorer.by}, rank ${row}`;
+  if (scorer.kind === 'discovery') return `discovery ${scorer.by}, target ${row}`;
   return `${{ given: 'given score', rice: 'RICE', weighted: 'weighted sum' }[scorer.kind]}, row ${row}`;
 }
 

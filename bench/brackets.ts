@@ -1,0 +1,34 @@
+// Plays each list of scores in a JSON Lines file of reference brackets, and compares both results.
+// Usage: npx tsx bench/brackets.ts <brackets.jsonl>
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import { readTextFile } from '../src/files/read.js';
+import { runTournament } from '../src/tournament/run.js';
+
+const referenceSchema = z.object({
+  scores: z.array(z.number()),
+  bracket_result: z.unknown(),
+  winner_result: z.unknown(),
+});
+
+const [path] = process.argv.slice(2);
+if (!path) {
+  console.error('Usage: npx tsx bench/brackets.ts <brackets.jsonl>');
+  process.exit(2);
+}
+
+const lines = (await readTextFile(path)).trim().split('\n');
+let matched = 0;
+for (const [index, line] of lines.entries()) {
+  const { scores, ...expected } = referenceSchema.parse(JSON.parse(line));
+  const entrants = scores.map((score, seed) => ({ name: `c${seed}`, row: seed + 1, values: [score] }));
+  const { bracket_result, winner_result } = await runTournament({
+    entrants,
+    scorer: { kind: 'given' },
+    notes: [],
+  });
+  if (isDeepStrictEqual({ bracket_result, winner_result }, expected)) matched += 1;
+  else console.log(`Line ${index + 1} differs.`);
+}
+console.log(`${matched} of ${lines.length} brackets match.`);
+process.exitCode = matched === lines.length ? 0 : 1;
