@@ -1,0 +1,103 @@
+// Usage: npx tsx bench/agents.ts <folder with registry.json, tasks.json and front-matter.jsonl> [--misses]
+// agents-sets/ holds model-labelled tasks for those front matters. A task with no agents fits nobody.
+import { copyFile, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { z } from 'zod';
+import { type Agent, indexAgents, loadRegistry, rankAgents } from '../src/agents/registry/index.js';
+import { parseJson, parseWith, readTextFile } from '../src/files/read.js';
+
+const Task = z.object({ task: z.string(), agents: z.array(z.string()) });
+const AgentFile = z.object({ path: z.string().regex(/^[\w-]+(?:\/\w[\w.-]*)+$/), front_matter: z.string() });
+
+async function readLines<Schema extends z.ZodType>(
+  schema: Schema,
+  path: string,
+): Promise<z.output<Schema>[]> {
+  const lines = (await readTextFile(path)).trim().split('\n');
+  return lines.map((line) => parseWith(schema, parseJson(line, path), path));
+}
+
+async function installed(fill: (root: string) => Promise<void>): Promise<Agent[]> {
+  const root = await mkdtemp(join(tmpdir(), 'bench-agents-'));
+  try {
+    await fill(root);
+    return await loadRegistry(root);
+  } finally {
+    await rm(root, { recursive: true });
+  }
+}
+
+function report(title: string, agents: Agent[], tasks: z.infer<typeof Task>[], unfit: string[]): void {
+  const rank = indexAgents(agents);
+  const results = tasks.map(({ task, agents: right }) => {
+    const ranking = rank(task);
+    return { task, right, ...ranking, place: ranking.agents.findIndex(({ slug }) => right.includes(slug)) };
+  });
+  const first = results.filter(({ place }) => place === 0);
+  const topThree = results.filter(({ place }) => place >= 0);
+  const sure = results.filter(({ confident }) => confident);
+  const fooled = unfit.filter((task) => rank(task).confident);
+  console.log(`${title}: ${agents.length} agents, ${tasks.length} tasks`);
+  console.log(`  first is right ${first.length}, right one in the top three ${topThree.length}`);
+  console.log(
+    `  confident of ${sure.length}, and right in ${sure.filter(({ place }) => place === 0).length}`,
+  );
+  console.log(`  confident of ${fooled.length} of ${unfit.length} tasks that fit nobody`);
+  if (!process.argv.includes('--misses')) return;
+  for (const { task, right, agents: got } of results.filter(({ place }) => place !== 0)) {
+    const shown = got.map(({ slug, score, why }) => `${slug} ${score} (${why.join(' ')})`);
+    console.log(`  - ${task}\n      wanted ${right.join(', ')}\n      got ${shown.join(', ')}`);
+  }
+  for (const task of fooled) console.log(`  - ${task}: fits nobody`);
+}
+
+const folder = process.argv[2];
+if (!folder) {
+  console.error('Usage: npx tsx bench/agents.ts <data folder> [--misses]');
+  process.exit(2);
+}
+
+const tasksPath = resolve(folder, 'tasks.json');
+const tasks = parseWith(z.array(Task), parseJson(await readTextFile(tasksPath), tasksPath), tasksPath);
+const own = await readLines(Task, fileURLToPath(new URL('agents-sets/tuning.jsonl', import.meta.url)));
+const fresh = await readLines(Task, fileURLToPath(new URL('agents-sets/fresh.jsonl', import.meta.url)));
+const files = await readLines(AgentFile, resolve(folder, 'front-matter.jsonl'));
+
+const registry = await installed(async (root) => {
+  await mkdir(join(root, '.monomind'));
+  await copyFile(resolve(folder, 'registry.json'), join(root, '.monomind/registry.json'));
+});
+const collection = await installed(async (root) => {
+  for (const file of files) {
+    const path = join(root, '.claude/agents', file.path.replace(/^categories\//, ''));
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, `---\n${file.front_matter}\n---\n`);
+  }
+});
+
+// Timed before any other ranking, so that the code is cold.
+const both = [...registry, ...collection];
+const many = Array.from({ length: Math.ceil(10_000 / both.length) }, (_, copy) =>
+  both.map((agent, index) => ({
+    ...agent,
+    slug: `${agent.slug}-${copy}`,
+    name: `${agent.name} v${copy}x${index}`,
+  })),
+)
+  .flat()
+  .slice(0, 10_000);
+const startedMs = performance.now();
+rankAgents(many, 'Review the payment API for security holes and write regression tests');
+const elapsedMs = Math.round(performance.now() - startedMs);
+
+const unfit = own.filter(({ agents }) => agents.length === 0).map(({ task }) => task);
+const fit = own.filter(({ agents }) => agents.length > 0);
+const described = collection.filter(({ description }) => description !== '');
+report('Public tasks', registry, tasks, unfit);
+report('Model-labelled tasks, for tuning', collection, fit, unfit);
+report('Model-labelled tasks, fresh', collection, fresh, unfit);
+console.log(`Front matters loaded with a description: ${described.length} of ${files.length}`);
+console.log(`Indexing and ranking ${many.length} agents: ${elapsedMs} ms`);
+if (described.length < files.length) process.exitCode = 1;
