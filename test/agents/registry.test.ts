@@ -7,7 +7,7 @@ import { agentSchema } from '../../schemas/registry.js';
 import { indexAgents, loadRegistry, rankAgents } from '../../src/agents/registry/index.js';
 import { Refusal } from '../../src/refusal.js';
 
-async function folderWith(files: Record<string, string | Buffer>) {
+async function folderWith(files: Record<string, string | Uint8Array>) {
   const root = await mkdtemp(join(tmpdir(), 'registry-'));
   onTestFinished(() => rm(root, { recursive: true }));
   for (const [path, content] of Object.entries(files)) {
