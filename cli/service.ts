@@ -12,6 +12,9 @@ import { JobQueues } from '../jobs/queues.js';
 import { repoProcessors } from '../jobs/repo.js';
 import { selectProcessors } from '../jobs/select.js';
 import { timerProcessors } from '../jobs/timer.js';
+import { FanOut, SCORES_QUEUE } from '../jobs/tournament-fan-out.js';
+import { Fields } from '../jobs/tournament-fields.js';
+import { tournamentProcessors } from '../jobs/tournament.js';
 import { startWorkers } from '../jobs/workers.js';
 import type { Settings } from '../schemas/settings.js';
 import { ChannelRepos } from '../src/commands/channel-repos.js';
@@ -28,6 +31,7 @@ import { Refusal } from '../src/refusal.js';
 import { Repositories } from '../src/repo/repositories.js';
 import { SlackClient, type Workspace } from '../src/slack/client.js';
 import { isRefused, SlackFailure } from '../src/slack/errors.js';
+import { STAGES } from '../src/tournament/stages.js';
 import { Directory } from '../src/workspace/directory.js';
 import { Teardown } from './teardown.js';
 
@@ -88,7 +92,18 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
   const schedules = new Schedules(redis, workspace.team, settings.defaultDigest, now);
 
   if (role !== 'bot') {
+    const fields = new Fields({
+      redis: patientRedis,
+      repositories,
+      discoveries,
+      slack,
+      dataDir: settings.dataDir,
+    });
+    const score = STAGES.score_candidates.fanOut;
+    const fanOut = new FanOut({ redis: patientRedis, conversations, score, logger, now });
+    teardown.add(() => fanOut.close());
     const processors = {
+      ...tournamentProcessors(fields, fanOut),
       ...repoProcessors({ settings, repositories }),
       ...selectProcessors(discoveries),
       ...agentProcessors(repositories, logger),
@@ -104,6 +119,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       conversations,
       processors,
       ticks,
+      children: { [SCORES_QUEUE]: (job) => fanOut.process(job) },
       logger,
       now,
     });

@@ -1,4 +1,4 @@
-import type { Job } from 'bullmq';
+import { DelayedError, WaitingChildrenError, type Job } from 'bullmq';
 import type { Logger } from 'pino';
 import type { ZodType } from 'zod';
 import type { Event } from '../schemas/event.js';
@@ -7,12 +7,12 @@ import { queuedJobSchema, type QueuedJob } from '../schemas/stored.js';
 import type { Conversations } from '../src/conversation/conversations.js';
 import { traceOf } from '../src/conversation/trace.js';
 import { Refusal } from '../src/refusal.js';
-import type { JobContext, Processors } from './processor.js';
+import type { JobContext, ParentContext, Processors } from './processor.js';
 import { jobNamed } from './queues.js';
 
-const MAX_ATTEMPTS = 3;
-const MAX_STALLS = 5;
-const PROGRESS_EVERY_MS = 2000;
+export const MAX_ATTEMPTS = 3;
+export const MAX_STALLS = 5;
+export const PROGRESS_EVERY_MS = 2000;
 
 const FAILED = `It failed ${MAX_ATTEMPTS} times with an error on my side, which this bot's operator can find in the log.`;
 const STALLED =
@@ -29,7 +29,7 @@ async function process<Name extends JobName>(
   processors: Processors,
   name: Name,
   input: unknown,
-  context: JobContext,
+  context: ParentContext,
 ): Promise<unknown> {
   const schemas: { input: ZodType; output: ZodType } = JOBS[name];
   const request = schemas.input.safeParse(input);
@@ -39,22 +39,30 @@ async function process<Name extends JobName>(
   return schemas.output.parse(await processors[name](request.data as JobInput<Name>, context));
 }
 
+/** Progress is cosmetic, so a failure to store it is only logged. */
+export function storeProgress(
+  { conversations, logger, now }: Omit<JobRunner, 'processors'>,
+  { id, name, conversation }: Pick<QueuedJob, 'id' | 'name' | 'conversation'>,
+  news: { done?: number; total?: number },
+): Promise<void> {
+  const event: Event = { type: 'job_progress', id, name, atMs: now(), ...news };
+  return conversations.append(conversation, event, `job:${id}:progress:${news.done ?? ''}`).then(
+    () => void conversations.advance(conversation),
+    (error: unknown) => logger.warn({ job: id, ...traceOf(error) }, 'Progress not stored'),
+  );
+}
+
 /** Tells the conversation that the job is still running, and then how far it is, at most every two seconds. */
 function reportProgress(
-  { conversations, logger, now }: JobRunner,
-  { id, name, conversation }: QueuedJob,
+  runner: JobRunner,
+  job: QueuedJob,
 ): { progress: JobContext['progress']; stop: () => Promise<void> } {
   let news: { done?: number; total?: number } | undefined = {};
   let storing = Promise.resolve();
   const timer = setInterval(() => {
     if (!news) return;
-    const event: Event = { type: 'job_progress', id, name, atMs: now(), ...news };
-    const dedupeKey = `job:${id}:progress:${news.done ?? ''}`;
+    storing = storeProgress(runner, job, news);
     news = undefined;
-    storing = conversations.append(conversation, event, dedupeKey).then(
-      () => void conversations.advance(conversation),
-      (error: unknown) => logger.warn({ job: id, ...traceOf(error) }, 'Progress not stored'),
-    );
   }, PROGRESS_EVERY_MS);
   return {
     progress: (done, total) => {
@@ -68,8 +76,13 @@ function reportProgress(
   };
 }
 
-async function outcomeOf(runner: JobRunner, job: Job, data: QueuedJob): Promise<Event> {
-  const { id, name, input, team, channel, shared } = data;
+async function outcomeOf(
+  runner: JobRunner,
+  job: Job,
+  data: QueuedJob,
+  afterOutcome: ParentContext['afterOutcome'],
+): Promise<Event> {
+  const { id, name, input, conversation, team, channel, shared } = data;
   const { progress, stop } = reportProgress(runner, data);
   try {
     if (job.stalledCounter > MAX_STALLS) throw new Refusal(STALLED);
@@ -79,9 +92,14 @@ async function outcomeOf(runner: JobRunner, job: Job, data: QueuedJob): Promise<
       channel,
       shared,
       progress,
+      conversation,
+      job,
+      afterOutcome,
     });
     return { type: 'job_done', id, name, result, atMs: runner.now() };
   } catch (error) {
+    // The job hasn't ended: it has put itself to sleep.
+    if (error instanceof WaitingChildrenError || error instanceof DelayedError) throw error;
     const attempt = job.attemptsMade + 1;
     const trace = traceOf(error);
     runner.logger[error instanceof Refusal ? 'info' : 'warn'](
@@ -105,7 +123,9 @@ async function outcomeOf(runner: JobRunner, job: Job, data: QueuedJob): Promise<
 /** The job ends in BullMQ only once its outcome is in the conversation's inbox, so nothing waits for ever. */
 export async function runJob(runner: JobRunner, job: Job): Promise<void> {
   const data = queuedJobSchema.parse(job.data);
-  const outcome = await outcomeOf(runner, job, data);
+  const clearings: Parameters<ParentContext['afterOutcome']>[0][] = [];
+  const outcome = await outcomeOf(runner, job, data, (clear) => clearings.push(clear));
   await runner.conversations.append(data.conversation, outcome, `job:${data.id}:end`);
   void runner.conversations.advance(data.conversation);
+  for (const clear of clearings) await clear(outcome.type === 'job_done');
 }

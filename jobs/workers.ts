@@ -6,10 +6,11 @@ import { runJob, type JobRunner } from './run.js';
 
 const TICK_MS = 1000;
 const CONCURRENCY = 8;
+/** A child job is mostly a wait for Redis, which syncs the writes of many to disk at once. */
+const CHILD_CONCURRENCY = 32;
 
 const WORKER_OPTIONS = {
   prefix: QUEUE_PREFIX,
-  concurrency: CONCURRENCY,
   lockDuration: 10_000,
   stalledInterval: 2000,
   runRetryDelay: 1000,
@@ -22,12 +23,15 @@ export async function startWorkers({
   redis,
   queues = QUEUE_NAMES,
   ticks = {},
+  children = {},
   ...runner
 }: JobRunner & {
   redis: Redis;
   queues?: readonly QueueName[];
   /** What one process runs every second besides recovery, by the name of its queue. */
   ticks?: Record<string, () => Promise<void>>;
+  /** The processors of jobs that other jobs start, by the name of their queue. */
+  children?: Record<string, (job: Job) => Promise<void>>;
 }): Promise<{ close(): Promise<void> }> {
   const logFailure = (error: unknown): void =>
     runner.logger.debug(traceOf(error), 'Worker connection failed');
@@ -52,11 +56,12 @@ export async function startWorkers({
     await schedule.close();
   }
 
-  const work = (name: string, processor: (job: Job) => Promise<void>): Worker =>
-    new Worker(name, processor, { ...WORKER_OPTIONS, connection }).on('error', logFailure);
+  const work = (name: string, processor: (job: Job) => Promise<void>, concurrency = CONCURRENCY): Worker =>
+    new Worker(name, processor, { ...WORKER_OPTIONS, concurrency, connection }).on('error', logFailure);
   const workers = [
     ...repeated.map(([name, tick]) => work(name, tick)),
     ...queues.map((name) => work(name, (job) => runJob(runner, job))),
+    ...Object.entries(children).map(([name, processor]) => work(name, processor, CHILD_CONCURRENCY)),
   ];
   await Promise.all(workers.map((worker) => worker.waitUntilReady()));
 

@@ -1,7 +1,14 @@
 import { z } from 'zod';
 import { locationSchema } from './ranking.js';
 import { discoverySourceSchema } from './select-jobs.js';
-import { bracketResultSchema, fieldSchema, outcomeSchema, weightsSchema } from './tournament.js';
+import {
+  bracketResultSchema,
+  entrantSchema,
+  fieldSchema,
+  outcomeSchema,
+  scorerSchema,
+  weightsSchema,
+} from './tournament.js';
 
 /** A result lists this many standings and tied names. The attached standings have them all. */
 export const STANDINGS_KEPT = 32;
@@ -10,6 +17,14 @@ export const ROUNDS_KEPT = 5;
 
 const handleSchema = z.string().regex(/^[a-f0-9]+$/);
 const scorerKindSchema = z.enum(['given', 'rice', 'weighted', 'discovery', 'ballots']);
+
+/** A file of candidates as it was read. It is parsed again for each run, since weights change what it means. */
+export const storedFieldSchema = z.object({
+  name: z.string(),
+  text: z.string(),
+  location: locationSchema.nullable(),
+});
+export type StoredField = z.infer<typeof storedFieldSchema>;
 
 /** What a thread needs to know of a field that stays in Redis. */
 const fieldSummarySchema = z.object({
@@ -50,6 +65,20 @@ const resultSchema = z.object({
   files: z.array(z.object({ name: z.string(), content: z.string() })),
 });
 export type TournamentResult = z.infer<typeof resultSchema>;
+
+/** `id` is the `run_tournament` job's. `digest` is of the field with its scorer, so Retry has the same one. */
+const runSchema = z.object({ id: z.string(), conversation: z.string(), digest: z.string() });
+export type Run = z.infer<typeof runSchema>;
+
+export const joinJobSchema = z.object({ run: runSchema, field: fieldSchema });
+
+export const candidateJobSchema = z.object({
+  run: runSchema,
+  scorer: scorerSchema,
+  entrant: entrantSchema,
+  seed: z.int(),
+  total: z.int(),
+});
 
 export const TOURNAMENT_JOBS = {
   read_field: {
