@@ -67,5 +67,7 @@ export function decimalMark(cells: Cell[], inFile: Mark[], usual: Mark | undefin
   const marked = texts.filter((text) => /[.,]/.test(text));
   // No format writes 1.200 beside 800 unless the mark groups thousands.
   const grouped = marked.length < texts.length && marked.some((text) => /[.,]\d\d0/.test(text));
+  // Semicolons go with decimal points too, so they don't settle 1,234 beside 5.
+  if (usual === ',' && !grouped && marked.length < texts.length) return undefined;
   return marked.every((text) => text.includes(usual) !== grouped) ? usual : undefined;
 }

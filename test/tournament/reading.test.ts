@@ -1,0 +1,113 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { rankDiscovery } from '../../src/discovery/rank.js';
+import { decodeText } from '../../src/files/read.js';
+import { readField } from '../../src/tournament/field.js';
+import { parseNames } from '../../src/tournament/names.js';
+import { runTournament } from '../../src/tournament/run.js';
+import { parseWeights } from '../../src/tournament/weights.js';
+
+async function standings(text, weights?) {
+  const reading = readField(decodeText(Buffer.from(text)), 'backlog', weights && parseWeights(weights));
+  if (reading.kind !== 'field') throw new Error(reading.kind);
+  return (await runTournament(reading.field)).standings.map(({ candidate, score }) => [candidate, score]);
+}
+
+const HEADER = 'name,reach,impact,confidence,effort\n';
+const CLEAN = `${HEADER}Café,1200,0.5,0.8,2\nGifts,300,3,1,1.5\n`;
+
+describe('a backlog', () => {
+  it.each([
+    ['clean', CLEAN],
+    [
+      'semicolons and a title',
+      'Backlog, Q3;;;;\r\n;;;;\r\nName;Reach;Impact;Confidence;Effort\r\nCafé;1.200;0,5;80 %;2\r\n\r\nGifts;300;3;100%;1,5\r\n',
+    ],
+    ['UTF-16 with tabs', Buffer.from(`\uFEFF${CLEAN.replaceAll(',', '\t')}`, 'utf16le')],
+    ['a BOM and thousands', `\uFEFF${CLEAN.replace('1200', '"1,200"')}`],
+    ['a sep line and spaces', `sep=;\n${CLEAN.replaceAll(',', ' ; ').replace('1200', '1\u202f200')}`],
+    [
+      'units, an id and a total',
+      'ID,Feature,Reach,Impact,Confidence (%),Effort (weeks)\n1,Café,1200,.5,80,2\n2,Gifts,300,3,100,1.5\n,Total,1500,,,3.5',
+    ],
+    [
+      'JSON',
+      '{"items":[{"name":"Café","reach":"1200","impact":0.5,"confidence":"80%","effort":2},{"Name":"Gifts","Reach":300,"Impact":3,"Confidence":1,"Effort":"1,5"}]}',
+    ],
+  ])('gives the same standings: %s', async (_, text) => {
+    expect(await standings(text)).toEqual([
+      ['Gifts', 600],
+      ['Café', 240],
+    ]);
+  });
+
+  it.each([
+    [`Title\n\n${HEADER}A,1,,1,1`, 'row 4: impact of "A" is empty'],
+    [`${HEADER}A,1,1,1,0`, 'row 2: effort of "A" is 0'],
+    [`${HEADER}A,1,1,80%,1\nB,1,1,80,1`, 'row 3: confidence of "B" is "80", which is ambiguous'],
+    ['name,score\nA,1\n\na ,2', 'row 4: duplicate name "a", also in row 2'],
+    ['name;score\nA;1,234\nB;5', 'row 2: score of "A" is "1,234", which is ambiguous'],
+    ['name,score\nA,"1,234"\nB,5', 'row 2: score of "A" is "1,234", which is ambiguous'],
+    ['name,score\nA,1,5\nB,2', 'row 2: it has more cells'],
+    ['name,score\nA,n/a', 'row 2: score of "A" is "n/a"'],
+    ['name,score\n,1\nB,2', 'row 2: the name is empty'],
+    ['name,score\nA,1\n"B,2\nC,3', 'row 3: a quote opens'],
+    ['[{"name":"A","score":null}]', 'row 1: score of "A" is empty'],
+    ['A,1\nB,2', 'no header row'],
+    ['name,score\n', 'no candidates'],
+  ])('is refused with the cause: %j', async (text, cause) => {
+    await expect(standings(text)).rejects.toThrow(cause);
+  });
+
+  it('holds 10,000 candidates and no more', async () => {
+    const text = `name,score\n${Array.from({ length: 10_000 }, (_, seed) => `c${seed},${seed}`).join('\n')}`;
+    expect((await standings(text))[0]).toEqual(['c9999', 9999]);
+    await expect(standings(`${text}\nlast,1`)).rejects.toThrow('The limit is 10,000');
+  });
+
+  const OTHER =
+    'Ticket ID,Rank,Name,Due date,Value,Cost\n7,1,A,45000,10,$50\n8,2,B,45001,8,$10\n9,3,C,45002,0,$30';
+
+  it('asks for weights, but not of ids, ranks or dates', () => {
+    expect(readField(OTHER, 'backlog')).toEqual({ kind: 'needs_weights', columns: ['Value', 'Cost'] });
+  });
+
+  it('scales each weighted column from 0 to 1', async () => {
+    expect(await standings(OTHER, 'value=2,cost=-1')).toEqual([
+      ['B', 1.6],
+      ['A', 1],
+      ['C', -0.5],
+    ]);
+    await expect(standings(OTHER, 'rank=1')).rejects.toThrow('Choose from Value and Cost');
+  });
+
+  it('goes to a vote when it has only names', () => {
+    expect(readField('Name\nA\nB\n', 'list')).toMatchObject({
+      kind: 'names',
+      entrants: [{ name: 'A' }, { name: 'B' }],
+    });
+  });
+});
+
+it('scores a discovery file as its ranking does', async () => {
+  const text = readFileSync('examples/runs/2026-05-12T09-15-00Z/parcelwren/discovery.json', 'utf8');
+  const { candidates, sortedBy } = rankDiscovery(text, 'discovery.json');
+  expect(await standings(text)).toEqual(candidates.map((target) => [target.id, target[sortedBy]]));
+});
+
+it('reads weights as people type them', () => {
+  expect(parseWeights('Team cost: −0,5; value = 2,risk=-1.').map(Object.values)).toEqual([
+    ['Team cost', -0.5],
+    ['value', 2],
+    ['risk', -1],
+  ]);
+  for (const text of ['a=x,b=1', 'a=1,b', 'a=0', ''])
+    expect(() => parseWeights(text)).toThrow('Write weights like');
+});
+
+it.each(['A, "B, c", and D', 'A; B, c; D', '- A\n- B, c\n\n3. D', 'A vs "B, c" vs. D'])(
+  'reads the names in %j',
+  (text) => {
+    expect(parseNames(text).map(({ name }) => name)).toEqual(['A', 'B, c', 'D']);
+  },
+);
