@@ -1,6 +1,11 @@
 import { z } from 'zod';
 
-const label = z.string().trim().min(1).max(200);
+const label = z
+  .string()
+  .trim()
+  .min(1)
+  .max(200)
+  .regex(/^\P{Cc}*$/u, 'expected one line with no control characters');
 const text = z
   .string()
   .nullish()

@@ -42,6 +42,11 @@ describe('loading', () => {
     await expect(loading).rejects.toThrow('agents[0].name is missing');
   });
 
+  it('refuses a name that spans lines', async () => {
+    const root = await folderWith(registry([{ slug: 'a', name: 'A\nB' }]));
+    await expect(loadRegistry(root)).rejects.toThrow('agents[0].name: expected one line');
+  });
+
   it('reads front matter, and passes over files that define no agent', async () => {
     const root = await folderWith({
       '.claude/agents/data/sql/tuner.md': matter(
