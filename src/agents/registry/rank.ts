@@ -9,18 +9,18 @@ const SATURATION = 1.2;
 const EVIDENCE_PER_WORD = 0.4;
 const ENOUGH_EVIDENCE = 0.7;
 
-export interface RankOptions {
+interface RankOptions {
   categories?: readonly string[] | undefined;
   top?: number | undefined;
 }
 
-export interface AgentRanking {
+interface AgentRanking {
   confident: boolean;
   /** Best first. `why` holds the task's words that matched, as they were typed. */
   agents: { name: string; slug: string; category: string; score: number; why: string[] }[];
 }
 
-export type AgentRanker = (task: string, options?: RankOptions) => AgentRanking;
+type AgentRanker = (task: string, options?: RankOptions) => AgentRanking;
 
 interface Match {
   score: number;
