@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { Refusal } from '../src/refusal.js';
 import { registerAdopt } from './adopt.js';
+import { registerAgents } from './agents.js';
 import { registerCheck } from './check.js';
 import { registerManifest } from './manifest.js';
 import { registerRank } from './rank.js';
@@ -34,6 +35,7 @@ registerCheck(program);
 registerRank(program);
 registerValidate(program);
 registerTournament(program);
+registerAgents(program);
 registerAdopt(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe.

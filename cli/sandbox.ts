@@ -48,6 +48,16 @@ async function assemble(settings: Settings, teardown: Teardown): Promise<void> {
   const hints = [
     { channel: 'CGENERAL', text: `/discover ${SAMPLE_IDEA}`, about: 'Start a spec interview' },
     { channel: 'CGENERAL', text: '/discover pick', about: 'Pick a target from a ranked table' },
+    {
+      channel: 'CGENERAL',
+      text: '/discover tournament Gift cards, Saved carts, Order tracking',
+      about: 'Hold a secret vote',
+    },
+    {
+      channel: 'CGENERAL',
+      text: '/discover agents speed up the slow SQL query for orders',
+      about: 'Find specialist agents for a task',
+    },
     { channel: 'CGENERAL', text: '/discover help', about: 'See what the bot can do' },
   ];
   const slack = await startSandbox({ port, host, hints }).catch((error: unknown) => {

@@ -36,4 +36,8 @@ export const agentSourcesSchema = z.strictObject({
     .describe("Whether the repository's own node_modules/.bin/monomind may run. Default: false."),
   timeoutMs: wholeNumber(1).optional().describe('How long each source may take. Default: 10000.'),
 });
-export type AgentSources = z.infer<typeof agentSourcesSchema>;
+
+export interface AgentSources extends z.infer<typeof agentSourcesSchema> {
+  /** The values of the variables that `mcp` names. Secrets: never show or log them. */
+  variables?: Record<string, string | undefined>;
+}

@@ -45,3 +45,9 @@ export function defaultNames(domain: Domain | undefined, categories: string[], t
     DOMAINS.find((known) => known.domain === domain) ?? namedBy(categories.join(' ')) ?? namedBy(task);
   return entry?.defaults ?? [];
 }
+
+/** The task opens with a verb such as "review" or "deploy", so it asks for nothing to be built. */
+export function isChore(task: string): boolean {
+  const domain = namedBy(task.split(/\s/, 1).join(''))?.domain;
+  return domain === 'review' || domain === 'research' || domain === 'release';
+}

@@ -5,18 +5,21 @@ import {
 } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { CallToolResultSchema, ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
-import type { McpServer } from '../../schemas/agent-sources.js';
+import type { AgentSources, McpServer } from '../../schemas/agent-sources.js';
 import type { RankedAnswer } from '../../schemas/agents.js';
-import { variablesNamed } from '../process/group.js';
 import { GroupTransport } from './mcp-stdio.js';
 import { jsonIn, PassedOver, rankedIn, type Question } from './source.js';
 
 const MAX_TOP = 20;
 const CONNECTION_CLOSED: number = ErrorCode.ConnectionClosed;
 
-function transportTo({ command = [], passEnv = [], url, tokenEnv }: McpServer, cwd: string): Transport {
-  if (url === undefined) return new GroupTransport({ command, cwd, env: variablesNamed(passEnv) });
-  const token = tokenEnv && process.env[tokenEnv];
+function transportTo(
+  { command = [], url, tokenEnv }: McpServer,
+  env: AgentSources['variables'],
+  cwd: string,
+): Transport {
+  if (url === undefined) return new GroupTransport({ command, cwd, env });
+  const token = tokenEnv && env?.[tokenEnv];
   if (tokenEnv && !token) throw new PassedOver("needs a token, and the variable in tokenEnv isn't set");
   const headers: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {};
   return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
@@ -43,9 +46,13 @@ async function callPick(client: Client, transport: Transport, question: Question
 }
 
 /** One connection for one question. The deadline covers the start, the handshake and the call. */
-export async function askMcp(server: McpServer, question: Question): Promise<RankedAnswer> {
+export async function askMcp(
+  server: McpServer,
+  variables: AgentSources['variables'],
+  question: Question,
+): Promise<RankedAnswer> {
   const { root, timeoutMs } = question;
-  const transport = transportTo(server, root);
+  const transport = transportTo(server, variables, root);
   const client = new Client({ name: 'discover-bot', version: '1' });
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<never>((_resolve, reject) => {

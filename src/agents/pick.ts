@@ -96,7 +96,7 @@ class Search {
     if (!server) return this.#absent('mcp');
     return this.#ask('mcp', 'The MCP server', async (question) => {
       const { askMcp } = await import('./mcp.js');
-      return askMcp(server, question);
+      return askMcp(server, this.options.sources?.variables, question);
     });
   }
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { AgentSources } from '../../schemas/agent-sources.js';
 import { configSchema, type Config } from '../../schemas/config.js';
 import type { Timing } from '../../schemas/digest.js';
 import type { RepoConfig, Settings } from '../../schemas/settings.js';
@@ -39,6 +40,12 @@ function singleRepository(location: string, cwd: string, env: Environment): Repo
   return { name, ...place, push: false, channels: ['*'] };
 }
 
+function withVariables(agents: AgentSources, env: Environment): AgentSources {
+  const { passEnv = [], tokenEnv } = agents.mcp ?? {};
+  const names = tokenEnv ? [...passEnv, tokenEnv] : passEnv;
+  return { ...agents, variables: Object.fromEntries(names.map((name) => [name, env[name]])) };
+}
+
 function defaultDigestOf({ digest }: Config, file: string): Timing {
   let cause = 'Expected off, or a schedule such as weekdays 09:00.';
   try {
@@ -66,6 +73,7 @@ export async function loadConfig(
 
   const repositories = config.repositories.map(({ path, url, ...rest }): RepoConfig => {
     const place = locate(url ?? path ?? '', dirname(file), env);
+    if (rest.agents) rest.agents = withVariables(rest.agents, env);
     // A path under "url" is a repository to clone, as it is for git.
     return { ...rest, ...place, kind: url === undefined ? place.kind : 'url' };
   });

@@ -29,6 +29,12 @@ export async function loadDocsDir(env: Environment, cwd: string): Promise<string
   return docsDirIn(await gather(env, cwd), cwd);
 }
 
+/** Only the configured repositories, for commands that need neither Slack nor Redis. */
+export async function loadRepositories(env: Environment, cwd: string): Promise<Settings['repositories']> {
+  const values = await gather(env, cwd);
+  return (await loadConfig({ file: values.DISCOVER_CONFIG, repo: undefined }, cwd, values)).repositories;
+}
+
 /** Reads and checks every setting. One `Refusal` lists all the bad variables, each with its fix. */
 export async function loadSettings(env: Environment, cwd: string): Promise<Settings> {
   const values = await gather(env, cwd);
