@@ -14,9 +14,10 @@ import { hasNumberColumns, sheetFromCsv, sheetFromItems } from './sheet.js';
  * Reads candidates from text that `decodeText` gave. `name` is what a refusal calls the file. After
  * `needs_weights`, call again with the weights.
  */
-export function readField(text: string, name: string, weights?: Weights): Reading {
+export function readField(saved: string, name: string, weights?: Weights): Reading {
+  const text = unfenced(saved);
   if (text.trim() === '') throw new Refusal(`${name} is empty. A tournament needs at least one candidate.`);
-  const isJson = /\.json$/i.test(name) || /^(?:\{|\[\s*[{"\]])/.test(text.trimStart());
+  const isJson = /\.json$/i.test(name) || /^(?:\/\/[^\n]*\n){0,20}(?:\{|\[\s*[{"\]])/.test(text.trimStart());
   if (isJson) return readJson(text, name, weights);
   const sheet = sheetFromCsv(text, name);
   if (sheet) return readBacklog(sheet, name, weights);
@@ -26,6 +27,13 @@ export function readField(text: string, name: string, weights?: Weights): Readin
   const listedNames = parseNames(text);
   const headed = NAME_HEADERS.includes(headerKey(listedNames[0]?.name ?? ''));
   return { kind: 'names', entrants: checkNames(listedNames.slice(headed ? 1 : 0), name) };
+}
+
+/** Text copied from a chat keeps its code fence. The opening line stays as an empty one, so rows keep their numbers. */
+function unfenced(text: string): string {
+  const trimmed = text.trimEnd();
+  const fenced = /^```\w*\n/.test(trimmed) && trimmed.endsWith('\n```');
+  return fenced ? trimmed.slice(trimmed.indexOf('\n'), -3) : text;
 }
 
 function readJson(text: string, name: string, weights?: Weights): Reading {

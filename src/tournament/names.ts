@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { MAX_CANDIDATES, type Entrant } from '../../schemas/tournament.js';
 import { Refusal } from '../refusal.js';
 import { counted, excerpt } from '../slack/markup.js';
@@ -46,8 +47,8 @@ function splitLine(line: string): string[] {
 }
 
 export function tidy(text: string): string {
-  return text
-    .replace(/[\u200b\ufeff]/g, '')
+  return stripVTControlCharacters(text)
+    .replace(/[\u200b\ufeff]|[^\P{Cc}\s]/gu, '')
     .replace(/\s+/g, ' ')
     .trim()
     .normalize('NFC');

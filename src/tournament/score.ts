@@ -18,7 +18,7 @@ export async function scoreEntrant(scorer: Scorer, entrant: Entrant, seed: numbe
   return { candidate: entrant.name, seed, score, provenance: provenanceOf(scorer, entrant) };
 }
 
-export function computeScore(scorer: Scorer, entrant: Entrant, seed: number): number {
+function computeScore(scorer: Scorer, entrant: Entrant, seed: number): number {
   if (scorer.kind === 'weighted') return weightedSum(termsOf(scorer, entrant, seed));
   if (scorer.kind === 'ballots') {
     return withoutNoise(weightedSum(termsOf(scorer, entrant, seed)) / scorer.criteria.length);

@@ -19,6 +19,7 @@ const CLEAN = `${HEADER}Café,1200,0.5,0.8,2\nGifts,300,3,1,1.5\n`;
 describe('a backlog', () => {
   it.each([
     ['clean', CLEAN],
+    ['a code fence', '```csv\n' + CLEAN + '```\n'],
     [
       'semicolons and a title',
       'Backlog, Q3;;;;\r\n;;;;\r\nName;Reach;Impact;Confidence;Effort\r\nCafé;1.200;0,5;80 %;2\r\n\r\nGifts;300;3;100%;1,5\r\n',
@@ -53,6 +54,7 @@ describe('a backlog', () => {
     ['name,score\n,1\nB,2', 'row 2: the name is empty'],
     ['name,score\nA,1\n"B,2\nC,3', 'row 3: a quote opens'],
     ['[{"name":"A","score":null}]', 'row 1: score of "A" is empty'],
+    ['// exported\n[{"name":"A","score":1}]', "a comment, which JSON doesn't allow"],
     ['A,1\nB,2', 'no header row'],
     ['name,score\n', 'no candidates'],
   ])('is refused with the cause: %j', async (text, cause) => {
