@@ -26,17 +26,13 @@ export function pathFolders(): string[] {
   return (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
 }
 
-/** Those of the service's own variables that `names` lists. */
-export function variablesNamed(names: readonly string[]): Record<string, string | undefined> {
-  return Object.fromEntries(names.map((name) => [name, process.env[name]]));
-}
-
 /** Starts a program in a process group of its own, which ends when the program exits or this process does. */
 export function startGroup({ command: [file = '', ...args], cwd, env }: Program): Group {
+  const inherited = Object.fromEntries(INHERITED.map((name) => [name, process.env[name]]));
   const child = spawn(file, args, {
     cwd,
     detached: true,
-    env: { ...variablesNamed(INHERITED), PATH: pathFolders().join(delimiter), ...env },
+    env: { ...inherited, PATH: pathFolders().join(delimiter), ...env },
   });
   const end = (): void => {
     // Only once: afterwards the id may be another group's.
