@@ -42,8 +42,13 @@ async function assemble(settings: Settings, teardown: Teardown): Promise<void> {
   const docsDir = settings.docsDirIsSet ? settings.docsDir : join(dataDir, 'docs');
   const configured =
     settings.repositories.length > 0 ? settings.repositories : [await sampleRepository(dataDir)];
-  // A real workspace's channel ids mean nothing here.
-  const repositories = configured.map((repo): RepoConfig => ({ ...repo, push: false, channels: ['*'] }));
+  // A real workspace's channel ids mean nothing here, and anyone can pose as someone on an allow-list.
+  const repositories = configured.map((repo): RepoConfig => ({
+    ...repo,
+    push: false,
+    planner: undefined,
+    channels: ['*'],
+  }));
 
   const hints = [
     { channel: 'CGENERAL', text: `/discover ${SAMPLE_IDEA}`, about: 'Start a spec interview' },

@@ -1,0 +1,257 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { buttonsOf, textOf } from '../../sandbox/index.js';
+import { readDeadline } from '../../src/tournament/thread/deadline.js';
+import { startWorld, type WorldOptions } from '../support/service.js';
+import { Talk } from '../support/talk.js';
+
+const HOUR_MS = 3_600_000;
+const DONE = 'tournament_done';
+const marks = (search: number, billing: number) => ({
+  'Search · Overall': `Search, Overall: ${search}`,
+  'Billing · Overall': `Billing, Overall: ${billing}`,
+});
+
+async function open(
+  words = 'Search, Billing',
+  { until = '', ...options }: WorldOptions & { until?: string } = {},
+) {
+  const world = await startWorld(options);
+  const talk = await Talk.start(world, `tournament ${words}`, { until });
+  const { slack } = world;
+  const call = () => talk.posts('tournament_vote').at(-1) ?? talk.root;
+  const told = async (who: string, act: () => Promise<unknown>) => textOf(await talk.whispered(who, act));
+  const openBallot = async (who: string) => {
+    await talk.person(who).click(call(), 'Vote');
+    return slack.until(() => talk.person(who).modal());
+  };
+  const submit = (who: string, values: Record<string, string>) =>
+    told(who, () => talk.person(who).submit(values));
+  const vote = async (who: string, values: Record<string, string>) => (
+    await openBallot(who),
+    submit(who, values)
+  );
+  const type = (who: string, said: string) => told(who, () => talk.send(who, said));
+  return { world, slack, talk, call, told, openBallot, submit, vote, type };
+}
+
+describe('a vote on names', () => {
+  it('shows only the turnout until the owner closes it, and counts a repeated ballot once', async () => {
+    const { world, slack, talk, call, openBallot, submit, vote, type } = await open();
+    const before = textOf(call());
+    expect(await vote('ana', marks(1, 5))).toContain('Your ballot is in');
+    await vote('ben', marks(5, 1));
+    await world.restart();
+    expect(JSON.stringify(await openBallot('chloe'))).not.toContain('initial_option');
+    expect(JSON.stringify(await openBallot('ana'))).toMatch(
+      /"initial_option":\{"text":\{[^}]*\},"value":"Billing, Overall: 5"/,
+    );
+    expect(await submit('ana', { 'Search · Overall': '4' })).toContain('replaces your earlier one');
+    await slack.until(() => textOf(call()).includes('2 people have voted'));
+    expect(textOf(call()).split('\n').slice(0, 5).join('\n')).toBe(
+      before.replace('Nobody has', '2 people have').split('\n').slice(0, 5).join('\n'),
+    );
+    expect(talk.posts()).toHaveLength(2);
+
+    expect(await type('ben', 'close vote')).toContain('is for the owner');
+    await talk.say('ana', 'Close vote.', DONE);
+    expect(talk.text).toMatch(/Search\* wins/);
+    expect(talk.text).toMatch(/Search.*4\.5[\s\S]*Billing.*3\b/);
+    expect(talk.text).toMatch(/split[\s\S]*Billing/i);
+    expect(talk.text).not.toMatch(/Ana|Ben/);
+    expect(await slack.until(() => talk.file('standings.csv'))).toMatch(/Search.*4\.5/);
+
+    const spec = await Talk.openedBy(world, () => talk.send('ben', 'start spec'));
+    expect(textOf(spec.root)).toContain('Search');
+  });
+
+  it('turns away guests, typed marks, and closing with no ballots', async () => {
+    const { talk, call, told, type } = await open();
+    expect(await told('guest', () => talk.person('guest').click(call(), 'Vote'))).toContain('Guests');
+    expect(talk.person('guest').modal()).toBeUndefined();
+    expect(await type('ben', 'Search: 5')).toContain('Ballots are secret');
+    expect(await type('ben', 'vote')).toContain('Ballots are secret');
+    expect(await type('ana', 'close')).toContain('Nobody has voted yet');
+  });
+
+  it.each([
+    ['after the owner closed it', 'Ana closed the vote, so that changed nothing'],
+    ['past the deadline, before the timer fires', "that ballot wasn't counted"],
+  ])('does not count a ballot left open until %s', async (when, answer) => {
+    const { slack, talk, openBallot, submit, vote } = await open();
+    await vote('ana', marks(3, 2));
+    await openBallot('ben');
+    if (when.includes('owner')) await talk.say('ana', 'close vote', DONE);
+    else slack.advance(24 * HOUR_MS);
+    expect(await submit('ben', marks(1, 5))).toContain(answer);
+    expect(textOf(await slack.until(() => talk.posts(DONE)[0]))).toMatch(/Search\* wins[\s\S]*1 ballot/);
+  });
+
+  it('closes by its timer, and an extension outlives the first deadline', async () => {
+    const { slack, talk, openBallot, submit, type } = await open('Search, Billing; deadline: 1 hour');
+    await openBallot('ben');
+    expect(await type('ana', 'deadline whenever')).toContain('can\'t read "whenever"');
+    await talk.say('ana', 'extend by 2 hours', 'notice');
+    slack.advance(2.5 * HOUR_MS);
+    expect(await submit('ben', marks(2, 4))).toContain('Your ballot is in');
+    await talk.say('ana', 'deadline 1 second', DONE);
+    expect(talk.text).toMatch(/Billing\* wins/);
+  });
+
+  it('gives no result when nobody voted, and can be reopened', async () => {
+    const { talk, vote } = await open();
+    await talk.say('ana', 'deadline 1s');
+    expect(talk.text).toContain('nobody voted, so there is no result');
+    expect(talk.posts(DONE)).toEqual([]);
+    await talk.say('ana', 'reopen 2 days', 'tournament_vote');
+    expect(await vote('ben', marks(1, 2))).toContain('Your ballot is in');
+  });
+
+  it('keeps ballots through Cancel and Resume', async () => {
+    const { talk, vote } = await open();
+    await vote('ben', marks(1, 2));
+    await talk.say('ana', 'cancel');
+    await talk.say('ana', 'resume', 'tournament_vote');
+    expect(talk.text).toContain('1 person has voted');
+  });
+
+  it('takes criteria until the first ballot, and only as many as a form holds', async () => {
+    const { talk, openBallot, submit, vote, type } = await open();
+    await openBallot('ben');
+    const many = Array.from({ length: 50 }, (_, index) => `c${index}`).join(', ');
+    expect(await type('ana', `criteria ${many}`)).toContain('100 marks, and a Slack form holds 99');
+    await talk.say('ana', 'criteria: Impact, Ease', 'tournament_vote');
+    expect(await submit('ben', marks(1, 5))).toContain('Ana changed the criteria');
+    await vote('ben', {
+      'Search · Impact': '4',
+      'Search · Ease': '2',
+      'Billing · Impact': '3',
+      'Billing · Ease': '4',
+    });
+    expect(await type('ana', 'criteria Fun')).toContain('Someone has voted');
+    await talk.say('ana', 'close', DONE);
+    expect(talk.text).toMatch(/Billing\* wins[\s\S]*Impact/);
+  });
+
+  it('opens the largest ballot that Slack allows', async () => {
+    const { openBallot } = await open(
+      Array.from({ length: 99 }, (_, index) => `<!here> & ${index}`).join(', '),
+    );
+    expect((await openBallot('ben')).blocks).toHaveLength(100);
+  });
+
+  it('calls a tie a tie, and offers each', async () => {
+    const { world, talk, vote } = await open();
+    await vote('ben', marks(4, 4));
+    await talk.say('ana', 'close', DONE);
+    expect(talk.text).toContain('A tie');
+    expect(talk.text).not.toContain('wins');
+    expect(talk.buttons).toEqual(['Start spec: Search', 'Start spec: Billing']);
+    const spec = await Talk.openedBy(world, () => talk.send('ben', 'start spec billing'));
+    expect(textOf(spec.root)).toContain('Billing');
+    await world.slack.until(() => buttonsOf(talk.posts(DONE)[0] ?? talk.root).length === 1);
+  });
+});
+
+describe('starting one', () => {
+  it('explains words that give no field', async () => {
+    const { talk, told } = await open();
+    const answer = (words: string) =>
+      told('ana', () => talk.person('ana').command('CGENERAL', `tournament ${words}`));
+    expect(await answer('brackets for our chess club')).toContain('two or more names');
+    expect(await answer('Search, search')).toContain('duplicate name');
+    expect(await answer('a, b deadline: 200 days')).toContain('at most 90 days');
+  });
+
+  it('takes names or a file in a form', async () => {
+    const world = await startWorld();
+    const ana = world.slack.as('UANA');
+    const fill = (values: Parameters<typeof ana.submit>[0], until: string) =>
+      Talk.openedBy(
+        world,
+        async () => {
+          await ana.command('CGENERAL', 'tournament');
+          await world.slack.until(() => ana.modal());
+          expect(Object.values((await ana.submit({})).errors ?? {})).toEqual([
+            'Name two or more candidates, or attach a file.',
+          ]);
+          await ana.submit(values);
+        },
+        { until },
+      );
+    const vote = await fill(
+      { Candidates: '- Search, but fast\n- Billing', Criteria: 'Impact, Ease', Deadline: '2h' },
+      'tournament_vote',
+    );
+    expect(vote.text).toContain('Impact and Ease:\n• Search, but fast\n• Billing');
+    const file = await fill({ 'Or a file': [{ name: 'b.csv', content: 'name,score\nA,1\nB,2\n' }] }, DONE);
+    expect(file.text).toMatch(/B\* wins/);
+  });
+});
+
+describe('a file', () => {
+  const BACKLOG = 'name,value,cost\nSearch,9,8\nBilling,6,1\nExport,1,4\n';
+
+  it('names a bad row, takes another file, and asks for every weight', async () => {
+    const world = await startWorld();
+    const broken = [{ name: 'backlog.csv', content: BACKLOG.replace('6,1', '6,') }];
+    const talk = await Talk.openedBy(
+      world,
+      () => world.slack.as('UANA').post('CGENERAL', '@discover tournament', { files: broken }),
+      { until: 'tournament_weights' },
+    );
+    await talk.say('ana', 'value=1, cost=-1', 'error');
+    expect(talk.text).toMatch(/row 3/i);
+    await talk.click('ana', 'Retry', 'error');
+    await talk.after(
+      () => talk.send('ben', '', [{ name: 'backlog.csv', content: BACKLOG }]),
+      'tournament_weights',
+    );
+    expect(textOf(await talk.whispered('ben', () => talk.send('ben', 'value=2')))).toContain('cost');
+    await talk.say('ben', 'value=1, cost=-1', DONE);
+    expect(talk.text).toMatch(/Billing\* wins/);
+    await talk.fill('ana', 'Change weights', { value: '5', cost: '-0,5' }, DONE);
+    expect(talk.text).toMatch(/Search\* wins/);
+  });
+
+  it('puts a file of plain names to a vote', async () => {
+    const { talk } = await open('ideas.csv', { repo: { 'ideas.csv': 'name\nSearch\nBilling\n' } });
+    expect(talk.topic).toBe('tournament_vote');
+  });
+
+  it('recommends a discovery target, and leaves the pick to a person', async () => {
+    const run = 'runs/2026-04-30T14-30-00Z/acme';
+    const skill_targets = [0.6, 0.9].map((confidence) => ({
+      id: `t${confidence * 10}`,
+      title: `Target ${confidence * 10}`,
+      confidence,
+      rationale: 'Clerks retype records.',
+    }));
+    const discovery = JSON.stringify({
+      schema_version: 1,
+      verdict: 'BUILD',
+      company: { name: 'Acme' },
+      skill_targets,
+    });
+    const { world, talk } = await open('acme', {
+      repo: { [`${run}/discovery.json`]: discovery },
+      until: DONE,
+    });
+    expect(talk.buttons).toEqual(['Pick', 'Start spec']);
+    const pick = await Talk.openedBy(world, () => talk.person('ben').click(talk.last, 'Pick'));
+    expect(pick.topic).toBe('select_table');
+    expect(existsSync(join(world.repo ?? '', run, 'selection.json'))).toBe(false);
+  });
+});
+
+it.each([
+  ['in 1 day and 2 hours', '2026-03-05T12:00'],
+  ['an hour', '2026-03-04T11:00'],
+  ['17:00', '2026-03-04T16:00'],
+  ['tomorrow at 5pm', '2026-03-05T16:00'],
+  ['Friday 9am', '2026-03-06T08:00'],
+  ['Monday 9:00 Asia/Tokyo', '2026-03-09T00:00'],
+])('reads the deadline "%s" on a Wednesday morning in Paris', (words, utc) => {
+  expect(readDeadline(words, Date.parse('2026-03-04T10:00Z'), 'Europe/Paris')).toBe(Date.parse(`${utc}Z`));
+});
