@@ -62,6 +62,7 @@ describe('a vote on names', () => {
     expect(talk.text).not.toMatch(/Ana|Ben/);
     expect(await slack.until(() => talk.file('standings.csv'))).toMatch(/Search.*4\.5/);
 
+    expect(await type('ana', 'extend')).toContain('The vote is closed');
     const spec = await Talk.openedBy(world, () => talk.send('ben', 'start spec'));
     expect(textOf(spec.root)).toContain('Search');
   });

@@ -10,7 +10,7 @@ export const DEFAULT_CRITERIA = ['Overall'];
 const MAX_MARKS = 99;
 const MAX_NAME_CHARS = 200;
 const MAX_CRITERION_CHARS = 60;
-const SCALE = ['1 (worst)', '2', '3', '4', '5 (best)'];
+const SCALE = ['1', '2', '3', '4', '5'];
 
 type Paper = Pick<Vote, 'names' | 'criteria'>;
 
@@ -57,8 +57,8 @@ export function ballotForm({ names, criteria }: Paper, earlier: number[][] | und
     }),
   );
   const intro = earlier
-    ? md`These are your marks so far. Sending them replaces your earlier ballot.`
-    : md`Mark each from 1 to 5. Nobody sees a mark before the vote closes, and the result names no voter.`;
+    ? md`These are your marks so far, from 1 (worst) to 5 (best). Sending them replaces your earlier ballot.`
+    : md`Mark each from 1 (worst) to 5 (best). Nobody sees a mark before the vote closes, and the result names no voter.`;
   return { title: 'Your ballot', submit: 'Send ballot', intro: intro.markup, fields };
 }
 

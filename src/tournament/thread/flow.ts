@@ -191,7 +191,8 @@ function act(turn: Turn, data: TournamentData, action: Action): void {
     else if (name === RERUN.id && field) {
       turn.retire();
       run(turn, data, { kind: 'stored', handle: field.handle, weights: data.weights });
-    } else if (phase === 'done') actOnResult(turn, data, action);
+    } else if (phase === 'done' && !VOTE_STANDING.some(({ id }) => id === name))
+      actOnResult(turn, data, action);
     else if (vote) actOnVote(turn, data, vote, action);
   });
 }
@@ -230,7 +231,7 @@ const script: Script<TournamentData> = {
         field && field.scorer !== 'ballots' ? [RERUN] : [],
       );
   },
-  standing: ({ phase }) => (phase === 'voting' || phase === 'unvoted' ? VOTE_STANDING : []),
+  standing: ({ vote }) => (vote ? VOTE_STANDING : []),
   form({ vote, field, weights, request }, action) {
     if (action.name === UPLOAD.id) return UPLOAD_FORM;
     if (action.name === SET_WEIGHTS.id && field) return weightsForm(field, weights);

@@ -145,8 +145,8 @@ export function actOnVote(turn: Turn, data: TournamentData, vote: Vote, action: 
   const isLate = closeIfDue(turn, data);
   if (isLate && name === VOTE.id)
     return turn.whisper(by, "The vote closed at its deadline, so that ballot wasn't counted.");
-  if (data.phase === 'running')
-    return turn.whisper(by, 'The vote closed at its deadline, so that changed nothing.');
+  if (data.phase === 'running' || data.phase === 'done')
+    return turn.whisper(by, 'The vote is closed, so that changed nothing.');
   if (name === DEADLINE.id || name === EXTEND.id) return moveDeadline(turn, data, vote, action);
   if (data.phase !== 'voting') return turn.whisper(by, 'The vote is closed. *Reopen* it first.');
   if (name === VOTE.id) cast(turn, vote, action);
