@@ -9,11 +9,11 @@ import {
 import type { Field, Scored } from '../schemas/tournament.js';
 import { rankDiscovery } from '../src/discovery/rank.js';
 import { Refusal } from '../src/refusal.js';
-import { analyse } from '../src/tournament/analyse.js';
+import { finishTournament } from '../src/tournament/run.js';
 import type { Reading } from '../src/tournament/backlog.js';
 import { readField } from '../src/tournament/field.js';
 import { standingsCsv } from '../src/tournament/report.js';
-import { portFiles, runStage, STAGES } from '../src/tournament/stages.js';
+import { portFiles } from '../src/tournament/stages.js';
 import type { Processors } from './processor.js';
 import type { FanOut } from './tournament-fan-out.js';
 import { shortDigest, type Fields } from './tournament-fields.js';
@@ -64,11 +64,8 @@ function discoveryOf(file: StoredField | undefined, targetId: string): Tournamen
 
 function resultOf(field: Field, scored: Scored[], file: StoredField | undefined): TournamentResult {
   const count = field.entrants.length;
-  const candidate_scores = runStage(STAGES.score_candidates, { count, scored });
-  const bracket_result = runStage(STAGES.pairwise_bracket, candidate_scores);
-  const winner_result = runStage(STAGES.winner, bracket_result);
-  const ports = { candidate_scores, bracket_result, winner_result };
-  const { standings, analysis } = analyse(field, ports, scored);
+  const { standings, analysis, ...ports } = finishTournament(field, scored);
+  const { bracket_result, winner_result } = ports;
   const winner = standings.find(({ seed }) => seed === winner_result.seed);
   if (!winner) throw new Error('The winner is not in the standings.');
   return {

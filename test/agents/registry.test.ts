@@ -94,10 +94,11 @@ describe('loading', () => {
     expect(await slugsIn(root)).toEqual(['a', 'b']);
   });
 
-  it('finds none in a bare repository, and stops at 10,000', async () => {
+  it('finds none in a bare repository, and refuses more than 10,000', async () => {
     expect(await slugsIn(await folderWith({}))).toEqual([]);
     const many = Array.from({ length: 10_001 }, (_, n) => ({ slug: `a${n}`, name: 'A' }));
-    expect(await slugsIn(await folderWith(registry(many)))).toHaveLength(10_000);
+    expect(await slugsIn(await folderWith(registry(many.slice(1))))).toHaveLength(10_000);
+    await expect(slugsIn(await folderWith(registry(many)))).rejects.toThrow('more than 10,000');
   });
 });
 

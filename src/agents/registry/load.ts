@@ -11,7 +11,7 @@ const MAX_AGENTS = 10_000;
 const MAX_FOLDER_ENTRIES = 50_000;
 
 /**
- * The first 10,000 agents installed in a repository, one per slug, deprecated ones included. Nothing outside
+ * The agents installed in a repository, one per slug, deprecated ones included. Nothing outside
  * `root` is read. A malformed registry file is a `Refusal`; an agent file that can't be read is passed over.
  */
 export async function loadRegistry(root: string): Promise<Agent[]> {
@@ -23,7 +23,8 @@ export async function loadRegistry(root: string): Promise<Agent[]> {
   for await (const agent of file ? await readRegistryFile(file) : readAgentFiles(top)) {
     const known = bySlug.get(agent.slug);
     if (!known || (known.deprecated && !agent.deprecated)) bySlug.set(agent.slug, agent);
-    if (bySlug.size === MAX_AGENTS) break;
+    if (bySlug.size > MAX_AGENTS)
+      throw new Refusal('There are more than 10,000 agents, which is the limit. Remove some.');
   }
   return [...bySlug.values()];
 }
