@@ -8,6 +8,7 @@ import { listen } from '../handlers/http.js';
 import { registerListeners } from '../handlers/listeners.js';
 import { agentProcessors } from '../jobs/agents.js';
 import { digestProcessors } from '../jobs/digest.js';
+import { planProcessor } from '../jobs/plan.js';
 import { JobQueues } from '../jobs/queues.js';
 import { repoProcessors } from '../jobs/repo.js';
 import { selectProcessors } from '../jobs/select.js';
@@ -102,9 +103,11 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     const score = STAGES.score_candidates.fanOut;
     const fanOut = new FanOut({ redis: patientRedis, conversations, score, logger, now });
     teardown.add(() => fanOut.close());
+    const stopping = new AbortController();
     const processors = {
       ...tournamentProcessors(fields, fanOut),
       ...repoProcessors({ settings, repositories }),
+      plan: planProcessor({ settings, repositories, now, stopping: stopping.signal }),
       ...selectProcessors(discoveries),
       ...agentProcessors(repositories, logger),
       ...timerProcessors,
@@ -124,6 +127,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       now,
     });
     teardown.add(() => workers.close());
+    teardown.add(() => stopping.abort());
   }
 
   let bolt: Bolt | undefined;

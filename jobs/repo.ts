@@ -1,6 +1,7 @@
 import type { Settings } from '../schemas/settings.js';
 import type { Repositories } from '../src/repo/repositories.js';
 import { cleanUpProcessor, handoffProcessor, saveDocumentsProcessor } from './handoff.js';
+import { withNextStep } from './plan.js';
 import type { Processors } from './processor.js';
 import { scanProcessor } from './scan.js';
 
@@ -17,7 +18,7 @@ export function repoProcessors({
   return {
     scan: scanProcessor(repositories),
     save_documents: saveDocumentsProcessor(repositories, docsDir),
-    handoff: handoffProcessor(repositories, docsDir),
+    handoff: withNextStep(repositories, handoffProcessor(repositories, docsDir)),
     clean_up: cleanUpProcessor(repositories, docsDir),
   };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { agentSourcesSchema } from './agent-sources.js';
+import { plannerSchema } from './planner.js';
 import { wholeNumber } from './whole-number.js';
 
 const flag = z.preprocess((value) => {
@@ -36,6 +37,9 @@ const repositorySchema = z
       )
       .default(['*'])
       .describe('Channel ids. "*" is every channel that is not shared with another organisation.'),
+    planner: plannerSchema
+      .optional()
+      .describe('A program that plans tasks in place of the built-in planner.'),
     agents: agentSourcesSchema.optional().describe('Other programs that pick agents for a task.'),
   })
   .refine(({ path, url }) => (path === undefined) !== (url === undefined), 'expected either "path" or "url"');

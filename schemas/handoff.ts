@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { planSchema, planSignalSchema } from './plan.js';
 import { documentsSchema, traceabilitySchema } from './spec-documents.js';
 import { wholeNumber } from './whole-number.js';
 
@@ -24,7 +25,7 @@ const time = z.iso.datetime({ offset: true });
 const count = wholeNumber(0);
 
 /** `state.json`, as the Homerun workflow reads it. Branch and worktree are null with no repository. */
-const stateSchema = z.object({
+export const stateSchema = z.object({
   session_id: sessionIdSchema,
   branch: z.string().nullable(),
   worktree: z.string().nullable(),
@@ -79,7 +80,7 @@ export type WorkflowState = z.infer<typeof stateSchema>;
 export const branchStateSchema = z.record(z.string(), z.unknown());
 
 /** `signal.json`. */
-const signalSchema = z.object({
+export const signalSchema = z.object({
   signal: z.literal('DISCOVERY_COMPLETE'),
   timestamp: time,
   source: z.object({ skill: z.literal('homerun:discovery') }),
@@ -118,6 +119,8 @@ export const handoffSchema = z
     state: stateSchema,
     documents: documentsSchema,
     signal: signalSchema,
+    /** Only once the tasks are planned. */
+    planning: z.object({ plan: planSchema, signal: planSignalSchema }).optional(),
   })
   .refine(({ state, signal }) => state.session_id === signal.payload.session_id, {
     path: ['signal', 'payload', 'session_id'],

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AGENT_JOBS } from './agents.js';
 import { DIGEST_JOBS } from './digest.js';
+import { PLAN_JOBS } from './plan.js';
 import { repoContextSchema } from './repo.js';
 import { SELECT_JOBS } from './select-jobs.js';
 import { documentsSchema, traceabilitySchema } from './spec-documents.js';
@@ -60,6 +61,10 @@ export const JOBS = {
           .nullable(),
         /** The text of `handoff.json`. */
         handoffJson: z.string(),
+        /** The names of the agents that suit the spec. */
+        agents: z.array(z.string()).optional(),
+        /** Who may start the repository's own planner, if it has one. */
+        planners: z.array(z.string()).optional(),
       }),
     ]),
   },
@@ -70,6 +75,7 @@ export const JOBS = {
   },
   /** Started with a delay, it wakes the flow. Clocks differ, so the flow checks the time for itself. */
   timer: { queue: 'work', input: z.object({ dueAtMs: z.number() }), output: z.object({}) },
+  ...PLAN_JOBS,
   ...SELECT_JOBS,
   ...DIGEST_JOBS,
   ...AGENT_JOBS,

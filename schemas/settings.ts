@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { AgentSources } from './agent-sources.js';
 import type { Config } from './config.js';
 import type { Timing } from './digest.js';
+import type { PlannerConfig } from './planner.js';
 
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 const PORT_FIX = 'must be a whole number from 0 to 65535, such as 3000';
@@ -60,6 +61,7 @@ export interface RepoConfig {
   push: boolean;
   /** Channel ids. `*` is every channel that is not shared with another organisation. */
   channels: string[];
+  planner?: PlannerConfig | undefined;
   agents?: AgentSources | undefined;
 }
 

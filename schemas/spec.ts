@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { transcriptSchema } from './interview.js';
+import { personSchema } from './person.js';
 import { repoContextSchema } from './repo.js';
 import { specRequestSchema } from './spec-request.js';
 
@@ -12,10 +13,14 @@ export const specDataSchema = z.object({
   /** `drafting` covers the dialogue, the review and the gate, between which people move back and forth. */
   phase: z.enum(['scanning', 'drafting', 'parked', 'handing_off', 'done']),
   /** The pages of the review that are confirmed, by a digest of what they said. A change gives a new digest. */
-  confirmed: z.array(z.object({ digest: z.string(), by: z.string() })),
+  confirmed: z.array(z.object({ digest: z.string(), by: z.string(), person: personSchema.optional() })),
   /** The page on screen, and whether the bot is waiting for an edit to it. */
   reviewing: z.object({ digest: z.string(), section: z.string(), editing: z.boolean() }).nullable(),
   /** Fixed when files are first written, so that a later change of name doesn't move them. */
   sessionId: z.string().nullable(),
+  /** The allow-list of the repository's planner at the handoff. Empty if it has none. */
+  planners: z.array(z.string()).default([]),
+  /** Who last asked for a plan. */
+  planAskedBy: personSchema.nullable().default(null),
 });
 export type SpecData = z.infer<typeof specDataSchema>;

@@ -4,14 +4,17 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Handoff } from '../../schemas/handoff.js';
 import { withFileLock } from '../files/lock.js';
 import { writeByRename } from '../files/write.js';
+import { checkPlan } from '../planning/check.js';
 import { Refusal } from '../refusal.js';
 import { commitFiles } from '../repo/commit.js';
 import { Git, refuseWith } from '../repo/git.js';
 import { discardUnfinished, listWorktrees } from '../repo/worktree.js';
 import { checkOut, commitState, createBranch, hasStateFile, readBranchState, STATE_FILE } from './branch.js';
 import { relocate, statePaths, toJson } from './bundle.js';
+import { commitOnBranch } from './commit-on-branch.js';
 import { documentFiles, makeDocsDir, saveSignal } from './documents.js';
 import { layoutInRepo, type RepoLayout } from './names.js';
+import { planFiles, planSubject, savePlanSignal, withoutPlan } from './plan-files.js';
 
 export interface AdoptOptions {
   /** Any folder in the clone, or in one of its worktrees. */
@@ -96,6 +99,24 @@ async function commitLocalPaths(git: Git, handoff: Handoff, layout: RepoLayout):
     .catch(refuseWith(`I couldn't put this machine's paths into ${join(layout.worktree, STATE_FILE)}.`));
 }
 
+/** A branch that is already past planning keeps the plan that it has. */
+async function commitPlan(git: Git, { planning, state }: Handoff, layout: RepoLayout): Promise<void> {
+  if (!planning) return;
+  const { plan, signal } = planning;
+  if ((await readBranchState(git, `refs/heads/${layout.branch}`, layout)).phase === 'planning') {
+    await commitOnBranch(git, layout, {
+      async files(tip) {
+        const stored = await readBranchState(git, tip, layout);
+        return stored.phase === 'planning' ? planFiles(stored, plan, signal.timestamp) : {};
+      },
+      message: planSubject(state.feature),
+      at: new Date(),
+      push: false,
+    });
+  }
+  await savePlanSignal(layout.docsDir, signal);
+}
+
 /** Gives the documents that were left alone because they differ. */
 async function placeDocuments(handoff: Handoff, docsDir: string, overwrite: boolean): Promise<string[]> {
   const kept: string[] = [];
@@ -125,6 +146,7 @@ export async function adopt(foreign: Handoff, options: AdoptOptions): Promise<Ad
     const git = new Git(await realpath(top ?? (await listWorktrees(here))[0]?.path ?? commonDir));
     const layout = layoutInRepo(options.docsRoot, git.dir, foreign.state.session_id);
     const handoff = relocate(foreign, layout);
+    if (handoff.planning) checkPlan(handoff.planning.plan, handoff.state.traceability);
     const notes: string[] = [];
     await discardUnfinished(git, layout.worktree);
 
@@ -133,11 +155,13 @@ export async function adopt(foreign: Handoff, options: AdoptOptions): Promise<Ad
     if (found) await readBranchState(git, found, layout);
     if (found && options.base !== undefined)
       notes.push('The branch already exists, so --base had no effect.');
-    const tip = found ?? (await commitState(git, await chooseBase(git, handoff, options), handoff.state));
+    const unplanned = handoff.planning ? withoutPlan(handoff.state) : handoff.state;
+    const tip = found ?? (await commitState(git, await chooseBase(git, handoff, options), unplanned));
 
     await makeDocsDir(layout.docsDir);
     if (!local) await createBranch(git, layout.branch, tip);
     await checkOut(git, layout);
+    await commitPlan(git, handoff, layout);
     await commitLocalPaths(git, handoff, layout);
     const keptDocuments = await placeDocuments(handoff, layout.docsDir, options.overwriteDocuments ?? false);
     await saveSignal(handoff.signal);

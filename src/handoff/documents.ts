@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Signal } from '../../schemas/handoff.js';
+import { signalSchema, type Signal } from '../../schemas/handoff.js';
 import { DOCUMENT_FILES, documentsSchema, type Documents } from '../../schemas/spec-documents.js';
+import { parseJson, parseWith, readTextFile } from '../files/read.js';
 import { makeFolder, writeByRename } from '../files/write.js';
 import { toJson } from './bundle.js';
 
@@ -35,6 +36,23 @@ export async function saveDocuments(docsDir: string, documents: Documents): Prom
 /** Written last: once it is there, the handoff is complete. */
 export function saveSignal(signal: Signal): Promise<void> {
   return writeByRename(join(signal.payload.homerun_docs_dir, SIGNAL_FILE), toJson(signal));
+}
+
+export async function readSignal(docsDir: string): Promise<Signal> {
+  const path = join(docsDir, SIGNAL_FILE);
+  return parseWith(signalSchema, parseJson(await readTextFile(path), path), path);
+}
+
+/** The documents as they are now, with any edits that people have made. */
+export async function readDocuments(docsDir: string): Promise<Documents> {
+  const read = (name: string): Promise<string> => readTextFile(join(docsDir, name));
+  const { prd, adr, technical_design, wireframes } = DOCUMENT_FILES;
+  return {
+    prd: await read(prd),
+    adr: await read(adr),
+    technical_design: await read(technical_design),
+    wireframes: existsSync(join(docsDir, wireframes)) ? await read(wireframes) : null,
+  };
 }
 
 export function hasSignal(docsDir: string): boolean {

@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import type { JobInput, JobOutput } from '../../schemas/job.js';
+import { writeByRename } from '../files/write.js';
 import type { Git } from '../repo/git.js';
 import { pushBranch } from '../repo/push.js';
 import type { OpenRepo } from '../repo/repositories.js';
@@ -10,6 +12,7 @@ import {
   createBranch,
   hasStateFile,
   readBranchState,
+  STATE_FILE,
   TRANSITION_SUBJECT,
 } from './branch.js';
 import { buildHandoff, toJson } from './bundle.js';
@@ -74,6 +77,9 @@ export async function handOffWithoutRepo(input: Input, docsRoot: string): Promis
   const layout = layoutWithoutRepo(docsRoot, input.sessionId);
   const handoff = buildHandoff(input, layout, null);
   await saveDocuments(layout.docsDir, input.documents);
+  // There is no branch to hold the state, and planning needs it.
+  if (!hasSignal(layout.docsDir))
+    await writeByRename(join(layout.docsDir, STATE_FILE), toJson(handoff.state));
   await saveSignal(handoff.signal);
   return { status: 'done', docsDir: layout.docsDir, git: null, handoffJson: toJson(handoff) };
 }

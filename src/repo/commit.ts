@@ -9,6 +9,8 @@ interface FilesCommit {
   parent: string | null;
   /** A second parent. None of its files are taken. */
   merged?: string;
+  /** The tree that the files are set in. Default: the parent's. */
+  tree?: string;
   /** By their paths from the repository's root. */
   files: Record<string, string | Buffer>;
   message: string;
@@ -62,7 +64,7 @@ async function treeWith(git: Git, base: string | null, blobs: [path: string, id:
  */
 export async function commitFiles(
   git: Git,
-  { parent, merged, files, message, at }: FilesCommit,
+  { parent, merged, tree, files, message, at }: FilesCommit,
 ): Promise<string> {
   const blobs: [string, string][] = [];
   for (const [path, content] of Object.entries(files)) {
@@ -71,7 +73,7 @@ export async function commitFiles(
     blobs.push([Buffer.from(path).toString('latin1'), id]);
   }
   const parents = [parent, merged].flatMap((id) => (id ? ['-p', id] : []));
-  return git.run(['commit-tree', '--no-gpg-sign', ...parents, await treeWith(git, parent, blobs)], {
+  return git.run(['commit-tree', '--no-gpg-sign', ...parents, await treeWith(git, tree ?? parent, blobs)], {
     input: `${message}\n`,
     env: await identity(git, at),
   });

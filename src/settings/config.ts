@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import type { AgentSources } from '../../schemas/agent-sources.js';
 import { configSchema, type Config } from '../../schemas/config.js';
 import type { Timing } from '../../schemas/digest.js';
+import type { PlannerConfig } from '../../schemas/planner.js';
 import type { RepoConfig, Settings } from '../../schemas/settings.js';
 import { readTiming } from '../digest/timing.js';
 import { parseJson, parseWith, readTextFile } from '../files/read.js';
@@ -46,6 +47,23 @@ function withVariables(agents: AgentSources, env: Environment): AgentSources {
   return { ...agents, variables: Object.fromEntries(names.map((name) => [name, env[name]])) };
 }
 
+/** A relative path would otherwise be looked up where the planner runs, which is a copy of the repository. */
+function plannerOf(
+  {
+    command: [program = '', ...args],
+    passEnv,
+    ...rest
+  }: NonNullable<Config['repositories'][number]['planner']>,
+  from: string,
+  env: Environment,
+): PlannerConfig {
+  const passed = passEnv.flatMap((name): [string, string][] =>
+    env[name] === undefined ? [] : [[name, env[name]]],
+  );
+  const command = [program.includes('/') ? absolutePath(program, from, env) : program, ...args];
+  return { ...rest, command, env: Object.fromEntries(passed) };
+}
+
 function defaultDigestOf({ digest }: Config, file: string): Timing {
   let cause = 'Expected off, or a schedule such as weekdays 09:00.';
   try {
@@ -71,11 +89,12 @@ export async function loadConfig(
   }
   const config = present ? await readConfig(file) : configSchema.parse({});
 
-  const repositories = config.repositories.map(({ path, url, ...rest }): RepoConfig => {
+  const repositories = config.repositories.map(({ path, url, planner, ...rest }): RepoConfig => {
     const place = locate(url ?? path ?? '', dirname(file), env);
     if (rest.agents) rest.agents = withVariables(rest.agents, env);
     // A path under "url" is a repository to clone, as it is for git.
-    return { ...rest, ...place, kind: url === undefined ? place.kind : 'url' };
+    const kind = url === undefined ? place.kind : 'url';
+    return { ...rest, ...place, kind, ...(planner && { planner: plannerOf(planner, dirname(file), env) }) };
   });
 
   if (named.repo) {

@@ -5,12 +5,14 @@ import type { Action } from '../thread/script.js';
 import { changeFromForm, changeFromWords, topicsOf } from './edit.js';
 import { repairOf, runGate } from './gate.js';
 import { cleanUp, park, startHandoff } from './handoff.js';
+import { onPlanTasks } from './planning.js';
 import { applyChange, editSection } from './replies.js';
 import { askForEdit, revisitQuestions, unconfirmedPages } from './review.js';
 
 export function onAction(dialogue: Dialogue, data: SpecData, action: Action): void {
   const { turn } = dialogue;
   if (action.name === 'clean_up') return cleanUp(turn, data);
+  if (action.name === 'plan') return onPlanTasks(turn, data, action);
   if (data.phase === 'handing_off' || data.phase === 'done') {
     return turn.whisper(action.by, 'The spec is already written, so that changed nothing.');
   }
@@ -41,14 +43,14 @@ export function onAction(dialogue: Dialogue, data: SpecData, action: Action): vo
 function onReviewAction(dialogue: Dialogue, data: SpecData, action: Action): boolean {
   const { reviewing } = data;
   if (!reviewing) return false;
-  const by = action.by.name;
+  const confirmer = { by: action.by.name, person: action.by };
   switch (action.name) {
     case 'confirm':
-      data.confirmed.push({ digest: reviewing.digest, by });
+      data.confirmed.push({ digest: reviewing.digest, ...confirmer });
       dialogue.proceed();
       return true;
     case 'confirm_all':
-      data.confirmed.push(...unconfirmedPages(data).map(({ digest }) => ({ digest, by })));
+      data.confirmed.push(...unconfirmedPages(data).map(({ digest }) => ({ digest, ...confirmer })));
       dialogue.proceed();
       return true;
     case 'revisit':

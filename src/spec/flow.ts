@@ -24,6 +24,7 @@ import { dialogueOf } from './dialogue.js';
 import { nameOf } from './draft.js';
 import { editForm } from './edit.js';
 import { onCleanUp, onHandoff, showParked } from './handoff.js';
+import { onPlan, onPlanFailed } from './planning.js';
 import { readAnswer, readIdea } from './reading/index.js';
 import { onReply } from './replies.js';
 import { TOPICS } from './topics.js';
@@ -58,6 +59,8 @@ function begin(turn: Turn, { request: given, by, ts, atMs, repo }: StartEvent): 
     confirmed: [],
     reviewing: null,
     sessionId: null,
+    planners: [],
+    planAskedBy: null,
   };
   const idea = { kind: 'idea', question: null, topic: 'idea', text: request.prompt, by, ts, atMs } as const;
   record(data.transcript, idea, { facts: factsIn(request) });
@@ -139,13 +142,15 @@ const script: Script<SpecData> = {
       openDialogue(turn, data);
     } else if (result.name === 'handoff') onHandoff(turn, data, result.input, result.output);
     else if (result.name === 'clean_up') onCleanUp(turn, result.output);
+    else if (result.name === 'plan') onPlan(turn, data, result.input, result.output);
   },
   jobFailed(turn, data, { name, error }) {
     if (name === 'scan')
       openDialogue(turn, data, [
         note(md`I couldn't read the repository, so my questions won't draw on it. ${error}`),
       ]);
-    return name === 'scan';
+    if (name === 'plan') onPlanFailed(turn, data, error);
+    return name === 'scan' || name === 'plan';
   },
   messageChanged(turn, data, change) {
     if (data.phase === 'drafting') onMessageChanged(dialogueOf(turn, data), change);

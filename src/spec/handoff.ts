@@ -12,6 +12,7 @@ import { renderDocuments, slugOf, traceabilityOf } from './documents/index.js';
 import { nameOf, specOf } from './draft.js';
 import { PARK } from './gate.js';
 import { Coverage } from './plan.js';
+import { autoStartPlanner, planOffers } from './planning.js';
 import { CATEGORIES } from './topics.js';
 
 const ID_SUFFIX_CHARS = 8;
@@ -93,7 +94,8 @@ export function onHandoff(
   }
   data.phase = 'done';
   const spec = specOf(data);
-  const { git, docsDir } = output;
+  const { git, docsDir, agents = [], planners = [] } = output;
+  data.planners = planners;
   const sizes = [
     counted(spec.stories.length, 'story', 'stories'),
     counted(Object.keys(input.traceability.acceptance_criteria).length, 'criterion', 'criteria'),
@@ -116,9 +118,11 @@ export function onHandoff(
       md`*${spec.name}* is ready: ${listed(sizes)}, from ${listed(spec.contributors)}. The documents are attached above.`,
     ),
     text(join(where)),
+    ...(agents.length > 0 ? [text(md`Agents for this work: ${listed(agents)}.`)] : []),
     note(join([...(git ? [md`Worktree: \`${git.worktree}\``] : []), md`Documents: \`${docsDir}\``])),
-    ...(git ? [buttons([CLEAN_UP])] : []),
+    buttons([...planOffers(data), ...(git ? [CLEAN_UP] : [])]),
   ]);
+  autoStartPlanner(turn, data);
 }
 
 export function cleanUp(turn: Turn, data: SpecData): void {

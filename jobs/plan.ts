@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import type { Settings } from '../schemas/settings.js';
+import { agentsForSpec, withAgents } from '../src/planning/agents.js';
+import { planTasks } from '../src/planning/built-in.js';
+import { runPlanner } from '../src/planning/configured.js';
+import { planSession } from '../src/planning/plan-session.js';
+import { branchShelf, folderShelf } from '../src/planning/shelf.js';
+import type { Repositories } from '../src/repo/repositories.js';
+import type { Processor } from './processor.js';
+
+interface Dependencies {
+  settings: Pick<Settings, 'docsDir' | 'dataDir'>;
+  repositories: Repositories;
+  now: () => number;
+  /** Aborts when the service stops, which must not wait for a planner. */
+  stopping: AbortSignal;
+}
+
+export function planProcessor({ settings, repositories, now, stopping }: Dependencies): Processor<'plan'> {
+  return async ({ repo, sessionId, by, builtIn }, place) => {
+    const planner = repo === null || builtIn ? undefined : repositories.match(repo, place).planner;
+    if (planner && !planner.allow.includes(by)) return { status: 'not_allowed', allow: planner.allow };
+    const docsRoot = settings.docsDir;
+    const shelf =
+      repo === null
+        ? folderShelf(docsRoot, sessionId)
+        : await branchShelf(repositories, { repo, sessionId, place, docsRoot });
+    const folder = join(settings.dataDir, 'planning', sessionId);
+    return planSession(
+      shelf,
+      async (assignment) => {
+        const { state, documents, source } = assignment;
+        const plan = planner
+          ? await runPlanner({ planner, folder, signal: stopping }, assignment)
+          : planTasks(state.traceability, documents);
+        return withAgents(plan, source?.root ?? null);
+      },
+      now,
+    );
+  };
+}
+
+/** Adds what the thread needs for the next step to a finished handoff: who may plan, and the agents that suit. */
+export function withNextStep(
+  repositories: Repositories,
+  handoff: Processor<'handoff'>,
+): Processor<'handoff'> {
+  return async (input, place) => {
+    const output = await handoff(input, place);
+    if (output.status !== 'done' || input.repo === null) return output;
+    const { agents: sources, planner } = repositories.match(input.repo, place);
+    const root = await repositories.rootOf(input.repo, place);
+    const agents = await agentsForSpec(input.slug.replaceAll('-', ' '), input.traceability, root, sources);
+    return { ...output, agents, planners: planner?.allow ?? [] };
+  };
+}

@@ -1,0 +1,114 @@
+import type { JobInput, JobOutput } from '../../schemas/job.js';
+import type { Offer } from '../../schemas/message.js';
+import type { Person } from '../../schemas/person.js';
+import type { Task } from '../../schemas/plan.js';
+import type { SpecData } from '../../schemas/spec.js';
+import { toJson } from '../handoff/bundle.js';
+import { counted, excerpt, join, md, mention, note, text, type Rich } from '../slack/markup.js';
+import { buttons } from '../thread/offers.js';
+import type { Action } from '../thread/script.js';
+import type { Turn } from '../thread/turn.js';
+import { nameOf } from './draft.js';
+import { unconfirmedPages } from './review.js';
+
+const MAX_TASKS_SHOWN = 12;
+const SLOT = 'plan';
+
+const PLAN: Offer = { id: 'plan', label: 'Plan tasks', style: 'primary', words: ['plan'], anytime: true };
+const BUILT_IN: Offer = { id: 'plan:built_in', label: 'Use built-in planner', who: 'owner', anytime: true };
+
+export function planOffers({ planners }: SpecData): Offer[] {
+  return planners.length > 0 ? [PLAN, BUILT_IN] : [PLAN];
+}
+
+function start(turn: Turn, data: SpecData, by: Person, builtIn: boolean): void {
+  if (data.sessionId === null) return;
+  data.planAskedBy = by;
+  turn.run(
+    'plan',
+    { repo: turn.thread.repo, sessionId: data.sessionId, by: by.id, builtIn },
+    'plan the tasks',
+  );
+}
+
+/** The job checks the allow-list, because only it knows the configuration of the day. */
+export function onPlanTasks(turn: Turn, data: SpecData, { by, argument }: Action): void {
+  if (turn.isRunning('plan')) turn.whisper(by, "I'm already planning the tasks.");
+  else start(turn, data, by, argument === 'built_in');
+}
+
+/** Only when people on the allow-list confirmed every page, so that one of them has read all that the planner will. */
+export function autoStartPlanner(turn: Turn, data: SpecData): void {
+  const confirmed = data.confirmed.filter(({ person }) => person && data.planners.includes(person.id));
+  const by = confirmed.at(-1)?.person;
+  if (!by || unconfirmedPages({ ...data, confirmed }).length > 0) return;
+  turn.say(md`I'm starting this repository's planner, because ${by.name} confirmed the review.`);
+  start(turn, data, by, false);
+}
+
+function lineOf({ id, title, depends_on, agent }: Task): Rich {
+  const details = [
+    ...(depends_on.length > 0 ? [`after ${depends_on.join(', ')}`] : []),
+    ...(agent ? [agent] : []),
+  ];
+  return md`\`${id}\` ${excerpt([excerpt(title, 90), ...details].join(' · '), 200)}`;
+}
+
+export function onPlan(
+  turn: Turn,
+  data: SpecData,
+  { by }: JobInput<'plan'>,
+  output: JobOutput<'plan'>,
+): void {
+  if (output.status === 'not_allowed') {
+    const allowed = join(output.allow.map(mention), ', ');
+    if (data.planAskedBy?.id === by)
+      turn.whisper(
+        data.planAskedBy,
+        md`Only ${allowed} can start this repository's planner, so nothing ran.`,
+      );
+    return;
+  }
+  const { plan, git, handoffJson } = output;
+  const { tasks } = plan;
+  const more = tasks.length - MAX_TASKS_SHOWN;
+  const criteria = new Set(tasks.flatMap((task) => task.acceptance_criteria.map(({ id }) => id)));
+  const coverage =
+    criteria.size > 0
+      ? `, covering ${criteria.size > 1 ? `all ${criteria.size} criteria` : 'its one criterion'}`
+      : '';
+  turn.retire(SLOT);
+  for (const { id } of [PLAN, BUILT_IN]) turn.withdraw(id);
+  turn.upload([
+    { name: 'tasks.json', content: toJson(plan) },
+    { name: 'handoff.json', content: handoffJson },
+  ]);
+  turn.post('plan_done', [
+    text(md`*${nameOf(data)}* is planned: ${counted(tasks.length, 'task')}${coverage}.`),
+    text(
+      join([
+        ...tasks.slice(0, MAX_TASKS_SHOWN).map(lineOf),
+        ...(more > 0 ? [`and ${more} more in tasks.json`] : []),
+      ]),
+    ),
+    note(
+      join([
+        ...(git ? [md`Committed on \`${git.branch}\`${git.pushed ? ', and pushed' : ''}.`] : []),
+        ...(git?.pushError ? [md`The push failed, so the plan is only on my host. ${git.pushError}`] : []),
+        md`\`discover-bot adopt handoff.json\`, with the new file above, sets up the plan in your clone too.`,
+      ]),
+    ),
+  ]);
+}
+
+export function onPlanFailed(turn: Turn, data: SpecData, error: string): void {
+  turn.ask(
+    'error',
+    [
+      text(md`I couldn't plan the tasks. ${error}`),
+      note('The spec is still there.'),
+      buttons(planOffers(data)),
+    ],
+    SLOT,
+  );
+}
