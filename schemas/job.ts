@@ -3,6 +3,7 @@ import { AGENT_JOBS } from './agents.js';
 import { DIGEST_JOBS } from './digest.js';
 import { PLAN_JOBS } from './plan.js';
 import { repoContextSchema } from './repo.js';
+import { GOAL_JOBS } from './goal-jobs.js';
 import { SELECT_JOBS } from './select-jobs.js';
 import { documentsSchema, traceabilitySchema } from './spec-documents.js';
 import { specRequestSchema } from './spec-request.js';
@@ -77,6 +78,7 @@ export const JOBS = {
   timer: { queue: 'work', input: z.object({ dueAtMs: z.number() }), output: z.object({}) },
   ...PLAN_JOBS,
   ...SELECT_JOBS,
+  ...GOAL_JOBS,
   ...DIGEST_JOBS,
   ...AGENT_JOBS,
   ...TOURNAMENT_JOBS,

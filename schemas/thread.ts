@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { auditEntrySchema } from './audit.js';
 import { eventSchema } from './event.js';
 import { offerPartSchema } from './message.js';
 import { personSchema } from './person.js';
@@ -40,6 +41,7 @@ export const threadSchema = z.object({
   /** Every label that has been on offer, so that one typed too late is never filed as an answer. */
   labels: z.array(z.string()),
   jobs: z.array(runningJobSchema),
+  audit: z.array(auditEntrySchema),
   cancelled: z.boolean(),
   /** What arrived while it was cancelled, to be handled if it is resumed. */
   held: z.array(eventSchema),

@@ -10,6 +10,7 @@ import type { SpecRequest } from '../../schemas/spec-request.js';
 import type { Flow } from '../conversation/flow.js';
 import { counted, excerpt, join, md, mention, note, text, type Rich } from '../slack/markup.js';
 import { isChatter } from '../thread/chatter.js';
+import { AUDIT } from '../thread/audit.js';
 import { defineFlow, type State } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import type { Script } from '../thread/script.js';
@@ -54,8 +55,11 @@ function showResult(turn: Turn, data: AgentsData, pick: AgentPick): void {
     ...(pick.skill ? [text(md`Skill: ${pick.skill}`)] : []),
     ...remarks.map(note),
   ];
-  if (offers.length > 0) turn.ask('agents_done', [...parts, buttons(offers)]);
-  else turn.post('agents_done', parts);
+  const names = pick.agents.map(({ name }) => name).join(', ');
+  if (pick.source === 'default')
+    turn.audit.assumed('no source named an installed agent', `Use the defaults: ${names}`);
+  turn.audit.note('DELEGATE', `${names}, from the source "${pick.source}".`);
+  turn.ask('agents_done', [...parts, buttons(offers, [AUDIT])]);
 }
 
 function lookUp(turn: Turn, { request: { task, top, categories } }: AgentsData): void {

@@ -1,6 +1,7 @@
 import type { Answer, Ask, Question, Transcript } from '../../schemas/interview.js';
 import type { Offer, Part } from '../../schemas/message.js';
 import { counted, md, note, text } from '../slack/markup.js';
+import { AUDIT } from '../thread/audit.js';
 import { CANCEL } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import { HAND_OVER } from '../thread/ownership.js';
@@ -45,6 +46,10 @@ export class Dialogue {
     const ask = this.takeUp() ?? interview.next();
     if (!ask) return this.end('complete', lead);
     if (turns >= interview.maxTurns) {
+      this.turn.audit.assumed(
+        `the limit of ${turns} questions was reached`,
+        'Stop asking, and write what there is',
+      );
       return this.end('limit', [
         ...lead,
         text(`That's the limit of ${counted(turns, 'question')}, so I'll write up what we have.`),
@@ -98,13 +103,13 @@ export class Dialogue {
       UNDO,
       this.finishOffer(),
     ];
-    const key = this.turn.ask(question.topic, [
+    const key = this.turn.ask(interview.messageTopic?.(question) ?? question.topic, [
       ...lead,
       ...above,
       text(question.text),
       ...(choices.length > 0 ? [buttons(choices)] : []),
       ...below,
-      buttons(offers, [...(lastAnswer(transcript) ? [MOVE] : []), HAND_OVER, CANCEL]),
+      buttons(offers, [...(lastAnswer(transcript) ? [MOVE] : []), HAND_OVER, AUDIT, CANCEL]),
     ]);
     transcript.current = question.id;
     transcript.screens.push({ key, question: question.id });
@@ -128,6 +133,7 @@ export class Dialogue {
     transcript.warned = true;
     const key = this.turn.ask('turn_warning', [
       ...lead,
+      ...interview.frame(undefined).above,
       text(
         md`We're ${answeredQuestions(transcript).length} questions in, with ${counted(turnsLeft, 'turn')} left. Go on, or stop here?`,
       ),

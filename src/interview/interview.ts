@@ -30,8 +30,10 @@ export interface Interview {
   pressing?(): Ask | undefined;
   word(ask: Ask): Wording;
   read(question: Ask, text: string): Reading;
-  /** What stands above and below a question: a summary, a scoreboard, progress. */
-  frame(question: Question): { above: Part[]; below: Part[] };
+  /** The topic that its message carries, where that isn't the question's own. */
+  messageTopic?(question: Question): string;
+  /** What stands above and below a question, or the warning: a summary, a scoreboard, progress. */
+  frame(question: Question | undefined): { above: Part[]; below: Part[] };
   offers?(question: Question): Offer[];
   /** Takes over when the questions end. `lead` acknowledges the last answer. Returns its message's key, if any. */
   finish(lead: Part[]): string | undefined;

@@ -88,9 +88,11 @@ export function obey(dialogue: Dialogue, action: Action): boolean {
       move(dialogue, questionById(transcript, argument), by);
       return true;
     case 'continue':
+      turn.audit.confirmed(by, 'Continue past the turn warning');
       dialogue.proceed();
       return true;
     case 'finish':
+      turn.audit.confirmed(by, `${dialogue.interview.finishLabel}, with questions left`);
       dialogue.end('asked');
       return true;
     default:

@@ -3,7 +3,9 @@ import type { Offer, Part } from '../../schemas/message.js';
 import type { Person } from '../../schemas/person.js';
 import type { PickData } from '../../schemas/pick.js';
 import type { Decision, Table } from '../../schemas/select-jobs.js';
+import { savedLines } from '../repo/saved.js';
 import { excerpt, join, md, note, text } from '../slack/markup.js';
+import { AUDIT } from '../thread/audit.js';
 import { buttons } from '../thread/offers.js';
 import type { Turn } from '../thread/turn.js';
 import { rank } from './finding.js';
@@ -123,7 +125,7 @@ export function onWritten(
     return;
   }
 
-  const { target, path, commit } = output;
+  const { target } = output;
   data.phase = 'decided';
   data.written = {
     selection: output.selection,
@@ -131,17 +133,14 @@ export function onWritten(
     rationale: target?.rationale ?? '',
   };
   const what = target ? md`picked ${targetName(target)} for` : md`skipped`;
-  const where = [
-    md`Saved as \`${path}\``,
-    ...(commit ? [md`Committed to \`${commit.branch}\`${commit.pushed ? ', and pushed' : ''}`] : []),
-    ...(commit?.pushError ? [md`The push failed. ${commit.pushError}`] : []),
-  ];
+  const chosen = decision.targetId === null ? 'Skip this run' : `Pick ${decision.targetId}`;
+  turn.audit.confirmed(decision.by, `${chosen}${decision.rationale ? `: ${decision.rationale}` : ''}`);
   turn.upload([{ name: 'selection.json', content: output.text }]);
   turn.ask('select_done', [
     text(
       md`${decision.by.name} ${what} ${excerpt(table.company, 80)}.${decision.rationale ? md`\n> ${excerpt(decision.rationale, 500)}` : ''}`,
     ),
-    note(join(where)),
-    buttons([...(target ? [START_SPEC] : []), CHANGE]),
+    note(join(savedLines(output))),
+    buttons([...(target ? [START_SPEC] : []), CHANGE], [AUDIT]),
   ]);
 }

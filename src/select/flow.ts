@@ -15,6 +15,8 @@ import { openGiven, rank, showRuns, UPLOAD, UPLOAD_FORM } from './finding.js';
 import { onReply } from './replies.js';
 import { closedParts, fullText } from './table.js';
 
+const WARNINGS_AUDITED = 20;
+
 const STATUS: Record<PickData['phase'], [Summary['status'], string]> = {
   finding: ['waiting', 'choosing a run'],
   lost: ['cancelled', 'no file found'],
@@ -53,8 +55,22 @@ function begin(turn: Turn, { request: given, by, repo }: StartEvent): PickData {
   return data;
 }
 
+function auditTable({ audit }: Turn, { verdict, sortedBy, mode, candidates, hidden, warnings }: Table): void {
+  audit.derived("the file's verdict", verdict === 'BUILD' ? 'Offer its targets' : `Stop at ${verdict}`);
+  if (candidates[0])
+    audit.derived(
+      mode ? `its mode, ${mode}` : 'its schema_version',
+      `Rank by ${sortedBy}, which puts ${candidates[0].id} first`,
+    );
+  if (hidden.length > 0)
+    audit.assumed('their confidence is below 0.5', `Hide ${hidden.map(({ id }) => id).join(', ')}`);
+  for (const warning of warnings.slice(0, WARNINGS_AUDITED))
+    audit.note('WARNING', `${warning} Check the file.`);
+}
+
 function onTable(turn: Turn, data: PickData, table: Table): void {
   table.company ||= 'Unnamed company';
+  if (data.table?.digest !== table.digest) auditTable(turn, table);
   const hasChanged = data.table !== null && data.table.digest !== table.digest;
   if (hasChanged) {
     // A Pick button names a rank, which means another target now.
@@ -105,6 +121,7 @@ function act(turn: Turn, data: PickData, action: Action): void {
         ? decide(turn, data, table, by, null, action.text)
         : askWhy(turn, data, by);
     case 'defer':
+      turn.audit.confirmed(by, 'Defer');
       data.phase = 'deferred';
       data.skipper = null;
       turn.retire();
@@ -114,6 +131,7 @@ function act(turn: Turn, data: PickData, action: Action): void {
       );
     case 'confirm':
       if (!proposal) return;
+      if (proposal.replaces) turn.audit.confirmed(by, 'Replace the selection that was there');
       return write(
         turn,
         data,
@@ -131,6 +149,7 @@ function act(turn: Turn, data: PickData, action: Action): void {
       if (Number(argument) !== table.page) return rank(turn, source, Number(argument));
       return turn.upload([{ name: `targets-page-${table.page}.txt`, content: fullText(table) }]);
     case 'change':
+      turn.audit.confirmed(by, 'Reopen the decision');
       data.phase = 'open';
       turn.retire();
       return rank(turn, source);

@@ -27,10 +27,14 @@ export function onAction(dialogue: Dialogue, data: SpecData, action: Action): vo
         [],
       );
     case 'proceed':
+      for (const { message } of runGate(data).warnings)
+        turn.audit.confirmed(action.by, `Proceed although: ${message}`);
       return startHandoff(turn, data);
     case 'replace_state':
+      turn.audit.confirmed(action.by, "Replace the repository's own state.json on the branch");
       return startHandoff(turn, data, true);
     case 'park':
+      turn.audit.confirmed(action.by, 'Park the draft');
       return park(turn, data);
     case 'unpark':
     case 'back':
@@ -46,13 +50,15 @@ function onReviewAction(dialogue: Dialogue, data: SpecData, action: Action): boo
   const confirmer = { by: action.by.name, person: action.by };
   switch (action.name) {
     case 'confirm':
-      data.confirmed.push({ digest: reviewing.digest, ...confirmer });
+    case 'confirm_all': {
+      const pages = unconfirmedPages(data).filter(
+        ({ digest }) => action.name === 'confirm_all' || digest === reviewing.digest,
+      );
+      data.confirmed.push(...pages.map(({ digest }) => ({ digest, ...confirmer })));
+      dialogue.turn.audit.confirmed(action.by, `Confirm: ${pages.map(({ title }) => title).join('; ')}`);
       dialogue.proceed();
       return true;
-    case 'confirm_all':
-      data.confirmed.push(...unconfirmedPages(data).map(({ digest }) => ({ digest, ...confirmer })));
-      dialogue.proceed();
-      return true;
+    }
     case 'revisit':
       dialogue.reopen(revisitQuestions(data, reviewing.section), []);
       return true;

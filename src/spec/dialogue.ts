@@ -34,6 +34,8 @@ function passGate(dialogue: Dialogue, data: SpecData, lead: Part[]): string | un
   const { turn } = dialogue;
   const { failures, warnings } = runGate(data);
   if (failures.length > 0) {
+    for (const { message } of failures)
+      turn.audit.note('WARNING', `${message} Answer it, or park the draft.`);
     dialogue.reopen(
       failures.map((failure) => repairOf(data, failure)),
       [...lead, failureNotice(failures)],
@@ -41,6 +43,11 @@ function passGate(dialogue: Dialogue, data: SpecData, lead: Part[]): string | un
     return undefined;
   }
   if (warnings.length > 0 && !data.request.config.auto_mode) return showWarnings(turn, warnings, lead);
+  if (data.request.config.auto_mode) {
+    for (const passedBy of ['the review', ...warnings.map(({ message }) => message)]) {
+      turn.audit.assumed('auto mode is on', `Go on past ${passedBy}`);
+    }
+  }
   const passed =
     warnings.length > 0 ? [text('Auto mode goes on past these warnings:'), findingList(warnings)] : [];
   if (lead.length + passed.length > 0) turn.post('notice', [...lead, ...passed]);

@@ -5,9 +5,11 @@ import { DOCUMENT_FILES, type Documents } from '../../schemas/spec-documents.js'
 import type { SpecData } from '../../schemas/spec.js';
 import { answeredQuestions } from '../interview/transcript.js';
 import { counted, join, listed, md, note, text } from '../slack/markup.js';
+import { AUDIT } from '../thread/audit.js';
 import { CANCEL } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import type { Turn } from '../thread/turn.js';
+import { auditSpec } from './audit.js';
 import { renderDocuments, slugOf, traceabilityOf } from './documents/index.js';
 import { nameOf, specOf } from './draft.js';
 import { PARK } from './gate.js';
@@ -96,6 +98,8 @@ export function onHandoff(
   const spec = specOf(data);
   const { git, docsDir, agents = [], planners = [] } = output;
   data.planners = planners;
+  auditSpec(turn.audit, data, spec);
+  if (agents.length > 0) turn.audit.note('DELEGATE', `Agents that suit the spec: ${listed(agents)}.`);
   const sizes = [
     counted(spec.stories.length, 'story', 'stories'),
     counted(Object.keys(input.traceability.acceptance_criteria).length, 'criterion', 'criteria'),
@@ -120,7 +124,7 @@ export function onHandoff(
     text(join(where)),
     ...(agents.length > 0 ? [text(md`Agents for this work: ${listed(agents)}.`)] : []),
     note(join([...(git ? [md`Worktree: \`${git.worktree}\``] : []), md`Documents: \`${docsDir}\``])),
-    buttons([...planOffers(data), ...(git ? [CLEAN_UP] : [])]),
+    buttons(planOffers(data), [...(git ? [CLEAN_UP] : []), AUDIT]),
   ]);
   autoStartPlanner(turn, data);
 }

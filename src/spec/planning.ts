@@ -77,6 +77,9 @@ export function onPlan(
     criteria.size > 0
       ? `, covering ${criteria.size > 1 ? `all ${criteria.size} criteria` : 'its one criterion'}`
       : '';
+  if (data.planAskedBy) turn.audit.confirmed(data.planAskedBy, 'Plan the tasks');
+  turn.audit.derived('User Stories', `${counted(tasks.length, 'task')}${coverage}`);
+  for (const { id, agent } of tasks) if (agent) turn.audit.note('DELEGATE', `Task ${id} suits ${agent}.`);
   turn.retire(SLOT);
   for (const { id } of [PLAN, BUILT_IN]) turn.withdraw(id);
   turn.upload([

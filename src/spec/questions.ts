@@ -118,9 +118,12 @@ export function readReply(data: SpecData, ask: Ask, text: string): Reading {
   return { facts: facts.map((fact) => (fact === heir ? { ...fact, replaces: vague.id } : fact)) };
 }
 
-export function frameQuestion(data: SpecData, question: Question): { above: Part[]; below: Part[] } {
+export function frameQuestion(
+  data: SpecData,
+  question: Question | undefined,
+): { above: Part[]; below: Part[] } {
   const { transcript } = data;
-  if (transcript.ended) return { above: [], below: [] };
+  if (transcript.ended || !question) return { above: [], below: [] };
   const coverage = new Coverage(transcript);
   const number = coverage.turns + 1;
   const { covered } = coverage;

@@ -4,6 +4,7 @@ import type { SpecData } from '../../schemas/spec.js';
 import { UNDO } from '../interview/dialogue.js';
 import { liveFacts } from '../interview/transcript.js';
 import { counted, excerpt, join, md, note, text } from '../slack/markup.js';
+import { AUDIT } from '../thread/audit.js';
 import { CANCEL } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import { HAND_OVER } from '../thread/ownership.js';
@@ -56,7 +57,7 @@ export function showReview(turn: Turn, data: SpecData, lead: Part[]): string | u
     note(
       `Review ${pages.indexOf(page) + 1} of ${pages.length} · ${pages.length - waiting.length} confirmed · ${turn.thread.owner.name} confirms`,
     ),
-    buttons([CONFIRM, EDIT, REVISIT, CONFIRM_ALL], [UNDO, HAND_OVER, CANCEL]),
+    buttons([CONFIRM, EDIT, REVISIT, CONFIRM_ALL], [UNDO, HAND_OVER, AUDIT, CANCEL]),
   ]);
 }
 

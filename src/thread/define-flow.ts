@@ -4,6 +4,7 @@ import type { Offer } from '../../schemas/message.js';
 import { type Thread, threadSchema } from '../../schemas/thread.js';
 import type { Flow } from '../conversation/flow.js';
 import { md, text } from '../slack/markup.js';
+import { AUDIT } from './audit.js';
 import { isChatter } from './chatter.js';
 import { onJobEvent, retryFailedJobs } from './jobs.js';
 import { lapsedLabel, type Match, matchClick, matchTyped, wasShown } from './match.js';
@@ -26,6 +27,7 @@ export function defineFlow<Data>(script: Script<Data>): Flow<State<Data>> {
     schema: z.object({ thread: threadSchema, data: script.schema }),
     begin(event, scene) {
       const turn = new Turn(newThread(event), scene, event.atMs);
+      turn.audit.confirmed(event.by, `Start this ${script.name}${event.repo ? ` in ${event.repo}` : ''}`);
       const data = script.begin(turn, event);
       return { state: { thread: turn.thread, data }, effects: turn.effects };
     },
@@ -67,6 +69,7 @@ function newThread({ by, atMs, repo }: StartEvent): Thread {
     outcomes: [],
     labels: [],
     jobs: [],
+    audit: [],
     cancelled: false,
     held: [],
   };
@@ -114,6 +117,7 @@ class Dispatch<Data> {
       TAKE_OVER,
       HAND_OVER,
       CANCEL,
+      AUDIT,
       ...(thread.cancelled ? [] : (script.standing?.(data) ?? [])),
     ];
     const match = matchTyped(thread, standing, event);
@@ -151,7 +155,10 @@ class Dispatch<Data> {
       case CANCEL.id:
         return this.cancel(action);
       case RESUME.id:
+        turn.audit.confirmed(action.by, 'Resume');
         return this.resume();
+      case AUDIT.id:
+        return turn.upload([{ name: 'audit.txt', content: turn.audit.toString() }]);
       case 'retry':
         return retryFailedJobs(turn);
       default:
@@ -169,6 +176,7 @@ class Dispatch<Data> {
     if (obstacle) return turn.whisper(by, obstacle);
     for (const { slot } of thread.prompts) turn.retire(slot);
     thread.cancelled = true;
+    turn.audit.confirmed(by, 'Cancel');
     turn.ask('notice', [
       text(md`${by.name} cancelled this. What was said is kept, in case you want it back.`),
       buttons([RESUME]),

@@ -13,7 +13,7 @@ const BAR_CELLS = 10;
 const ERROR_SLOT = 'error';
 const RETRY: Offer = { id: 'retry', label: 'Retry', style: 'primary', words: ['try again'] };
 
-function bar(share: number): string {
+export function bar(share: number): string {
   const full = Math.round(share * BAR_CELLS);
   return '█'.repeat(full) + '░'.repeat(BAR_CELLS - full);
 }
@@ -29,6 +29,7 @@ export function onJobEvent<Data>(script: Script<Data>, turn: Turn, data: Data, e
     turn.update(job.progressKey, { topic: 'notice', parts: [note(`${ending}: ${job.doing}.`)] });
   turn.thread.jobs = turn.thread.jobs.filter((other) => other !== job);
   if (event.type === 'job_done') return script.jobDone(turn, data, resultOf(job, event.result));
+  turn.audit.note('WARNING', `Couldn't ${job.doing || 'finish a job'}. ${event.error}`);
   if (script.jobFailed?.(turn, data, event)) return;
 
   turn.thread.jobs.push({ ...job, failed: true });

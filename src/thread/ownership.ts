@@ -52,6 +52,7 @@ export function takeOver(turn: Turn, { by }: Action): void {
   const { owner } = turn.thread;
   if (by.id === owner.id) turn.whisper(by, 'You already own this.');
   else if (mayTakeOver(turn, by)) {
+    turn.audit.confirmed(by, `Take over from ${owner.name}`);
     setOwner(turn, by);
     turn.say(md`${mention(by.id)} took this over from ${mention(owner.id)}.`);
   } else {
@@ -68,6 +69,7 @@ export function handOver(turn: Turn, { by, people = [] }: Action): void {
   else if (heir.access !== 'member') turn.whisper(by, md`${heir.name} is a guest here, and can't own this.`);
   else if (heir.id === by.id) turn.whisper(by, 'You already own this.');
   else {
+    turn.audit.confirmed(by, `Hand over to ${heir.name}`);
     setOwner(turn, heir);
     turn.say(md`${by.name} handed this over to ${mention(heir.id)}.`);
   }

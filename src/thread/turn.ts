@@ -6,6 +6,7 @@ import type { Person } from '../../schemas/person.js';
 import type { Prompt, Thread } from '../../schemas/thread.js';
 import type { Scene } from '../conversation/flow.js';
 import { type Inline, note, text } from '../slack/markup.js';
+import { Audit } from './audit.js';
 import { offersIn, withoutOffers } from './offers.js';
 
 const MAIN_SLOT = 'main';
@@ -16,12 +17,15 @@ export class Turn {
   readonly effects: Effect[] = [];
   /** Who did what. It takes the place of the buttons of each prompt that this turn retires. */
   outcome: string | undefined;
+  readonly audit: Audit;
 
   constructor(
     readonly thread: Thread,
     readonly scene: Scene,
     readonly atMs: number,
-  ) {}
+  ) {
+    this.audit = new Audit(thread.audit, atMs);
+  }
 
   post(topic: string, parts: Part[]): string {
     const key = this.nextKey();
@@ -106,6 +110,7 @@ export class Turn {
   start(flow: string, request: unknown, by: Person): void {
     const { atMs, thread } = this;
     const event: StartEvent = { type: 'start', atMs, by, flow, request, repo: thread.repo, files: [] };
+    this.audit.confirmed(by, `Go on to a ${flow}, in a new thread`);
     this.effects.push({ type: 'start', id: this.nextKey(), event });
   }
 

@@ -2,7 +2,7 @@ import type { Fact } from '../../../schemas/fact.js';
 import { oneLine, withoutStop } from '../../interview/lists.js';
 import { isEnglish, lowerFirst, upperFirst } from '../reading/english.js';
 import { spelled } from '../reading/spelling.js';
-import type { Basis, Statement } from './model.js';
+import type { Basis, Spec, Statement } from './model.js';
 
 export function phrase(text: string): string {
   return upperFirst(isEnglish(text) ? spelled(text) : oneLine(text));
@@ -156,4 +156,23 @@ export function choiceStatements(facts: Fact[], topic: string): Statement[] {
       );
     }),
   );
+}
+
+/** Everything that the documents state, once each. */
+export function statementsOf(spec: Spec): Statement[] {
+  const { adr, design } = spec;
+  const { models, contracts, ...prose } = design;
+  return [
+    ...new Set([
+      ...(spec.summary ? [spec.summary] : []),
+      ...[spec.problem, spec.users, spec.scope, spec.goals, spec.nonGoals, spec.constraints].flat(),
+      ...spec.metrics.map(({ metric, basis }) => ({ text: metric, basis })),
+      ...spec.stories.flatMap((story) => [story, ...story.criteria]),
+      ...[adr.context, adr.options, adr.decision, adr.positive, adr.negative].flat(),
+      ...Object.values(prose).flat(),
+      ...models.map(({ name, basis }) => ({ text: name ?? 'Fields', basis })),
+      ...contracts.map(({ signature, basis }) => ({ text: signature, basis })),
+      ...spec.screens.map(({ name, basis }) => ({ text: name, basis })),
+    ]),
+  ];
 }

@@ -6,6 +6,7 @@ import type { TournamentResult } from '../../../schemas/tournament-jobs.js';
 import type { TournamentData } from '../../../schemas/tournament-thread.js';
 import { type Outcome, outcomeSchema, type Scorer } from '../../../schemas/tournament.js';
 import { bullets, counted, excerpt, join, listed, md, note, text } from '../../slack/markup.js';
+import { AUDIT } from '../../thread/audit.js';
 import { buttons } from '../../thread/offers.js';
 import type { Action } from '../../thread/script.js';
 import type { Turn } from '../../thread/turn.js';
@@ -96,6 +97,9 @@ export function showResult(
     ...specOffers(leaders),
     ...(scorer.kind === 'weighted' ? [CHANGE_WEIGHTS] : []),
   ];
+  const verdict = tiedCount > 0 ? `A tie between ${tied}` : `${titled(winner.candidate)} wins`;
+  turn.audit.note('INSIGHT', `${verdict}, at ${points}, by ${describeScorer(scorer)}. Nothing is picked.`);
+  for (const line of result.notes) turn.audit.note('THOUGHT', line);
   turn.ask('tournament_done', [
     text(
       tiedCount > 0
@@ -109,7 +113,7 @@ export function showResult(
     note(
       `This is a recommendation, and nothing is picked. The full standings are in standings.csv${unoffered > 0 ? `, with the ${counted(unoffered, 'tied candidate')} that I have no button for` : ''}.`,
     ),
-    buttons(offers),
+    buttons(offers, [AUDIT]),
   ]);
   turn.upload(result.files);
 }

@@ -83,6 +83,7 @@ function close(turn: Turn, data: TournamentData, vote: Vote, outcome: string): v
 export function closeIfDue(turn: Turn, data: TournamentData): boolean {
   const { phase, vote } = data;
   if (phase !== 'voting' || !vote || turn.atMs < vote.deadlineMs) return false;
+  turn.audit.derived('the deadline', `Close the vote, with ${counted(countOf(vote), 'ballot')}`);
   close(turn, data, vote, 'The vote closed at its deadline');
   return true;
 }
@@ -117,6 +118,7 @@ function setCriteria(
   const criteria = splitList(values?.['criteria'] ?? typed);
   checkPaper({ names: vote.names, criteria });
   // A new message, so that a ballot opened on the old criteria can't count for the new ones.
+  turn.audit.confirmed(by, `Vote on: ${criteria.join(', ')}`);
   turn.outcome = `${by.name} changed the criteria`;
   const prompt = turn.prompt();
   if (prompt) prompt.parts = [];
@@ -151,8 +153,10 @@ export function actOnVote(turn: Turn, data: TournamentData, vote: Vote, action: 
   if (data.phase !== 'voting') return turn.whisper(by, 'The vote is closed. *Reopen* it first.');
   if (name === VOTE.id) cast(turn, vote, action);
   else if (name === CRITERIA.id) setCriteria(turn, data, vote, action);
-  else if (countOf(vote) > 0) close(turn, data, vote, `${by.name} closed the vote`);
-  else
+  else if (countOf(vote) > 0) {
+    turn.audit.confirmed(by, `Close the vote, with ${counted(countOf(vote), 'ballot')}`);
+    close(turn, data, vote, `${by.name} closed the vote`);
+  } else
     turn.whisper(
       by,
       'Nobody has voted yet, so there is nothing to count. *Cancel* ends it without a result.',

@@ -82,6 +82,10 @@ export function weigh(
     );
   turn.outcome = `${by.name} set the weights`;
   turn.retire();
+  turn.audit.confirmed(
+    by,
+    `Weights: ${weights.map(({ column, weight }) => `${column}=${weight}`).join(', ')}`,
+  );
   data.weights = weights;
   run(turn, data, { kind: 'stored', handle, weights });
 }
