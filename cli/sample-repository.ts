@@ -5,26 +5,52 @@ import { fileURLToPath } from 'node:url';
 import type { RepoConfig } from '../schemas/settings.js';
 import { Git } from '../src/repo/git.js';
 
-const NAME = 'larkspur-tea';
 /** This file runs from `dist/cli` once built, and from `cli` under tsx. */
 const EXAMPLES = fileURLToPath(
   new URL(`${import.meta.url.endsWith('.ts') ? '..' : '../..'}/examples`, import.meta.url),
 );
 
-/** A short history for the scan to read: each commit's subject, and what it adds. */
-const COMMITS: [subject: string, ...paths: string[]][] = [
-  ['Set up the shop', 'README.md', 'AGENTS.md', 'package.json', 'migrations', 'src/database.ts'],
-  ['List the teas that are in stock', 'src/catalog'],
-  ['Make shipping free from 40 euros', 'src/cart', 'test', 'docs'],
-  ['Add research on six suppliers', 'runs'],
-  ['Take card payments through Stripe', '.'],
-];
+interface Sample {
+  name: string;
+  author: string;
+  /** Folders of `examples/`, each with its place in the repository. */
+  copies: Record<string, string>;
+  /** A short history for the scan to read: each commit's subject, and what it adds. */
+  commits: [subject: string, ...paths: string[]][];
+}
+
+const SHOP: Sample = {
+  name: 'larkspur-tea',
+  author: 'Larkspur Tea',
+  copies: { 'web-shop': '.', runs: 'runs' },
+  commits: [
+    ['Set up the shop', 'README.md', 'AGENTS.md', 'package.json', 'migrations', 'src/database.ts'],
+    ['List the teas that are in stock', 'src/catalog'],
+    ['Make shipping free from 40 euros', 'src/cart', 'test', 'docs'],
+    ['Add research on six suppliers', 'runs'],
+    ['Take card payments through Stripe', '.'],
+  ],
+};
+
+const CAMERA: Sample = {
+  name: 'kestrel-soc',
+  author: 'Kestrel',
+  copies: { 'camera-soc': '.' },
+  commits: [['Outline the image pipeline', '.']],
+};
 
 /** The example shop as a git repository in `folder`. It is made once, so earlier branches stay. */
 export async function sampleRepository(folder: string): Promise<RepoConfig> {
-  const root = join(folder, NAME);
-  await (existsSync(root) ? addRuns(root) : create(folder, root));
-  return { name: NAME, kind: 'path', source: root, push: false, channels: ['*'] };
+  const root = join(folder, SHOP.name);
+  await (existsSync(root) ? addRuns(root) : create(SHOP, folder, root));
+  return { name: SHOP.name, kind: 'path', source: root, push: false, channels: ['*'] };
+}
+
+/** The example hardware project, likewise, for one channel. */
+export async function hardwareRepository(folder: string, channel: string): Promise<RepoConfig> {
+  const root = join(folder, CAMERA.name);
+  if (!existsSync(root)) await create(CAMERA, folder, root);
+  return { name: CAMERA.name, kind: 'path', source: root, push: false, channels: [channel] };
 }
 
 /** Adds the example discovery files that are missing, and keeps edits and selections. */
@@ -32,21 +58,22 @@ function addRuns(root: string): Promise<void> {
   return cp(join(EXAMPLES, 'runs'), join(root, 'runs'), { recursive: true, force: false });
 }
 
-async function create(folder: string, root: string): Promise<void> {
+async function create({ author, copies, commits }: Sample, folder: string, root: string): Promise<void> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const draft = await mkdtemp(`${root}-draft-`);
   try {
-    await cp(join(EXAMPLES, 'web-shop'), draft, { recursive: true });
-    await addRuns(draft);
+    for (const [from, to] of Object.entries(copies)) {
+      await cp(join(EXAMPLES, from), join(draft, to), { recursive: true });
+    }
     const git = new Git(draft);
     await git.run(['init', '--initial-branch=main']);
-    for (const [subject, ...paths] of COMMITS) {
+    for (const [subject, ...paths] of commits) {
       await git.run(['add', '--force', '--', ...paths]);
       await git.run([
         '-c',
-        'user.name=Larkspur Tea',
+        `user.name=${author}`,
         '-c',
-        'user.email=shop@example.com',
+        'user.email=team@example.com',
         'commit',
         '--no-gpg-sign',
         '-m',

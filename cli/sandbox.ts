@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { RepoConfig, Settings } from '../schemas/settings.js';
 import { loadSettings } from '../src/settings/load.js';
-import { sampleRepository } from './sample-repository.js';
+import { hardwareRepository, sampleRepository } from './sample-repository.js';
 import { runUntilSignal } from './signals.js';
 import { Teardown } from './teardown.js';
 
 const SAMPLE_IDEA = 'Let customers save their cart for later';
+const HARDWARE_CHANNEL = 'CHARDWARE';
 
 export function registerSandbox(program: Command): void {
   program
@@ -40,15 +41,18 @@ async function assemble(settings: Settings, teardown: Teardown): Promise<void> {
   const { host, port } = settings;
   const dataDir = join(settings.dataDir, 'sandbox');
   const docsDir = settings.docsDirIsSet ? settings.docsDir : join(dataDir, 'docs');
-  const configured =
-    settings.repositories.length > 0 ? settings.repositories : [await sampleRepository(dataDir)];
   // A real workspace's channel ids mean nothing here, and anyone can pose as someone on an allow-list.
-  const repositories = configured.map((repo): RepoConfig => ({
+  const configured = settings.repositories.map((repo): RepoConfig => ({
     ...repo,
     push: false,
     planner: undefined,
     channels: ['*'],
   }));
+  // A channel works on the first repository that it is allowed.
+  const repositories =
+    configured.length > 0
+      ? configured
+      : await Promise.all([hardwareRepository(dataDir, HARDWARE_CHANNEL), sampleRepository(dataDir)]);
 
   const hints = [
     { channel: 'CGENERAL', text: `/discover ${SAMPLE_IDEA}`, about: 'Start a spec interview' },
@@ -62,6 +66,11 @@ async function assemble(settings: Settings, teardown: Teardown): Promise<void> {
       channel: 'CGENERAL',
       text: '/discover agents speed up the slow SQL query for orders',
       about: 'Find specialist agents for a task',
+    },
+    {
+      channel: HARDWARE_CHANNEL,
+      text: '/discover goal A fast noise filter for the image pipeline',
+      about: 'Clarify a hardware goal',
     },
     { channel: 'CGENERAL', text: '/discover help', about: 'See what the bot can do' },
   ];
@@ -99,13 +108,16 @@ async function assemble(settings: Settings, teardown: Teardown): Promise<void> {
   );
   teardown.add(() => service.stop());
 
-  const places = repositories.map(({ name, kind, source }) => (kind === 'path' ? source : name));
+  const places = repositories.map(
+    ({ name, kind, source, channels }) =>
+      `${kind === 'path' ? source : name}${channels.includes(HARDWARE_CHANNEL) ? ' (#hardware)' : ''}`,
+  );
   console.log(`
 The sandbox is running. It is a stand-in for Slack, and it never pushes.
 
   Open        ${slack.url}
   Type        /discover ${SAMPLE_IDEA}
-  Repository  ${places.join(', ')}
+  Repository  ${places.join('\n              ')}
   Documents   ${docsDir}
 
 Ctrl-C stops it. To use a real workspace, see docs/slack-setup.md.`);

@@ -8,6 +8,7 @@ import { listen } from '../handlers/http.js';
 import { registerListeners } from '../handlers/listeners.js';
 import { agentProcessors } from '../jobs/agents.js';
 import { digestProcessors } from '../jobs/digest.js';
+import { goalProcessors } from '../jobs/goal.js';
 import { planProcessor } from '../jobs/plan.js';
 import { JobQueues } from '../jobs/queues.js';
 import { repoProcessors } from '../jobs/repo.js';
@@ -110,6 +111,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       plan: planProcessor({ settings, repositories, now, stopping: stopping.signal }),
       ...selectProcessors(discoveries),
       ...agentProcessors(repositories, logger),
+      ...goalProcessors(repositories, settings),
       ...timerProcessors,
       ...digestProcessors({ redis, conversations, discoveries, interview, now }),
     };

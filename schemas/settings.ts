@@ -45,6 +45,7 @@ export const environmentSchema = z.object({
   DISCOVER_DOCS_DIR: z.string().optional(),
   DISCOVER_REPO: z.string().optional(),
   DISCOVER_CONFIG: z.string().optional(),
+  RAT_PROJECT_ROOT: z.string().optional(),
   LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -81,6 +82,8 @@ export interface Settings {
   docsDir: string;
   /** False when `docsDir` is the default, which the sandbox replaces with a folder of its own. */
   docsDirIsSet: boolean;
+  /** Where goal interviews work, unless the command or the repository says otherwise. */
+  projectRoot?: string | undefined;
   logLevel: (typeof LOG_LEVELS)[number];
   repositories: RepoConfig[];
   admins: string[];

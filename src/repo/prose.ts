@@ -16,7 +16,7 @@ const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 const plain = (node: Nodes): string =>
   oneLine(toString(node, { includeHtml: false, includeImageAlt: false }));
 
-function blocksOf(markdown: string): Nodes[] {
+export function blocksOf(markdown: string): Nodes[] {
   const head = markdown.slice(0, MAX_PARSED_CHARACTERS);
   const whole = head.length < markdown.length ? head.slice(0, head.lastIndexOf('\n') + 1) : head;
   try {

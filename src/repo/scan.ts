@@ -16,13 +16,13 @@ const MAX_COMMITS = 10;
 const MAX_SUBJECT_LENGTH = 200;
 
 /** The context is a help, not a need: a file that is missing, unreadable, huge or outside is passed over. */
-function read(root: string, file: string): Promise<string | undefined> {
+export function readIfThere(root: string, file: string): Promise<string | undefined> {
   return confine(root, file)
     .then((path) => readTextFile(path))
     .catch(() => undefined);
 }
 
-async function list(root: string, folder: string): Promise<string[]> {
+export async function listFolder(root: string, folder: string): Promise<string[]> {
   const entries = await confine(root, folder)
     .then((path) => readdir(path, { withFileTypes: true }))
     .catch(() => []);
@@ -39,7 +39,7 @@ function firstOfEach<Item>(items: Item[], keyOf: (item: Item) => string): Item[]
 async function readManifests(root: string, topFiles: string[]): Promise<ManifestFacts[]> {
   const found: ManifestFacts[] = [];
   for (const manifest of MANIFESTS) {
-    const text = await read(root, manifest.file);
+    const text = await readIfThere(root, manifest.file);
     if (text !== undefined) found.push(readManifest(manifest, text));
   }
   const language = found[0]?.stack[0];
@@ -53,7 +53,7 @@ async function readManifests(root: string, topFiles: string[]): Promise<Manifest
 async function readConventions(root: string): Promise<RepoContext['conventions']> {
   const rules: RepoContext['conventions'] = [];
   for (const file of RULE_FILES) {
-    const found = rulesIn((await read(root, file)) ?? '').slice(0, MAX_RULES);
+    const found = rulesIn((await readIfThere(root, file)) ?? '').slice(0, MAX_RULES);
     rules.push(...found.map((text) => ({ text, file })));
   }
   return firstOfEach(rules, ({ text }) => text).slice(0, MAX_RULES);
@@ -75,12 +75,12 @@ async function recentCommits(git: Git, from: string | null): Promise<string[]> {
 
 /** Reads what the interview can use. It writes nothing, and runs nothing of the repository's. */
 export async function scanRepository({ config, root, baseCommit }: OpenRepo, git: Git): Promise<RepoContext> {
-  const topFiles = await list(root, '.');
+  const topFiles = await listFolder(root, '.');
   const manifests = await readManifests(root, topFiles);
   const readme = topFiles.find((file) => /^readme(\.(md|markdown|txt|rst))?$/i.test(file));
   const description =
     manifests.find((manifest) => manifest.description)?.description ??
-    introduction((readme && (await read(root, readme))) ?? '');
+    introduction((readme && (await readIfThere(root, readme))) ?? '');
 
   const stack = firstOfEach(
     manifests.flatMap((manifest) => manifest.stack),
@@ -88,7 +88,7 @@ export async function scanRepository({ config, root, baseCommit }: OpenRepo, git
   );
   const modules: string[] = [];
   for (const folder of SOURCE_FOLDERS) {
-    const entries = (await list(root, folder)).slice(0, MAX_ENTRIES_PER_FOLDER);
+    const entries = (await listFolder(root, folder)).slice(0, MAX_ENTRIES_PER_FOLDER);
     modules.push(...entries.map((entry) => `${folder}/${entry}`));
   }
   return {

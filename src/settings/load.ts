@@ -57,6 +57,7 @@ export async function loadSettings(env: Environment, cwd: string): Promise<Setti
     dataDir: absolutePath(set.DISCOVER_DATA_DIR ?? defaultDataDir(values), cwd, values),
     docsDir: docsDirIn(values, cwd),
     docsDirIsSet: set.DISCOVER_DOCS_DIR !== undefined,
+    projectRoot: set.RAT_PROJECT_ROOT && absolutePath(set.RAT_PROJECT_ROOT, cwd, values),
     logLevel: set.LOG_LEVEL,
     ...(await loadConfig({ file: set.DISCOVER_CONFIG, repo: set.DISCOVER_REPO }, cwd, values)),
   };
