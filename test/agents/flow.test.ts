@@ -11,7 +11,7 @@ describe('/discover agents', () => {
     const talk = await Talk.start(world, `agents ${TASK}`);
     expect(talk.topic).toBe('agents_done');
     expect(talk.text).toMatch(/registry:\n1\. \*?Database Tuner.*\nMatched: .*sql/i);
-    expect(talk.buttons).toEqual(['Start spec']);
+    expect(talk.buttons).toEqual(['Start spec', 'Audit']);
 
     const spec = await Talk.openedBy(world, () => talk.person('ben').click(talk.last, 'Start spec'));
     expect(textOf(spec.root)).toContain(TASK);
@@ -21,7 +21,7 @@ describe('/discover agents', () => {
   it('offers to treat a sentence about agents as an idea, with its first word', async () => {
     const world = await startWorld({ repo: REGISTRY });
     const talk = await Talk.start(world, 'agents should see the last five orders');
-    expect(talk.buttons).toEqual(['Treat it as an idea']);
+    expect(talk.buttons).toEqual(['Treat it as an idea', 'Audit']);
     const spec = await Talk.openedBy(world, () => talk.send('ana', 'treat it as an idea.'));
     expect(textOf(spec.root)).toContain('agents should see the last five orders');
 

@@ -148,7 +148,7 @@ describe('a vote on names', () => {
     await talk.say('ana', 'close', DONE);
     expect(talk.text).toContain('A tie');
     expect(talk.text).not.toContain('wins');
-    expect(talk.buttons).toEqual(['Start spec: Search', 'Start spec: Billing']);
+    expect(talk.buttons).toEqual(['Start spec: Search', 'Start spec: Billing', 'Audit']);
     const spec = await Talk.openedBy(world, () => talk.send('ben', 'start spec billing'));
     expect(textOf(spec.root)).toContain('Billing');
     await world.slack.until(() => buttonsOf(talk.posts(DONE)[0] ?? talk.root).length === 1);
@@ -239,7 +239,7 @@ describe('a file', () => {
       repo: { [`${run}/discovery.json`]: discovery },
       until: DONE,
     });
-    expect(talk.buttons).toEqual(['Pick', 'Start spec']);
+    expect(talk.buttons).toEqual(['Pick', 'Start spec', 'Audit']);
     const pick = await Talk.openedBy(world, () => talk.person('ben').click(talk.last, 'Pick'));
     expect(pick.topic).toBe('select_table');
     expect(existsSync(join(world.repo ?? '', run, 'selection.json'))).toBe(false);
