@@ -3,9 +3,12 @@ import type { GoalContext } from '../../../schemas/goal-jobs.js';
 import type { JobInput, JobOutput } from '../../../schemas/job.js';
 import { digestOf } from '../../discovery/selection.js';
 import { decodeText } from '../../files/read.js';
+import { Refusal } from '../../refusal.js';
 import type { Decisions } from '../../repo/decisions.js';
 
 export const GOAL_PATH = 'docs/phase-1-research/goal.md';
+/** The file is kept in the thread's state, and parsed within a turn. */
+const MAX_GOAL_CHARS = 100_000;
 
 type GoalFile = NonNullable<GoalContext['existing']>;
 
@@ -17,7 +20,15 @@ export interface ProjectFiles {
   folder: string;
 }
 
-const fileOf = (bytes: Buffer): GoalFile => ({ text: decodeText(bytes, GOAL_PATH), digest: digestOf(bytes) });
+function fileOf(bytes: Buffer): GoalFile {
+  const text = decodeText(bytes, GOAL_PATH);
+  if (text.length > MAX_GOAL_CHARS) {
+    throw new Refusal(
+      `${GOAL_PATH} has more than ${MAX_GOAL_CHARS} characters. Move its long parts to another file.`,
+    );
+  }
+  return { text, digest: digestOf(bytes) };
+}
 
 export async function readGoalFile({ decisions, folder }: ProjectFiles): Promise<GoalFile | null> {
   const bytes = await decisions.read(join(folder, GOAL_PATH));

@@ -4,7 +4,7 @@ import { oneLine } from '../../interview/lists.js';
 const CODE_SPAN = /((?<=^|^\(| | \()`[^`\\]{1,300}`(?!`))/;
 
 /** Escapes only what Markdown would act on, so that `p95 < 200ms` and `created_at` read the same in the source. */
-function inline(text: string): string {
+export function inline(text: string): string {
   const line = oneLine(text);
   const strikes = line.indexOf('~') !== line.lastIndexOf('~');
   const escape = (part: string): string =>

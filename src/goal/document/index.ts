@@ -1,0 +1,2 @@
+export { parseGoal } from './parse.js';
+export { renderGoal } from './render.js';
