@@ -1,6 +1,7 @@
 import type { Subcommand } from './subcommand.js';
 import { agents } from './subcommands/agents.js';
 import { digest } from './subcommands/digest.js';
+import { goal } from './subcommands/goal.js';
 import { help } from './subcommands/help.js';
 import { pick } from './subcommands/pick.js';
 import { repo } from './subcommands/repo.js';
@@ -11,6 +12,7 @@ import { tournament } from './subcommands/tournament.js';
 /** In the order that the help lists them. */
 export const SUBCOMMANDS: readonly Subcommand[] = [
   spec,
+  goal,
   pick,
   tournament,
   agents,
