@@ -11,7 +11,7 @@ export interface Span {
 }
 
 /** A field as the file has it. The span is its value's. */
-export interface Entry extends Span {
+interface Entry extends Span {
   field: Field;
   /** Without Markdown. Sub-bullets that stand for the value are joined by semicolons. */
   value: string;
@@ -67,6 +67,7 @@ function wordsOf(node: Nodes): string {
 
 /** A value's source as plain words. It never starts a line, so no mark in it opens a block. */
 export function plainValue(source: string): string {
+  if (!/[\\`*_[<&]/.test(source)) return oneLine(source);
   return oneLine(
     parse(`: ${oneLine(source)}`)
       .map(wordsOf)
@@ -183,10 +184,15 @@ class Reader {
   }
 }
 
+/** Rendering looks again after each step, and most steps change nothing. */
+let latest: { text: string; layout: Layout } | undefined;
+
 /** `text` has `\n` line ends and no byte order mark. */
 export function layoutOf(text: string): Layout {
+  if (latest?.text === text) return latest.layout;
   const reader = new Reader(text);
   reader.read(parse(text));
+  latest = { text, layout: reader.layout };
   return reader.layout;
 }
 
