@@ -25,8 +25,11 @@ describe('/discover agents', () => {
     const spec = await Talk.openedBy(world, () => talk.send('ana', 'treat it as an idea.'));
     expect(textOf(spec.root)).toContain('agents should see the last five orders');
 
-    expect((await Talk.start(world, 'agents can you tune this SQL')).buttons).toEqual(['Start spec']);
-    expect((await Talk.start(world, 'agents review this pull request')).buttons).toEqual([]);
+    expect((await Talk.start(world, 'agents can you tune this SQL')).buttons).toEqual([
+      'Start spec',
+      'Audit',
+    ]);
+    expect((await Talk.start(world, 'agents review this pull request')).buttons).toEqual(['Audit']);
   });
 
   it("asks the repository's MCP server, with the options typed after the task", async () => {

@@ -151,7 +151,7 @@ describe('a vote on names', () => {
     expect(talk.buttons).toEqual(['Start spec: Search', 'Start spec: Billing', 'Audit']);
     const spec = await Talk.openedBy(world, () => talk.send('ben', 'start spec billing'));
     expect(textOf(spec.root)).toContain('Billing');
-    await world.slack.until(() => buttonsOf(talk.posts(DONE)[0] ?? talk.root).length === 1);
+    await world.slack.until(() => buttonsOf(talk.posts(DONE)[0] ?? talk.root).length === 2);
   });
 });
 
