@@ -105,6 +105,7 @@ describe('a new goal', () => {
 describe('a goal that people saved', () => {
   it.each([
     ['CRLF and a BOM', `\uFEFF${goal.replaceAll('\n', '\r\n')}`],
+    ['no-break spaces', goal.replaceAll(' ', '\u00a0')],
     ['star bullets', goal.replace(/^- /gm, '* ')],
     ['pasted bullets', goal.replace(/^- /gm, '• ')],
     ['numbers', goal.replace(/^- /gm, '1. ')],

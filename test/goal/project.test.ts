@@ -23,7 +23,7 @@ const AUDITED = { '.rat/audit/session-id.txt': 's1\r\n' };
 const PROMPTS = '.rat/audit/s1/prompts';
 const project = { repo: 'shop', folder: '' };
 
-function bot(source, { projectRoot = undefined, config = {}, others = [] } = {}) {
+function bot(source, { projectRoot, config = {}, others = [] } = {}) {
   const { repositories, settings } = botOn(source, config);
   settings.repositories.push(...others.map((other) => ({ kind: 'path', push: false, ...other })));
   const jobs = goalProcessors(repositories, { docsDir: settings.docsDir, projectRoot });

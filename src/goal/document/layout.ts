@@ -40,8 +40,9 @@ export interface Layout {
 }
 
 const BOLD_DEPTH = 7;
+const MARKED_CHARS = 2000;
 const LABEL =
-  /^[ \t]{0,12}(?:[•◦▪–|][ \t]{0,8})?[*_]{0,3}(\p{L}[\p{L} \u00a0/&-]{2,40}?)[*_]{0,3}[ \u00a0]{0,40}(?:[:：|]|[ \u00a0][-–—](?= ))(?:[*_]{2,3}(?=\s|$))?/u;
+  /^[ \t]{0,12}(?:[•◦▪–|][ \t]{0,8})?[*_]{0,3}(\p{L}[\p{L} /&-]{2,40}?)[*_]{0,3} {0,40}(?:[:：|]| [-–—](?= ))(?:[*_]{2,3}(?=\s|$))?/u;
 const CLOSING = /^\s{0,8}[*_]{0,2}(?:(status)[*_: ]{1,6}ambiguity|rounds[*_: ]{1,6}\d)/i;
 
 const spanOf = ({ position }: Nodes): Span => ({
@@ -49,9 +50,14 @@ const spanOf = ({ position }: Nodes): Span => ({
   end: position?.end.offset ?? 0,
 });
 
+/** The parser is slower than linear in the marks of one line, so far into a line they count as plain dots. */
+function tamed(line: string): string {
+  return line.slice(0, MARKED_CHARS) + line.slice(MARKED_CHARS).replace(/[*_[\]>]/g, '.');
+}
+
 function parse(markdown: string): RootContent[] {
   try {
-    return fromMarkdown(markdown).children;
+    return fromMarkdown(markdown.split('\n').map(tamed).join('\n')).children;
   } catch {
     // Thousands of nested quotes or lists overflow the parser's stack.
     return [];
@@ -67,7 +73,7 @@ function wordsOf(node: Nodes): string {
 
 /** A value's source as plain words. It never starts a line, so no mark in it opens a block. */
 export function plainValue(source: string): string {
-  if (!/[\\`*_[<&]/.test(source)) return oneLine(source);
+  if (source.length > MARKED_CHARS || !/[\\`*_[<&]/.test(source)) return oneLine(source);
   return oneLine(
     parse(`: ${oneLine(source)}`)
       .map(wordsOf)
@@ -190,8 +196,10 @@ let latest: { text: string; layout: Layout } | undefined;
 /** `text` has `\n` line ends and no byte order mark. */
 export function layoutOf(text: string): Layout {
   if (latest?.text === text) return latest.layout;
-  const reader = new Reader(text);
-  reader.read(parse(text));
+  // Word processors put no-break spaces after bullets. Replacing them keeps every offset.
+  const spaced = text.replace(/[\u00a0\u202f]/g, ' ');
+  const reader = new Reader(spaced);
+  reader.read(parse(spaced));
   latest = { text, layout: reader.layout };
   return reader.layout;
 }
