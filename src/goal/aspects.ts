@@ -31,10 +31,8 @@ export interface Aspect extends Topic {
   dimension: Dimension;
   /** The label of its entry in `FIELDS`. */
   field: (typeof FIELDS)[number]['label'];
-  /** Points in its dimension. Those that are not `isExtra` sum to 100. */
+  /** Points in its dimension. Those that full marks need sum to 100, and the rest make up for one that is missing. */
   weight: number;
-  /** Full marks don't need it, but it makes up for something missing. */
-  isExtra?: boolean;
   question: string;
   /** For the scoreboard: "To raise it: a process node". */
   need: string;
@@ -51,7 +49,6 @@ export const ASPECTS: Record<string, Aspect> = {
     dimension: 'functionality',
     field: 'What this IP does',
     weight: 25,
-    isExtra: true,
     question: 'What does the block do? Say what goes in and what comes out.',
     need: 'what the block does',
     why: 'Every other answer is about this block.',
@@ -140,7 +137,6 @@ export const ASPECTS: Record<string, Aspect> = {
     dimension: 'ppa',
     field: 'Latency / throughput',
     weight: 10,
-    isExtra: true,
     single: true,
     question: 'What throughput must it sustain?',
     need: 'a throughput',
@@ -153,7 +149,6 @@ export const ASPECTS: Record<string, Aspect> = {
     dimension: 'ppa',
     field: 'Latency / throughput',
     weight: 10,
-    isExtra: true,
     single: true,
     question: 'How long may it take from input to output?',
     need: 'a latency',
@@ -244,7 +239,6 @@ export const ASPECTS: Record<string, Aspect> = {
     dimension: 'verification',
     field: 'Bitexact requirement',
     weight: 10,
-    isExtra: true,
     single: true,
     question: 'Must the output match the reference bit for bit, or within a tolerance?',
     need: 'how exact it must be',
@@ -257,7 +251,6 @@ export const ASPECTS: Record<string, Aspect> = {
     dimension: 'verification',
     field: 'Performance verification',
     weight: 10,
-    isExtra: true,
     question: 'How will its throughput and latency be checked?',
     need: 'a performance check',
     waiver: 'No performance check',

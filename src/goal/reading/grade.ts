@@ -6,7 +6,7 @@ const IS_WAIVED = new RegExp(
   `^(?:(?:it|we|i|there|is|are|it's|there's|really) ){0,3}(?:${UNCONSTRAINED}|nothing|any)(?: (?:really|at all|here|needed|applies))?$`,
   'i',
 );
-const NAME = /\b[A-Z][\w-]{0,30}[A-Z\d]|\b[a-z]{1,20}[\d_.]\w|(?<=\w )[A-Z][a-z]/;
+const NAME = /\b[A-Z][\w.-]{0,30}[A-Z\d]|\b[a-z]{1,20}[\d_.]\w|(?<=\w )[A-Z][a-z]/;
 const FULL_PURPOSE_WORDS = 4;
 
 /** A plain "no" settles these. */
@@ -52,5 +52,5 @@ export function grade(aspect: string, words: string): Level {
   }
   if (!/\d/.test(words) || /^(?:no|not)\b(?! more| less| over)/i.test(words)) return 'vague';
   // A count needs no unit. Any other figure does.
-  return aspect === 'vectors' || (aspect === 'node' && NAME.test(words)) ? 'full' : 'partial';
+  return aspect === 'vectors' || (aspect === 'node' && /[a-z]\d|\d[a-z]/i.test(words)) ? 'full' : 'partial';
 }

@@ -4,11 +4,18 @@ import { type Level, worthOf } from '../score.js';
 import { sentencesOf } from './clauses.js';
 import { contentWords, grade } from './grade.js';
 import { type Piece, piecesOf } from './sentence.js';
-import { COVERAGE_KINDS, IDLE } from './vocabulary.js';
+import { CONTROL_USE, COVERAGE_KINDS, IDLE } from './vocabulary.js';
 
 const LEADING =
   /^(?:[\s,;:+&/@]|(?:and|with|at(?! most| least)|on|in(?![- ]scope)|per|for|to(?! be)|against|plus|but|from) ){1,8}/i;
 const JOINING_CHARS = 8;
+/** A name of these aspects also answers the one asked, as a bus can be the standard that a bridge follows. */
+const STAND_INS: Record<string, string[]> = {
+  io: ['control_bus'],
+  algorithm: ['standard'],
+  standard: ['io', 'control_bus'],
+  oracle: ['standard', 'algorithm'],
+};
 
 function draft(topic: string, text: string, level: Level): FactDraft {
   return { topic, text, detail: { level } };
@@ -78,6 +85,16 @@ function gathered(drafts: FactDraft[]): FactDraft[] {
   return [...facts.values()];
 }
 
+function withStandIn(facts: FactDraft[], asked: string): FactDraft[] {
+  const [only, ...others] = facts;
+  const standsIn =
+    only?.detail?.level === 'full' &&
+    others.length === 0 &&
+    STAND_INS[asked]?.includes(only.topic) &&
+    !CONTROL_USE.test(only.text);
+  return standsIn ? [only, draft(asked, only.text, grade(asked, only.text))] : facts;
+}
+
 function supersedes(fact: FactDraft, old: Fact): boolean {
   const [level, oldLevel] = [fact.detail?.level, old.detail?.level];
   if (worthOf(fact) < worthOf(old)) return false;
@@ -85,7 +102,9 @@ function supersedes(fact: FactDraft, old: Fact): boolean {
     return worthOf(fact) > worthOf(old);
   }
   if (level === 'waived' || oldLevel === 'waived') return true;
-  const isSameKind = kindOf(fact) === kindOf(old) || (fact.topic === 'coverage' && kindOf(old) === '');
+  const isSameKind =
+    kindOf(fact) === kindOf(old) ||
+    (fact.topic === 'coverage' && [fact, old].some((each) => kindOf(each) === ''));
   return Boolean(ASPECTS[fact.topic]?.single) && isSameKind;
 }
 
@@ -112,7 +131,9 @@ export function readGoal({
       !/^(?:ok(?:ay)?|yes|no|well|hmm|actually|thanks|sure|i think)$/i.test(fact.text),
   );
   const words = text.replaceAll(/\s+/g, ' ').trim();
-  const facts = gathered(meant.length > 0 || !words ? meant : [draft(fallback, words, 'vague')]);
+  const facts = gathered(
+    meant.length > 0 || !words ? withStandIn(meant, fallback) : [draft(fallback, words, 'vague')],
+  );
 
   const standing = new Set(known);
   return {

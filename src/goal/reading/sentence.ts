@@ -16,7 +16,7 @@ const CUES: [string, RegExp][] = [
   [
     'out_of_scope',
     anyOf(
-      r`out[- ]of[- ]scope|not in scope|outside (?:the|this|its)|exclud(?:es?|ed)|left (?:out|to)|not (?:included|supported|covered|part of)|(?:does|do|will|wo) ?n[o'’]t (?:do|include|support|handle|cover|implement|contain)|(?:handled|done|lives?|stays?) (?:elsewhere|upstream|downstream|(?:by|in) (?:software|firmware|the host|another))|^(?:no|without)(?! (?:more|less|fewer|higher|lower|bigger|larger|slower|faster|idea|clue)\b)(?= \w)`,
+      r`out[- ]of[- ]scope|not in scope|outside (?:the|this|its)|exclud(?:es?|ed)|^not the|left (?:out|to)|not (?:included|supported|covered|part of)|(?:does|do|will|wo) ?n[o'’]t (?:do|include|support|handle|cover|implement|contain)|(?:handled|done|lives?|stays?) (?:elsewhere|upstream|downstream|(?:by|in) (?:software|firmware|the host|another))|^(?:no|without)(?! (?:more|less|fewer|higher|lower|bigger|larger|slower|faster|idea|clue)\b)(?= \w)`,
     ),
   ],
   [
@@ -34,15 +34,17 @@ const CUES: [string, RegExp][] = [
   [
     'in_scope',
     anyOf(
-      r`in[- ]scope|scope (?:is|covers)|includes?|contains|consists of|comprises|(?:it|block|core) covers|we (?:build|deliver|own)`,
+      r`in[- ]scope|scope (?:is|covers)|includes?|contains|consists of|comprises|(?:it|block|core) covers|(?:block|core) handles|we (?:build|deliver|own)`,
     ),
   ],
 ];
 const LISTS = new Set(['in_scope', 'out_of_scope', 'dependencies', 'performance_check']);
 const NAMES = new Set(['algorithm', 'standard']);
+const BUSES = new Set(['io', 'control_bus']);
+const IN_USE = anyOf('uses?|in|out|for (?:the )?(?:reg(?:ister)?s|CSRs?|control|config\\w{0,7}|data)');
 const CONNECTOR =
-  / (?:(?:running|clocked|verified|checked|tested|targeting) )?(?:and|with|at|on|in|per|to|for|over|via|using|under|within|against|targeting|plus|from|@|\+|&|\/)(?= )/gi;
-const WEAK_CONNECTOR = /(?:to|for|in|on|at|over|via|from|under|within)$/i;
+  / (?:(?:running|clocked|verified|checked|tested|targeting) )?(?:and|with|at|on|in(?: under)?|of|per|to|for|over|via|using|under|within|against|targeting|plus|from|@|\+|&|\/)(?= )/gi;
+const WEAK_CONNECTOR = / (?:to|for|of|in|in under|on|at|over|via|from|under|within)$/i;
 const AFTERTHOUGHT =
   /^(?:roughly|approx|worst|typical|max|min|at (?:most|least|the)|including|excluding|which|so|because|since|if|ideally|both|or|not|instead|rather|post-|after|all)\b/i;
 const COMPARATOR =
@@ -61,9 +63,9 @@ function cutBefore(clause: string, from: number, hit: Span): number {
 /** A negated name rules something out. A negated figure says little about its aspect. */
 function filed(hit: Hit, asked: string): Pick<Piece, 'aspect' | 'level'> {
   if (!hit.isNegated) return hit;
-  const isName = NAMES.has(hit.aspect) || hit.aspect === 'io' || hit.aspect === 'control_bus';
+  const isName = NAMES.has(hit.aspect) || BUSES.has(hit.aspect);
   if (!isName) return { aspect: hit.aspect, level: 'vague' };
-  const isAnswer = NAMES.has(asked) || asked === 'io' || asked === 'control_bus';
+  const isAnswer = NAMES.has(asked) || BUSES.has(asked);
   return isAnswer ? { aspect: asked, level: 'vague' } : { aspect: 'out_of_scope', level: 'full' };
 }
 
@@ -80,25 +82,35 @@ function share(clause: string, hits: Hit[], from: number, asked: string): Piece[
   return pieces;
 }
 
-/** "A fast AES core at 200 MHz": what comes before the first figure or bus says what the block is. */
+/** "A 200 MHz AES core with APB": the words up to the block's noun, and on to the next figure or bus, say what it is. */
 function describe(clause: string, hits: Hit[], isOpening: boolean): Piece[] | undefined {
-  const isPassing = (hit: Hit): boolean => !hit.isNegated && (NAMES.has(hit.aspect) || hit.level === 'vague');
-  const firm = hits.find((hit) => !isPassing(hit));
-  const cut = firm ? cutBefore(clause, 0, firm) : clause.length;
+  const firm = hits.filter((hit) => hit.isNegated || (!NAMES.has(hit.aspect) && hit.level !== 'vague'));
+  const noun = isOpening ? clause.search(BLOCKS) : -1;
+  const isDecided = firm.some(
+    ({ level, isNegated, end }) => end <= noun && (isNegated || level === 'waived' || level === 'unknown'),
+  );
+  const isNounPhrase =
+    noun > 0 &&
+    !isDecided &&
+    !/ (?:for|from|against|with|on|in|of) /i.test(clause.slice(firm[0]?.end ?? noun, noun));
+  const next = firm.find(({ end }) => !isNounPhrase || end > noun + 1);
+  const from = hits.findLast(({ end }) => end <= (next?.start ?? 0))?.end ?? 0;
+  const cut = next ? cutBefore(clause, from, next) : clause.length;
   const lead = clause.slice(0, cut);
-  const isBlock = (words: string): boolean => BLOCKS.test(words) && contentWords(words).length > 0;
-  const isSubject = /^(?:the|this|it|its)\b/i.test(lead) && contentWords(lead).length < 4;
-  const isNamed = hits.some((hit) => hit.aspect === 'algorithm' && hit.end <= cut);
-  const isSplit =
-    !isSubject && (isBlock(lead) || isNamed || (isOpening && !firm && contentWords(lead).length > 1));
-  if (!isSplit)
-    return isOpening && !isSubject && isBlock(clause) && firm && contentWords(lead).length === 0
-      ? [{ aspect: 'purpose', start: 0, end: clause.length }, ...hits]
-      : undefined;
+  const count = contentWords(lead).length;
   const inside = hits.filter(({ end }) => end <= cut);
+  const isSubject = /^(?:the|this|it|its)\b/i.test(lead) && count < 4;
+  const isBlock = (count > 0 && BLOCKS.test(lead)) || inside.some(({ aspect }) => aspect === 'algorithm');
+  const isIdea = isOpening && !next && (count > 1 || /^an? /i.test(lead));
+  if (isSubject || !(isBlock || isIdea)) return undefined;
   return [
     { aspect: 'purpose', start: 0, end: cut },
-    ...inside,
+    ...inside.map((hit) => ({
+      ...hit,
+      start:
+        hit.start -
+        (/(?:[<>≤≥~]=? ?|under )$/.exec(lead.slice(Math.max(0, hit.start - 6), hit.start))?.[0].length ?? 0),
+    })),
     ...share(clause, hits.slice(inside.length), cut, 'purpose'),
   ];
 }
@@ -130,16 +142,26 @@ export function piecesOf({ text, label }: Sentence, fallback: string, isOpening:
     const isBareNo =
       /^no\b/i.test(clause) &&
       asked !== 'purpose' &&
-      !LISTS.has(asked) &&
       hits.length === 0 &&
       /limit|constraint|target|budget|require|concern|object/i.test(clause);
-    const cue = isSettled || isBareNo ? undefined : CUES.find(([, words]) => words.test(clause))?.[0];
-    const isFirm = hits.some(({ aspect, level }) => !NAMES.has(aspect) && level !== 'vague');
+    const cue =
+      isSettled || isBareNo || (/^not the/i.test(clause) && asked !== 'purpose' && !LISTS.has(asked))
+        ? undefined
+        : CUES.find(([, words]) => words.test(clause))?.[0];
+    // A bus that is named among exclusions is excluded, unless it is given a use.
+    const isRuledOut = (list ?? asked) === 'out_of_scope' && !isSettled && !IN_USE.test(clause);
+    const isFirm = hits.some(
+      ({ aspect, level }) => !NAMES.has(aspect) && level !== 'vague' && !(isRuledOut && BUSES.has(aspect)),
+    );
     const isExcluded = label === 'out_of_scope' && !hits.some(({ level }) => level === 'waived');
     const owner = isExcluded
       ? label
       : (cue ?? (isFirm ? undefined : (list ?? (LISTS.has(asked) ? asked : undefined))));
     const last = pieces.at(-1);
+    if (last && /^(?:as|so|nor) (?:is|are) /i.test(clause)) {
+      last.end = span.end;
+      continue;
+    }
 
     if (owner) {
       // "A, B and C are out of scope" reaches back over its list.

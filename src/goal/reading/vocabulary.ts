@@ -31,7 +31,7 @@ export const SUBJECTS: Record<string, string> = {
 };
 export const LIMIT = 'limits?|constraints?|budgets?|targets?|requirements?|goals?|caps?|class|figure|number';
 
-export const UNKNOWN = r`tb[dca]|to be (?:decided|determined|confirmed|defined)|unknown|undecided|not (?:yet )?(?:decided|known|chosen|sure)|unsure|(?:still )?open(?![- ]\w)|no (?:idea|clue)|(?:do not|don['’]?t) know|dunno|idk|haven['’]t decided`;
+export const UNKNOWN = r`tb[dca]|to be (?:decided|determined|confirmed|defined)|unknown|undecided|(?:none|nothing) yet|not (?:yet )?(?:decided|known|chosen|sure)|unsure|(?:still )?open(?![- ]\w)|no (?:idea|clue)|(?:do not|don['’]?t) know|dunno|idk|haven['’]t decided`;
 export const UNCONSTRAINED = r`unconstrained|unlimited|irrelevant|n/a|not applicable|none|(?:not|isn['’]t|aren['’]t) (?:an? )?(?:concern|issue|constraint|constrained|limited|important|critical|required|needed|priority)|(?:does|do) ?n[o'’]?t (?:matter|care|apply)|no (?:hard |fixed )?(?:object|concern|${LIMIT})`;
 
 /** Phrases that decide on no constraint without naming the aspect in the usual way. */
