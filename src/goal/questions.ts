@@ -89,11 +89,12 @@ export function wordQuestion(data: GoalData, ask: Ask): Wording {
       ],
     };
   }
+  const again = isFirstTime ? '' : 'This one is still open. ';
   const own = rubricQuestion(data, aspect);
   if (own) return { text: own };
   const blocks = ask.topic === 'dependencies' ? (context?.blocks.slice(0, BLOCKS_NAMED) ?? []) : [];
   return {
-    text: `${blocks.length > 0 ? `The project has ${listed(blocks)}. ` : ''}${aspect.question}`,
+    text: `${again}${blocks.length > 0 ? `The project has ${listed(blocks)}. ` : ''}${aspect.question}`,
     choices: aspect.waiver ? [{ label: aspect.waiver }] : [],
   };
 }

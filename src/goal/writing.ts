@@ -62,7 +62,7 @@ function auditFields(turn: Turn, { transcript }: GoalData): void {
     const answer = answerOf(transcript, fact);
     const what = `${aspectOf(fact.topic).label}: ${fact.text}`;
     if (answer?.topic === FROM_FILE) turn.audit.derived('the existing goal.md', what);
-    else if (answer && fact.detail?.level !== 'unknown') turn.audit.confirmed(answer.by, what);
+    else if (answer && fact.detail?.level !== 'unknown') turn.audit.confirmed(answer.by, what, answer.atMs);
   }
 }
 

@@ -36,7 +36,7 @@ export function hear(dialogue: Dialogue, reply: ReplyEvent): boolean {
   else if (!question) return false;
   else if (isPuzzled(reply.text)) {
     const topic = interview.topics[(current ?? question).topic];
-    if (topic) turn.say(md`${topic.why}\nFor example: _${topic.example}_`);
+    if (topic) turn.say(md`${topic.why}\nFor example: \`${topic.example}\``);
   } else if (isDontKnow(reply.text) && (question !== current || reply.by.access !== 'member')) {
     turn.whisper(reply.by, 'No problem. Someone else can take that one.');
   } else file(dialogue, question, reply);

@@ -16,8 +16,8 @@ const DECIDED_TOPICS = [
 /** What the documents rest on, recorded as they are handed off: who decided what, and each assumption. */
 export function auditSpec(audit: Audit, { transcript }: SpecData, spec: Spec): void {
   for (const fact of liveFacts(transcript).filter(({ topic }) => DECIDED_TOPICS.includes(topic))) {
-    const by = answerOf(transcript, fact)?.by;
-    if (by) audit.confirmed(by, `${TOPICS[fact.topic]?.label}: ${fact.text}`);
+    const answer = answerOf(transcript, fact);
+    if (answer) audit.confirmed(answer.by, `${TOPICS[fact.topic]?.label}: ${fact.text}`, answer.atMs);
   }
   if (spec.screens.length > 0) audit.assumed('nobody described one', 'The layout of each wireframe');
   for (const { text, basis } of statementsOf(spec)) {

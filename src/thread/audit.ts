@@ -21,8 +21,8 @@ export class Audit {
     this.entries.push({ category, text: excerpt(text, MAX_LINE_CHARS), atMs: this.atMs });
   }
 
-  confirmed({ name }: Pick<Person, 'name'>, text: string): void {
-    this.decided('USER_CONFIRMED', `by ${name}`, text);
+  confirmed({ name }: Pick<Person, 'name'>, text: string, atMs = this.atMs): void {
+    this.decided('USER_CONFIRMED', `by ${name}`, text, atMs);
   }
 
   derived(section: string, text: string): void {
@@ -35,17 +35,19 @@ export class Audit {
 
   /** One line an entry. People's text is on one line already, so it can't forge another. */
   toString(): string {
-    const lines = this.entries.map((entry) => {
-      const time = `${new Date(entry.atMs).toISOString().slice(0, 19)}Z`;
-      return entry.category === 'DECISION'
-        ? `[RAT: DECISION | ${entry.source}] ${entry.text} (${entry.basis}, ${time})`
-        : `[RAT: ${entry.category}] ${entry.text} (${time})`;
-    });
+    const lines = this.entries
+      .toSorted((a, b) => a.atMs - b.atMs)
+      .map((entry) => {
+        const time = `${new Date(entry.atMs).toISOString().slice(0, 19)}Z`;
+        return entry.category === 'DECISION'
+          ? `[RAT: DECISION | ${entry.source}] ${entry.text} (${entry.basis}, ${time})`
+          : `[RAT: ${entry.category}] ${entry.text} (${time})`;
+      });
     return `${lines.join('\n')}\n`;
   }
 
-  private decided(source: Decision['source'], basis: string, text: string): void {
+  private decided(source: Decision['source'], basis: string, text: string, atMs = this.atMs): void {
     const [what, why] = [excerpt(text, MAX_LINE_CHARS).replace(/\.$/, ''), excerpt(basis, MAX_LINE_CHARS)];
-    this.entries.push({ category: 'DECISION', source, basis: why, text: what, atMs: this.atMs });
+    this.entries.push({ category: 'DECISION', source, basis: why, text: what, atMs });
   }
 }
