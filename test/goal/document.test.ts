@@ -126,7 +126,7 @@ describe('a goal that people saved', () => {
     ];
     const refined = render(changed, text);
     expect(parseGoal(refined)).toEqual(parseGoal(render(changed)));
-    expect(refined.match(/Power class/g)).toHaveLength(1);
+    expect(refined.match(/Power\sclass/g)).toHaveLength(1);
   });
 
   it('takes no field from code, comments or their own sections', () => {

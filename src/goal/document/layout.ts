@@ -30,7 +30,7 @@ export interface Section {
 }
 
 /** Where the parts of a goal are in its text. Whatever isn't listed belongs to people. */
-export interface Layout {
+interface Layout {
   sections: Section[];
   entries: Entry[];
   status?: Span;

@@ -4,7 +4,7 @@ import { ASPECTS } from '../aspects.js';
 import { layoutOf, normalized } from './layout.js';
 import { distinct, factsIn, readValue } from './values.js';
 
-export interface ParsedGoal {
+interface ParsedGoal {
   /** Only what is decided, so that a "TBD" in the file is asked again. */
   facts: FactDraft[];
   /** All four sections have something decided. */

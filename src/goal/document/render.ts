@@ -10,7 +10,7 @@ import { distinct, isDecided, readValue, sameFacts, writeValue } from './values.
 const TITLE = '# Project Goal';
 const SECTIONS: Section['name'][] = [...dimensionSchema.options, 'questions'];
 
-export interface GoalDraft {
+interface GoalDraft {
   facts: readonly FactDraft[];
   /** The aspects that were asked about and skipped. */
   unknown: readonly string[];

@@ -12,7 +12,7 @@ const SPAWN_CONTEXT = '.rat/state/spawn-context.json';
 
 export type Project = GoalContext['project'];
 
-export interface Roots {
+interface Roots {
   project: Project;
   /** Where the team's rubric may be. A `plugin_root` outside the channel's repositories is left out. */
   plugin: Project | undefined;
