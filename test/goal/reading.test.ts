@@ -135,3 +135,15 @@ describe('40,000 characters', () => {
     },
   );
 });
+
+it('reads both sides of the boundary from one answer', () => {
+  const { facts } = readGoal({
+    text: 'just the decoder core, not the interleaver',
+    asked: 'in_scope',
+    known: [],
+  });
+  expect(facts.map(({ topic, text }) => [topic, text])).toEqual([
+    ['in_scope', 'just the decoder core'],
+    ['out_of_scope', expect.stringContaining('the interleaver')],
+  ]);
+});

@@ -154,9 +154,13 @@ export function piecesOf({ text, label }: Sentence, fallback: string, isOpening:
       ({ aspect, level }) => !NAMES.has(aspect) && level !== 'vague' && !(isRuledOut && BUSES.has(aspect)),
     );
     const isExcluded = label === 'out_of_scope' && !hits.some(({ level }) => level === 'waived');
-    const owner = isExcluded
-      ? label
-      : (cue ?? (isFirm ? undefined : (list ?? (LISTS.has(asked) ? asked : undefined))));
+    // "The decoder core, not the interleaver" draws both sides of the boundary.
+    const isOtherSide =
+      asked === 'in_scope' && pieces.length > 0 && /^(?:but )?(?:not|no|without) /i.test(clause);
+    const owner =
+      isExcluded || isOtherSide
+        ? 'out_of_scope'
+        : (cue ?? (isFirm ? undefined : (list ?? (LISTS.has(asked) ? asked : undefined))));
     const last = pieces.at(-1);
     if (last && /^(?:as|so|nor) (?:is|are) /i.test(clause)) {
       last.end = span.end;
