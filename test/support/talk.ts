@@ -1,5 +1,5 @@
 import { buttonsOf, textOf, type Attachment, type Message } from '../../sandbox/index.js';
-import type { World } from './service.js';
+import type { World } from './world.js';
 
 export const topicOf = (message: Message) => String(message.metadata?.event_payload.topic);
 
