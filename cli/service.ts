@@ -27,6 +27,7 @@ import { postDue } from '../src/digest/post-due.js';
 import { Schedules } from '../src/digest/schedules.js';
 import { Discoveries } from '../src/discovery/store.js';
 import { FLOWS } from '../src/flows.js';
+import { loadModel } from '../src/model/load.js';
 import { connectRedis } from '../src/redis/connect.js';
 import { startEmbeddedRedis } from '../src/redis/embedded.js';
 import { Refusal } from '../src/refusal.js';
@@ -84,7 +85,16 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
   const discoveries = new Discoveries({ repositories, slack, dataDir: settings.dataDir });
   const jobs = new JobQueues({ redis, logger });
   teardown.add(() => jobs.close());
-  const conversations = new Conversations({ redis, slack, flows: FLOWS, jobs, logger, workspace, now });
+  const conversations = new Conversations({
+    redis,
+    slack,
+    flows: FLOWS,
+    jobs,
+    logger,
+    workspace,
+    now,
+    model: settings.model !== undefined,
+  });
   const background = new Background(logger);
   teardown.add(() => Promise.all([conversations.close(), background.settled()]));
 
@@ -94,6 +104,13 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
   const schedules = new Schedules(redis, workspace.team, settings.defaultDigest, now);
 
   if (role !== 'bot') {
+    const stopping = new AbortController();
+    const model = await loadModel(settings, {
+      redis: patientRedis,
+      fetch,
+      logger,
+      stopping: stopping.signal,
+    });
     const fields = new Fields({
       redis: patientRedis,
       repositories,
@@ -104,7 +121,6 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     const score = STAGES.score_candidates.fanOut;
     const fanOut = new FanOut({ redis: patientRedis, conversations, score, logger, now });
     teardown.add(() => fanOut.close());
-    const stopping = new AbortController();
     const processors = {
       ...tournamentProcessors(fields, fanOut),
       ...repoProcessors({ settings, repositories }),

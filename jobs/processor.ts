@@ -5,6 +5,7 @@ import type { TOURNAMENT_JOBS } from '../schemas/tournament-jobs.js';
 export interface JobContext {
   /** The job's id, the same on every attempt. */
   id: string;
+  conversation: string;
   team: string;
   channel: string;
   /** The channel is shared with another organisation. */
@@ -14,7 +15,6 @@ export interface JobContext {
 
 /** For a job that keeps data under its conversation, or that is the parent of other jobs. */
 export interface ParentContext extends JobContext {
-  conversation: string;
   job: Job;
   /** `clear` runs once the job's outcome is in the inbox: until then, the job may run again and need its data. */
   afterOutcome(clear: (succeeded: boolean) => Promise<void>): void;

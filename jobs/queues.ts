@@ -8,7 +8,7 @@ import { traceOf } from '../src/conversation/trace.js';
 import { Refusal } from '../src/refusal.js';
 
 export const QUEUE_PREFIX = 'discover:jobs';
-export const QUEUE_NAMES = ['repo', 'work', 'tournament'] as const;
+export const QUEUE_NAMES = ['repo', 'work', 'tournament', 'model'] as const;
 export type QueueName = (typeof QUEUE_NAMES)[number];
 
 const KEEP_FINISHED = { age: 48 * 60 * 60, count: 1000 };
@@ -35,7 +35,12 @@ export class JobQueues implements JobStarter {
       new Queue(name, { connection: redis, prefix: QUEUE_PREFIX }).on('error', (error) => {
         logger.debug({ queue: name, ...traceOf(error) }, 'Queue connection failed');
       });
-    this.#queues = { repo: open('repo'), work: open('work'), tournament: open('tournament') };
+    this.#queues = {
+      repo: open('repo'),
+      work: open('work'),
+      tournament: open('tournament'),
+      model: open('model'),
+    };
   }
 
   async start(job: QueuedJob, delayMs?: number): Promise<void> {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { agentSourcesSchema } from './agent-sources.js';
+import { modelLimitsSchema } from './model.js';
 import { plannerSchema } from './planner.js';
 import { wholeNumber } from './whole-number.js';
 
@@ -100,6 +101,7 @@ export const configSchema = z
       .default([])
       .describe('Member ids of the people who can take over any conversation.'),
     interview: interviewSchema.prefault({}),
+    model: modelLimitsSchema.describe('Limits for the model that DISCOVER_MODEL names.'),
     digest: z
       .strictObject({
         default: text

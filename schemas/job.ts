@@ -84,7 +84,7 @@ export const JOBS = {
   ...TOURNAMENT_JOBS,
 } as const satisfies Record<
   string,
-  { queue: 'repo' | 'work' | 'tournament'; input: z.ZodType; output: z.ZodType }
+  { queue: 'repo' | 'work' | 'tournament' | 'model'; input: z.ZodType; output: z.ZodType }
 >;
 
 export type JobName = keyof typeof JOBS;

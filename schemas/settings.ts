@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { AgentSources } from './agent-sources.js';
 import type { Config } from './config.js';
 import type { Timing } from './digest.js';
+import type { ModelSettings } from './model.js';
 import type { PlannerConfig } from './planner.js';
 
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
@@ -45,6 +46,16 @@ export const environmentSchema = z.object({
   DISCOVER_DOCS_DIR: z.string().optional(),
   DISCOVER_REPO: z.string().optional(),
   DISCOVER_CONFIG: z.string().optional(),
+  DISCOVER_MODEL: z
+    .string()
+    .regex(/^\S+$/, 'must be a name with no spaces, such as anthropic/<model> or openai/<model>')
+    .optional(),
+  DISCOVER_MODEL_URL: z
+    .url({ protocol: /^https?$/, error: 'must be an http or https URL, such as http://127.0.0.1:11434/v1' })
+    .optional(),
+  DISCOVER_MODEL_KEY: z.string().optional(),
+  ANTHROPIC_API_KEY: z.string().optional(),
+  OPENAI_API_KEY: z.string().optional(),
   RAT_PROJECT_ROOT: z.string().optional(),
   LOG_LEVEL: z
     .string()
@@ -89,4 +100,5 @@ export interface Settings {
   admins: string[];
   interview: Config['interview'];
   defaultDigest: Timing;
+  model?: ModelSettings | undefined;
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { auditEntrySchema } from './audit.js';
 import { eventSchema } from './event.js';
 import { offerPartSchema } from './message.js';
+import { modelRecordSchema } from './model.js';
 import { personSchema } from './person.js';
 
 /** A message whose buttons still work. */
@@ -42,6 +43,8 @@ export const threadSchema = z.object({
   labels: z.array(z.string()),
   jobs: z.array(runningJobSchema),
   audit: z.array(auditEntrySchema),
+  /** Absent until a model has been asked. */
+  model: modelRecordSchema.optional(),
   cancelled: z.boolean(),
   /** What arrived while it was cancelled, to be handled if it is resumed. */
   held: z.array(eventSchema),

@@ -8,6 +8,8 @@ import type { Summary } from '../../schemas/summary.js';
 export interface Scene {
   /** The conversation's id: 16 hex digits, fixed from its first event on. */
   id: string;
+  /** A language model is set. */
+  model?: boolean | undefined;
   /** The `ts` of a message that the bot has posted, or nothing while it is still in the outbox. */
   postedTs(key: string): string | undefined;
   /** A link to a message in the thread, or to the thread itself. Nothing until the thread exists. */

@@ -17,6 +17,8 @@ export interface Runtime {
   jobs: JobStarter;
   logger: Logger;
   workspace: Workspace;
+  /** A language model is set. */
+  model?: boolean | undefined;
   leaseMs: number;
   now(): number;
   /** Advances another conversation, without waiting for it. */

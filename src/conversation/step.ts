@@ -78,6 +78,7 @@ export function step({ flows, logger, workspace, ...runtime }: Runtime, held: He
 
   const scene: Scene = {
     id: held.id,
+    model: runtime.model,
     postedTs: (key) => held.posted.get(key)?.ts,
     link: (ts) => linkTo(workspace, held.record, ts),
   };
