@@ -142,7 +142,7 @@ export class Talk {
         : buttonsOf(message).length > 0 || topicOf(message).endsWith('_done');
     this.last = await this.world.slack
       .until(() => this.posts().find((message) => !seen.has(message.ts) && isAwaited(message)), {
-        timeoutMs: 30_000,
+        timeoutMs: this.world.patienceMs,
       })
       .catch((cause: unknown) => {
         throw new Error(`The bot didn't answer. The thread:\n\n${this.toString()}`, { cause });

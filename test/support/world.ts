@@ -26,6 +26,10 @@ export interface WorldOptions {
   slack?: SlackOptions;
   /** Runs each service as `dist/cli/main.js serve` in a process of its own, which `kill` can end. Needs a build. */
   child?: boolean;
+  /** How a service in this process reaches a model. Default: loopback only. */
+  fetch?: typeof fetch;
+  /** How long a `Talk` waits for the bot. Default 30 s. */
+  patienceMs?: number;
 }
 
 interface RunningService {
@@ -87,7 +91,7 @@ export async function openWorld(options: WorldOptions = {}) {
     const logger = pino({ level: settings.logLevel }, { write: (line) => void logs.push(line) });
     const service = await startService(settings, {
       role,
-      fetch: loopbackOnly,
+      fetch: options.fetch ?? loopbackOnly,
       now: () => slack.now(),
       logger,
     });
@@ -167,13 +171,15 @@ export async function openWorld(options: WorldOptions = {}) {
     /** The repository's root, if there is one. */
     repo,
     docsDir,
+    patienceMs: options.patienceMs ?? 30_000,
     redisUrl: redis.url,
     logs,
     services,
     addService,
-    /** Stops every service cleanly, and starts one. */
-    async restart(): Promise<void> {
+    /** Stops every service cleanly, and starts one. `more` is added to its environment. */
+    async restart(more: Record<string, string> = {}): Promise<void> {
       await stopServices();
+      Object.assign(env, more);
       await addService();
     },
     /** Kills every service. Follow it with `addService` or `restart`. */
