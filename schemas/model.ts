@@ -57,10 +57,6 @@ export const modelLimitsSchema = z
     contextWindow: wholeNumber(256)
       .default(200_000)
       .describe('Tokens that the model can hold: a prompt and its answer.'),
-    retries: z
-      .strictObject({ same_agent: wholeNumber(0).default(2), fresh_agent: wholeNumber(0).default(1) })
-      .optional()
-      .describe('For flows whose request has no retries of its own. Default: interview.defaults.retries.'),
   })
   .prefault({});
 

@@ -48,12 +48,14 @@ export const environmentSchema = z.object({
   DISCOVER_CONFIG: z.string().optional(),
   DISCOVER_MODEL: z
     .string()
-    .regex(/^\S+$/, 'must be a name with no spaces, such as anthropic/<model> or openai/<model>')
+    .regex(
+      /^(anthropic|openai):\S+$/,
+      'must be anthropic:<id> or openai:<id>. For Ollama, llama.cpp or vLLM, use openai:<id> with DISCOVER_MODEL_URL',
+    )
     .optional(),
   DISCOVER_MODEL_URL: z
     .url({ protocol: /^https?$/, error: 'must be an http or https URL, such as http://127.0.0.1:11434/v1' })
     .optional(),
-  DISCOVER_MODEL_KEY: z.string().optional(),
   ANTHROPIC_API_KEY: z.string().optional(),
   OPENAI_API_KEY: z.string().optional(),
   RAT_PROJECT_ROOT: z.string().optional(),

@@ -1,5 +1,15 @@
+import type { Redis } from 'ioredis';
+import type { Logger } from 'pino';
 import type { ModelResult, Retries } from '../../schemas/model.js';
 import type { ModelTask } from './task.js';
+
+export interface ModelParts {
+  redis: Redis;
+  fetch: typeof fetch;
+  logger: Logger;
+  /** Ends every request and wait. */
+  stopping: AbortSignal;
+}
 
 export interface AskOptions {
   /** Whose budget pays for it. */

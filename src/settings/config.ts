@@ -81,7 +81,9 @@ export async function loadConfig(
   named: { file: string | undefined; repo: string | undefined },
   cwd: string,
   env: Environment,
-): Promise<Pick<Settings, 'repositories' | 'admins' | 'interview' | 'defaultDigest'>> {
+): Promise<
+  Pick<Settings, 'repositories' | 'admins' | 'interview' | 'defaultDigest'> & Pick<Config, 'model'>
+> {
   const file = named.file ? absolutePath(named.file, cwd, env) : join(cwd, 'discover.config.json');
   const present = existsSync(file);
   if (named.file && !present) {
@@ -111,6 +113,7 @@ export async function loadConfig(
     repositories,
     admins: config.admins,
     interview: config.interview,
+    model: config.model,
     defaultDigest: defaultDigestOf(config, file),
   };
 }

@@ -6,6 +6,7 @@ import { readTextFile } from '../files/read.js';
 import { Refusal } from '../refusal.js';
 import { loadConfig } from './config.js';
 import { absolutePath, defaultDataDir, defaultDocsDir, type Environment } from './folders.js';
+import { modelSettingsOf } from './model.js';
 
 /** The environment over `.env`. An empty value means "not set", so it also switches off a line of `.env`. */
 async function gather(env: Environment, cwd: string): Promise<Environment> {
@@ -44,6 +45,7 @@ export async function loadSettings(env: Environment, cwd: string): Promise<Setti
     throw new Refusal([...new Set(problems)].join('\n'));
   }
   const set = parsed.data;
+  const config = await loadConfig({ file: set.DISCOVER_CONFIG, repo: set.DISCOVER_REPO }, cwd, values);
   return {
     slack: {
       botToken: set.SLACK_BOT_TOKEN,
@@ -59,6 +61,7 @@ export async function loadSettings(env: Environment, cwd: string): Promise<Setti
     docsDirIsSet: set.DISCOVER_DOCS_DIR !== undefined,
     projectRoot: set.RAT_PROJECT_ROOT && absolutePath(set.RAT_PROJECT_ROOT, cwd, values),
     logLevel: set.LOG_LEVEL,
-    ...(await loadConfig({ file: set.DISCOVER_CONFIG, repo: set.DISCOVER_REPO }, cwd, values)),
+    ...config,
+    model: modelSettingsOf(set, config.model, config.interview),
   };
 }
