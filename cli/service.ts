@@ -7,7 +7,9 @@ import { createBolt, type Bolt, type BoltOptions } from '../handlers/bolt.js';
 import { listen } from '../handlers/http.js';
 import { registerListeners } from '../handlers/listeners.js';
 import { agentProcessors } from '../jobs/agents.js';
+import { consultProcessor } from '../jobs/consult.js';
 import { digestProcessors } from '../jobs/digest.js';
+import { draftingProcessors } from '../jobs/drafting.js';
 import { goalProcessors } from '../jobs/goal.js';
 import { planProcessor } from '../jobs/plan.js';
 import { JobQueues } from '../jobs/queues.js';
@@ -34,7 +36,7 @@ import { Refusal } from '../src/refusal.js';
 import { Repositories } from '../src/repo/repositories.js';
 import { SlackClient, type Workspace } from '../src/slack/client.js';
 import { isRefused, SlackFailure } from '../src/slack/errors.js';
-import { STAGES } from '../src/tournament/stages.js';
+import { scoringWith } from '../src/tournament/judge.js';
 import { Directory } from '../src/workspace/directory.js';
 import { Teardown } from './teardown.js';
 
@@ -118,16 +120,18 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       slack,
       dataDir: settings.dataDir,
     });
-    const score = STAGES.score_candidates.fanOut;
+    const score = scoringWith(model);
     const fanOut = new FanOut({ redis: patientRedis, conversations, score, logger, now });
     teardown.add(() => fanOut.close());
     const processors = {
       ...tournamentProcessors(fields, fanOut),
       ...repoProcessors({ settings, repositories }),
-      plan: planProcessor({ settings, repositories, now, stopping: stopping.signal }),
+      plan: planProcessor({ settings, repositories, model, now, stopping: stopping.signal }),
       ...selectProcessors(discoveries),
-      ...agentProcessors(repositories, logger),
+      ...agentProcessors(repositories, logger, model),
       ...goalProcessors(repositories, settings),
+      ...draftingProcessors(model),
+      consult: consultProcessor(model),
       ...timerProcessors,
       ...digestProcessors({ redis, conversations, discoveries, interview, now }),
     };

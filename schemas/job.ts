@@ -1,6 +1,9 @@
+import { usageSchema } from './model.js';
 import { z } from 'zod';
 import { AGENT_JOBS } from './agents.js';
+import { CONSULT_JOBS } from './consult.js';
 import { DIGEST_JOBS } from './digest.js';
+import { DRAFTING_JOBS } from './drafting.js';
 import { PLAN_JOBS } from './plan.js';
 import { repoContextSchema } from './repo.js';
 import { GOAL_JOBS } from './goal-jobs.js';
@@ -42,6 +45,8 @@ export const JOBS = {
         warningShown: z.boolean(),
         autoCompleted: z.boolean(),
       }),
+      /** What the conversation has used of a model, if it asked one. */
+      usage: usageSchema.optional(),
       /** The owner agreed that the repository's own `state.json` is replaced on the branch. */
       replaceStateFile: z.boolean(),
     }),
@@ -76,6 +81,8 @@ export const JOBS = {
   },
   /** Started with a delay, it wakes the flow. Clocks differ, so the flow checks the time for itself. */
   timer: { queue: 'work', input: z.object({ dueAtMs: z.number() }), output: z.object({}) },
+  ...DRAFTING_JOBS,
+  ...CONSULT_JOBS,
   ...PLAN_JOBS,
   ...SELECT_JOBS,
   ...GOAL_JOBS,

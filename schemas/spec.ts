@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { draftingSchema } from './drafting.js';
 import { transcriptSchema } from './interview.js';
 import { personSchema } from './person.js';
 import { repoContextSchema } from './repo.js';
@@ -16,6 +17,7 @@ export const specDataSchema = z.object({
   confirmed: z.array(z.object({ digest: z.string(), by: z.string(), person: personSchema.optional() })),
   /** The page on screen, and whether the bot is waiting for an edit to it. */
   reviewing: z.object({ digest: z.string(), section: z.string(), editing: z.boolean() }).nullable(),
+  drafting: draftingSchema.optional(),
   /** Fixed when files are first written, so that a later change of name doesn't move them. */
   sessionId: z.string().nullable(),
   /** The allow-list of the repository's planner at the handoff. Empty if it has none. */

@@ -2,7 +2,8 @@ import type { SpecData } from '../../schemas/spec.js';
 import type { Dialogue } from '../interview/dialogue.js';
 import { obey } from '../interview/listening.js';
 import type { Action } from '../thread/script.js';
-import { changeFromForm, changeFromWords, topicsOf } from './edit.js';
+import { withdrawEdit } from './drafting/editor.js';
+import { changeFromForm, changeFromWords, homeTopicOf } from './edit.js';
 import { repairOf, runGate } from './gate.js';
 import { cleanUp, park, startHandoff } from './handoff.js';
 import { onPlanTasks } from './planning.js';
@@ -17,6 +18,7 @@ export function onAction(dialogue: Dialogue, data: SpecData, action: Action): vo
     return turn.whisper(action.by, 'The spec is already written, so that changed nothing.');
   }
   data.phase = 'drafting';
+  if (action.name === 'undo' && withdrawEdit(dialogue, data, action.by)) return;
   if (obey(dialogue, action) || onReviewAction(dialogue, data, action)) return;
   switch (action.name) {
     case 'rename':
@@ -72,7 +74,7 @@ function onReviewAction(dialogue: Dialogue, data: SpecData, action: Action): boo
     case 'use_here': {
       const aside = data.transcript.asides.find(({ ts }) => ts === action.argument);
       if (!aside) return false;
-      const change = changeFromWords(data, topicsOf(reviewing.section)[0] ?? '', aside.text);
+      const change = changeFromWords(data, homeTopicOf(reviewing.section), aside.text);
       applyChange(dialogue, { ...change, retire: [] }, aside);
       return true;
     }

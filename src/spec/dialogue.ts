@@ -1,14 +1,20 @@
 import type { Part } from '../../schemas/message.js';
 import type { SpecData } from '../../schemas/spec.js';
+import { byTopic } from '../interview/acknowledge.js';
 import { Dialogue } from '../interview/dialogue.js';
-import { text } from '../slack/markup.js';
+import { liveFacts } from '../interview/transcript.js';
+import { bullets, md, note, text } from '../slack/markup.js';
 import type { Turn } from '../thread/turn.js';
+import { specAdviser } from './adviser.js';
+import { awaitsModel } from './drafting/drafter.js';
 import { failureNotice, findingList, PARK, repairOf, runGate, showWarnings } from './gate.js';
 import { startHandoff } from './handoff.js';
 import { nextChallenge, nextQuestion } from './plan.js';
 import { frameQuestion, readReply, wordQuestion } from './questions.js';
 import { showReview } from './review.js';
 import { TOPICS } from './topics.js';
+
+export const DRAFT_NOW = 'Draft now';
 
 /** The spec interview on the shared engine. When its questions end come the review, the gate and the handoff. */
 export function dialogueOf(turn: Turn, data: SpecData): Dialogue {
@@ -17,7 +23,9 @@ export function dialogueOf(turn: Turn, data: SpecData): Dialogue {
     topics: TOPICS,
     warnAtTurn: request.config.dialogue_warning_at,
     maxTurns: request.config.max_dialogue_turns,
-    finishLabel: 'Draft now',
+    finishLabel: DRAFT_NOW,
+    adviser: specAdviser(data),
+    recap: () => recapOf(data),
     next: () => nextQuestion(data),
     pressing: () => nextChallenge(transcript),
     word: (ask) => wordQuestion(data, ask),
@@ -25,9 +33,18 @@ export function dialogueOf(turn: Turn, data: SpecData): Dialogue {
     frame: (question) => frameQuestion(data, question),
     offers: () => (transcript.ended ? [PARK] : []),
     finish: (lead) =>
-      (request.config.auto_mode ? undefined : showReview(turn, data, lead)) ?? passGate(dialogue, data, lead),
+      awaitsModel(turn, data, lead)
+        ? undefined
+        : ((request.config.auto_mode ? undefined : showReview(turn, data, lead)) ??
+          passGate(dialogue, data, lead)),
   });
   return dialogue;
+}
+
+function recapOf({ transcript }: SpecData): Part[] {
+  const facts = liveFacts(transcript).filter(({ topic }) => topic !== 'name');
+  const understood = byTopic(TOPICS, facts, 80);
+  return understood.length > 0 ? [note(md`I already have:\n${bullets(understood)}`)] : [];
 }
 
 function passGate(dialogue: Dialogue, data: SpecData, lead: Part[]): string | undefined {

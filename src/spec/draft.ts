@@ -1,14 +1,30 @@
 import type { SpecData } from '../../schemas/spec.js';
-import { answerOf, liveFacts, skippedQuestions } from '../interview/transcript.js';
+import { answerOf, liveAnswers, liveFacts, skippedQuestions } from '../interview/transcript.js';
+import { removeFrom } from './documents/additions.js';
 import { draftSpec, type Spec } from './documents/index.js';
+import { withDraft } from './drafting/merge.js';
 import { TOPICS } from './topics.js';
 
 export function nameOf({ transcript }: Pick<SpecData, 'transcript'>): string {
   return liveFacts(transcript, 'name').at(-1)?.text ?? 'Untitled';
 }
 
-/** The spec as it stands. */
+/** The spec as it stands: what the team said, and what is left of the model's draft. */
 export function specOf(data: SpecData, approvedBy: string | null = null): Spec {
+  const { transcript, drafting } = data;
+  const own = teamSpecOf(data, approvedBy);
+  if (!drafting?.draft?.lines.length) return own;
+  const spec = withDraft(own, drafting.draft, liveFacts(transcript));
+  const answers = new Set(liveAnswers(transcript).map(({ id }) => id));
+  removeFrom(
+    spec,
+    drafting.removed.flatMap(({ key, answer }) => (answers.has(answer) ? [key] : [])),
+  );
+  return spec;
+}
+
+/** The spec that the rules build from the team's words alone. */
+export function teamSpecOf(data: SpecData, approvedBy: string | null = null): Spec {
   const { transcript } = data;
   const lastAtMs = transcript.answers.at(-1)?.atMs ?? data.startedAtMs;
   return draftSpec({

@@ -42,6 +42,11 @@ export function topicsOf(section: string): string[] {
   return SECTION_TOPICS[section] ?? [];
 }
 
+/** Where words that are no instruction go. On the page of assumptions, they are a requirement. */
+export function homeTopicOf(section: string): string {
+  return topicsOf(section)[0] ?? 'constraints.quality';
+}
+
 export function groupsOf(data: SpecData, section: string): Group[] {
   const facts = liveFacts(data.transcript);
   return topicsOf(section).flatMap((topic): Group[] => {
@@ -70,7 +75,7 @@ export function editForm(data: SpecData, section: string): Form | undefined {
   return { title: 'Edit', submit: 'Save', fields };
 }
 
-function read(
+export function readLine(
   data: SpecData,
   group: Pick<Group, 'topic' | 'story'>,
   text: string,
@@ -89,7 +94,7 @@ export function changeFromForm(data: SpecData, section: string, values: Record<s
       .map((line) => line.trim())
       .filter(Boolean);
     const drafts = lines.flatMap(
-      (line) => group.facts.find(({ text }) => text === line) ?? read(data, group, line),
+      (line) => group.facts.find(({ text }) => text === line) ?? readLine(data, group, line),
     );
     return { topic: group.topic, ...reworded(group.facts, drafts) };
   });
@@ -132,7 +137,11 @@ export function changeFromInstruction(
   if (reference && wording) {
     const [line] = find(reference);
     return line
-      ? { topic: line.fact.topic, facts: read(data, line.group, wording, line.fact), retire: [line.fact.id] }
+      ? {
+          topic: line.fact.topic,
+          facts: readLine(data, line.group, wording, line.fact),
+          retire: [line.fact.id],
+        }
       : missing(reference);
   }
 
@@ -145,7 +154,7 @@ export function changeFromInstruction(
       const found = from ? lines.filter(({ fact }) => fact.text.toLowerCase().includes(from)) : [];
       const facts = found.flatMap(({ group, fact }) => {
         const at = fact.text.toLowerCase().indexOf(from);
-        return read(data, group, fact.text.slice(0, at) + to + fact.text.slice(at + from.length), fact);
+        return readLine(data, group, fact.text.slice(0, at) + to + fact.text.slice(at + from.length), fact);
       });
       if (found[0]) return { topic: found[0].fact.topic, facts, retire: found.map(({ fact }) => fact.id) };
     }
@@ -163,7 +172,7 @@ export function changeFromInstruction(
   return (
     into && {
       topic: into.topic,
-      facts: read(data, into, group || !target ? addition : `${target}: ${addition}`),
+      facts: readLine(data, into, group || !target ? addition : `${target}: ${addition}`),
       retire: [],
     }
   );
@@ -171,7 +180,7 @@ export function changeFromInstruction(
 
 /** Plain words replace a topic that has one answer, and are added to any other. */
 export function changeFromWords(data: SpecData, topic: string, typed: string): Change {
-  const facts = read(data, { topic }, withoutAddition(typed));
+  const facts = readLine(data, { topic }, withoutAddition(typed));
   const replaces = TOPICS[topic]?.single && !isAddition(typed) && facts.some((fact) => fact.topic === topic);
   return { topic, facts, retire: replaces ? liveFacts(data.transcript, topic).map(({ id }) => id) : [] };
 }

@@ -1,27 +1,24 @@
 import type { StartEvent } from '../../schemas/event.js';
 import type { FactDraft } from '../../schemas/fact.js';
 import type { Offer, Part } from '../../schemas/message.js';
+import { NO_USAGE } from '../../schemas/model.js';
 import { type SpecRequest, specRequestSchema } from '../../schemas/spec-request.js';
 import { type SpecData, specDataSchema } from '../../schemas/spec.js';
 import type { Flow } from '../conversation/flow.js';
-import { byTopic } from '../interview/acknowledge.js';
-import { MOVE, UNDO } from '../interview/dialogue.js';
+import { onConsulted, onConsultFailed } from '../interview/consulting.js';
+import { finishOffer, MOVE, UNDO } from '../interview/dialogue.js';
 import { onMessageChanged } from '../interview/revising.js';
-import {
-  answeredQuestions,
-  liveFacts,
-  newTranscript,
-  questionById,
-  record,
-} from '../interview/transcript.js';
-import { bullets, excerpt, md, mention, note, text } from '../slack/markup.js';
+import { answeredQuestions, newTranscript, questionById, record } from '../interview/transcript.js';
+import { excerpt, md, mention, note, text } from '../slack/markup.js';
 import { isChatter } from '../thread/chatter.js';
 import { defineFlow, type State } from '../thread/define-flow.js';
 import type { Script } from '../thread/script.js';
 import type { Turn } from '../thread/turn.js';
 import { onAction } from './actions.js';
-import { dialogueOf } from './dialogue.js';
+import { dialogueOf, DRAFT_NOW } from './dialogue.js';
 import { nameOf } from './draft.js';
+import { onDraft } from './drafting/drafter.js';
+import { onEdit } from './drafting/editor.js';
 import { editForm } from './edit.js';
 import { onCleanUp, onHandoff, showParked } from './handoff.js';
 import { onPlan, onPlanFailed } from './planning.js';
@@ -84,13 +81,7 @@ function begin(turn: Turn, { request: given, by, ts, atMs, repo }: StartEvent): 
 
 function openDialogue(turn: Turn, data: SpecData, lead: Part[] = []): void {
   data.phase = 'drafting';
-  const understood = byTopic(
-    TOPICS,
-    liveFacts(data.transcript).filter(({ topic }) => topic !== 'name'),
-    80,
-  );
-  const recap = understood.length > 0 ? [note(md`I already have:\n${bullets(understood)}`)] : [];
-  dialogueOf(turn, data).proceed([...lead, ...recap]);
+  dialogueOf(turn, data).proceed(lead, { opens: true });
 }
 
 function stageOf({ phase, transcript, reviewing }: SpecData): string {
@@ -102,7 +93,7 @@ function stageOf({ phase, transcript, reviewing }: SpecData): string {
       done: 'spec ready',
     }[phase];
   }
-  const question = questionById(transcript, transcript.current);
+  const question = questionById(transcript, transcript.current) ?? transcript.consulting?.ask;
   if (question)
     return `question ${answeredQuestions(transcript).length + 1}, on ${TOPICS[question.topic]?.label.toLowerCase()}`;
   return reviewing ? 'review' : 'a decision from the owner';
@@ -115,7 +106,7 @@ const script: Script<SpecData> = {
   reply(turn, data, reply) {
     const isForBot = !reply.toColleague && !isChatter(reply.text);
     if (data.phase === 'handing_off' || data.phase === 'done') return;
-    if (isForBot && !data.transcript.screens[0]) {
+    if (isForBot && !data.transcript.screens[0] && !data.transcript.ended) {
       // Sent before the first question, so it is more of the idea.
       const { facts } = dialogueOf(turn, data).interview.read(
         { topic: 'purpose.problem', kind: 'plain', about: [] },
@@ -141,10 +132,20 @@ const script: Script<SpecData> = {
       data.repo = result.output;
       openDialogue(turn, data);
     } else if (result.name === 'handoff') onHandoff(turn, data, result.input, result.output);
+    else if (result.name === 'draft_documents')
+      onDraft(dialogueOf(turn, data), data, result.input, result.output);
+    else if (result.name === 'apply_edit') onEdit(dialogueOf(turn, data), data, result.input, result.output);
+    else if (result.name === 'consult') onConsulted(dialogueOf(turn, data), result.output, result.input);
     else if (result.name === 'clean_up') onCleanUp(turn, result.output);
     else if (result.name === 'plan') onPlan(turn, data, result.input, result.output);
   },
   jobFailed(turn, data, { name, error }) {
+    if (name === 'draft_documents' || name === 'apply_edit') {
+      const failure = { ok: false, reason: 'its job failed', usage: NO_USAGE } as const;
+      (name === 'apply_edit' ? onEdit : onDraft)(dialogueOf(turn, data), data, undefined, failure);
+      return true;
+    }
+    if (name === 'consult') return onConsultFailed(dialogueOf(turn, data));
     if (name === 'scan')
       openDialogue(turn, data, [
         note(md`I couldn't read the repository, so my questions won't draw on it. ${error}`),
@@ -159,7 +160,10 @@ const script: Script<SpecData> = {
     if (data.phase === 'parked') showParked(turn);
     else if (data.phase === 'drafting') dialogueOf(turn, data).proceed([note('Resumed where we left off.')]);
   },
-  standing: ({ phase }) => (phase === 'drafting' ? [UNDO, MOVE, RENAME] : []),
+  standing: ({ phase, transcript }) =>
+    phase === 'drafting'
+      ? [UNDO, MOVE, RENAME, ...(transcript.consulting ? [finishOffer(DRAFT_NOW)] : [])]
+      : [],
   uncancellable: (turn) =>
     turn.isRunning('handoff') ? "I'm writing the branch right now, so it's too late to cancel." : undefined,
   form: (data, { name }) =>

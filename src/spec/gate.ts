@@ -8,7 +8,7 @@ import { CANCEL } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import type { Turn } from '../thread/turn.js';
 import { renderDocuments } from './documents/index.js';
-import { specOf } from './draft.js';
+import { specOf, teamSpecOf } from './draft.js';
 
 const MAX_LISTED = 10;
 
@@ -16,8 +16,9 @@ export const PARK: Offer = { id: 'park', label: 'Park', who: 'owner', words: ['p
 const PROCEED: Offer = { id: 'proceed', label: 'Proceed', who: 'owner' };
 const ADDRESS: Offer = { id: 'address', label: 'Address', style: 'primary' };
 
+/** Only the team's words are judged, so that a model can't clear a finding. */
 export function runGate(data: SpecData): GateResult {
-  return checkDocuments(renderDocuments(specOf(data)));
+  return checkDocuments(renderDocuments(teamSpecOf(data)));
 }
 
 /** The question whose answer would clear a finding. */

@@ -38,9 +38,11 @@ function piecesOf(line: string): string[] {
 }
 
 function rowsOf({ groups }: ReviewSection): Row[] {
-  return groups.flatMap(({ label, lines, code }): Row[] => [
+  return groups.flatMap(({ label, lines, numbered, code }): Row[] => [
     ...(label ? [{ kind: 'label' as const, text: label }] : []),
-    ...lines.flatMap(piecesOf).map((line): Row => ({ kind: label ? 'bullet' : 'line', text: line })),
+    ...lines
+      .flatMap(piecesOf)
+      .map((line): Row => ({ kind: label && !numbered ? 'bullet' : 'line', text: line })),
     ...(code ? [{ kind: 'code' as const, text: code }] : []),
   ]);
 }

@@ -7,11 +7,16 @@ import { hear, keepAside } from '../interview/listening.js';
 import { record } from '../interview/transcript.js';
 import { md, note } from '../slack/markup.js';
 import { isChatter } from '../thread/chatter.js';
+import { hasModel } from '../thread/model.js';
 import { plainWords } from '../thread/offers.js';
-import { type Change, changeFromInstruction, changeFromWords, topicsOf } from './edit.js';
+import { requestEdit } from './drafting/editor.js';
+import { namedForRemoval, removeAdditions } from './drafting/removal.js';
+import { type Change, changeFromInstruction, changeFromWords, homeTopicOf } from './edit.js';
 import { askForEdit } from './review.js';
 import { CATEGORIES, TOPICS } from './topics.js';
 
+/** A line's number that is wrong is no matter for a model. */
+const BY_NUMBER = /^(?:(?:remove|delete|drop) (?:line )?\d+\.?$|\d+ ?: )/i;
 const ENOUGH = /^(?:ok,? )?(?:that'?s |that is )?enough(?: (?:for|on|about|of|with) (?:the )?(.+))?$/;
 
 /** A reply between the first question and the handoff. */
@@ -23,7 +28,11 @@ export function onReply(dialogue: Dialogue, data: SpecData, reply: ReplyEvent): 
   if (isForBot && reviewing && editSection(dialogue, data, reply, reviewing.editing)) return;
   if (hear(dialogue, reply)) return;
 
-  if (reviewing)
+  if (isForBot && reviewing && hasModel(turn))
+    requestEdit(turn, data, { ...reply, section: reviewing.section });
+  else if (isForBot && turn.isRunning('draft_documents'))
+    applyChange(dialogue, { ...changeFromWords(data, 'purpose.problem', reply.text), retire: [] }, reply);
+  else if (reviewing)
     keepAside(
       dialogue,
       reply,
@@ -71,12 +80,18 @@ export function editSection(dialogue: Dialogue, data: SpecData, said: Said, anyW
   const { reviewing } = data;
   if (!reviewing) return false;
   const words = said.text.trim();
-  const change =
-    changeFromInstruction(data, reviewing.section, words) ??
-    (anyWords ? changeFromWords(data, topicsOf(reviewing.section)[0] ?? '', words) : undefined);
-  if (typeof change === 'string') askForEdit(dialogue.turn, data, reviewing, [note(change)]);
-  else if (change) applyChange(dialogue, change, said);
-  return change !== undefined;
+  const { turn } = dialogue;
+  const { section } = reviewing;
+  const change = section === 'assumptions' ? undefined : changeFromInstruction(data, section, words);
+  const removal = namedForRemoval(data, section, words);
+  if (typeof change === 'object') applyChange(dialogue, change, said);
+  else if (typeof removal === 'object') removeAdditions(dialogue, data, removal, said);
+  else if (removal) turn.whisper(said.by, removal);
+  else if (!change && !anyWords) return false;
+  else if (hasModel(turn) && !BY_NUMBER.test(words)) requestEdit(turn, data, { ...said, section });
+  else if (change) askForEdit(turn, data, reviewing, [note(change)]);
+  else applyChange(dialogue, changeFromWords(data, homeTopicOf(section), words), said);
+  return true;
 }
 
 export function applyChange(dialogue: Dialogue, { topic, facts, retire }: Change, said: Said): void {

@@ -48,16 +48,21 @@ export function showReview(turn: Turn, data: SpecData, lead: Part[]): string | u
   const page = waiting.find(({ section }) => section === data.reviewing?.section) ?? waiting[0];
   data.reviewing = page ? { digest: page.digest, section: page.section, editing: false } : null;
   if (!page) return undefined;
+  const isAssumed = page.section === 'assumptions';
   return turn.ask('review', [
     ...lead,
     { kind: 'header', text: page.title },
     ...page.parts,
     ...(waiting.length === 1 ? stillOpen(spec.openQuestions) : []),
-    text('Does this capture what you mean?'),
+    isAssumed
+      ? text(
+          md`Nobody said these, so the documents mark them as assumptions. Keep them? Reply \`remove 2, 5\` or \`remove all\` to take some out.`,
+        )
+      : text('Does this capture what you mean?'),
     note(
       `Review ${pages.indexOf(page) + 1} of ${pages.length} · ${pages.length - waiting.length} confirmed · ${turn.thread.owner.name} confirms`,
     ),
-    buttons([CONFIRM, EDIT, REVISIT, CONFIRM_ALL], [UNDO, HAND_OVER, AUDIT, CANCEL]),
+    buttons([CONFIRM, ...(isAssumed ? [] : [EDIT, REVISIT]), CONFIRM_ALL], [UNDO, HAND_OVER, AUDIT, CANCEL]),
   ]);
 }
 

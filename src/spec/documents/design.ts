@@ -18,7 +18,7 @@ import {
 } from './statements.js';
 
 const SECURITY =
-  /\b(?:secur\w*|auth(?:n|z|enticat\w*|ori[sz]\w*)?|oauth|sso|2fa|permissions?|roles?|encrypt\w*|gdpr|hipaa|pci|soc ?2|pii|personal data|privacy|audit (?:log|trail)s?|audited|complian\w*|passwords?|secrets?|credentials?|tokens?|40[13]|only \w+(?: \w+)? (?:can|may)|\w+s only|their own|card (?:data|numbers?))\b|権限|個人情報|暗号/i;
+  /\b(?:secur\w*|auth(?:n|z|enticat\w*|ori[sz]\w*)?|oauth|sso|2fa|permissions?|roles?|encrypt\w*|gdpr|hipaa|pci|soc ?2|pii|personal data|privacy|audit (?:log|trail)s?|audited|complian\w*|passwords?|secrets?|credentials?|tokens?|40[13]|only \w+(?: \w+)? (?:can|may)|(?!has |is |was )\w+s only|their own|card (?:data|numbers?))\b|権限|個人情報|暗号/i;
 const INTERNAL = /\b(?:our|existing|internal|in-house|current|stay on|legacy)\b|既存/i;
 const DEPENDS =
   /\b(?:use|uses|using|reuse|integrat\w*|stay on|work with|talk to|calls?|via|through|api|service|depends?)\b|^\S+(?: \S+){0,2}$/i;

@@ -11,6 +11,8 @@ export type Basis =
 export interface Statement {
   text: string;
   basis: Basis;
+  /** The model worded it. */
+  drafted?: boolean;
 }
 
 interface Numbered extends Statement {
@@ -50,8 +52,10 @@ export interface Adr {
 
 export interface DataModel {
   name: string | null;
-  fields: { name: string; note: string | null }[];
+  /** A drafted field has a basis of its own. */
+  fields: { name: string; note: string | null; basis?: Basis; drafted?: boolean }[];
   basis: Basis;
+  drafted?: boolean;
 }
 
 export interface Contract {
@@ -59,6 +63,7 @@ export interface Contract {
   signature: string;
   note: string | null;
   basis: Basis;
+  drafted?: boolean;
 }
 
 export interface Design {
@@ -78,6 +83,8 @@ export interface Design {
 export interface Screen {
   name: string;
   elements: string[];
+  /** The elements that the model added. */
+  proposed?: Statement[];
   /** The ids and titles of the stories that happen here. */
   stories: { id: string; title: string }[];
   basis: Basis;
@@ -101,6 +108,8 @@ export interface Spec {
   design: Design;
   screens: Screen[];
   contributors: string[];
+  /** A model's draft is merged in, so the review has a page of assumptions. */
+  hasDraft?: boolean;
 }
 
 export interface SpecInput {

@@ -86,14 +86,15 @@ function adr(spec: Spec): string {
   );
 }
 
-function modelTable({ name, fields }: DataModel): string {
+function modelTable({ name, fields, basis }: DataModel): string {
   const isCode = fields.every((field) => /^[\w.]+$/.test(field.name));
   const noted = fields.some(({ note }) => note !== null);
   const rows = fields.map((field) => [
     isCode ? code(field.name) : field.name,
-    ...(noted ? [field.note ?? ''] : []),
+    ...(noted ? [shown({ text: field.note ?? '', basis: field.basis ?? basis })] : []),
   ]);
-  return blocks(name ? heading(3, name) : '', table(noted ? ['Field', 'Details'] : ['Field'], rows));
+  const title = basis.kind === 'assumption' ? `${name} (assumption)` : name;
+  return blocks(title ? heading(3, title) : '', table(noted ? ['Field', 'Details'] : ['Field'], rows));
 }
 
 function contractTable(contracts: Contract[], kind: Contract['kind'], title: string): string {
@@ -101,7 +102,7 @@ function contractTable(contracts: Contract[], kind: Contract['kind'], title: str
   if (own.every(({ note }) => note === null)) return bullets(own.map(({ signature }) => code(signature)));
   return table(
     [title, 'What it does'],
-    own.map(({ signature, note }) => [code(signature), note ?? NOT_GIVEN]),
+    own.map(({ signature, note, basis }) => [code(signature), shown({ text: note ?? NOT_GIVEN, basis })]),
   );
 }
 
@@ -145,7 +146,7 @@ function wireframes({ name, screens }: Spec): string {
   );
   return blocks(
     heading(1, `Wireframes: ${name}`),
-    'Assumption: the layout, the order of the screens and the place of each story. The names are the team’s.',
+    `Assumption: the layout, the order of the screens and the place of each story. The names are the team’s${screens.some(({ proposed }) => proposed?.length) ? ', unless marked' : ''}.`,
     under('## Screens', ...drawings),
     under('## User Flow', fenced(flowOf(screens))),
     under('## Component Hierarchy', fenced(hierarchyOf(name, screens))),

@@ -1,4 +1,5 @@
-import type { Metric, Spec, Statement } from './model.js';
+import { assumptionsOf } from './additions.js';
+import type { Basis, Metric, Spec, Statement } from './model.js';
 import { MODULES_LABEL, optionText } from './render.js';
 import { drawingOf } from './screens.js';
 import { shown } from './statements.js';
@@ -6,19 +7,37 @@ import { shown } from './statements.js';
 interface ReviewGroup {
   label?: string;
   lines: string[];
+  /** The lines carry their own numbers. */
+  numbered?: boolean;
   code?: string;
 }
 
 export interface ReviewSection {
-  id: 'problem' | 'goals' | 'stories' | 'decision' | 'architecture' | 'data' | 'wireframes';
+  id: 'problem' | 'goals' | 'stories' | 'decision' | 'architecture' | 'data' | 'wireframes' | 'assumptions';
   title: string;
   groups: ReviewGroup[];
 }
 
+/** What the model assumed is read once, on the page of assumptions. */
+const grounded = <Item extends { basis?: Basis; drafted?: boolean }>(items: Item[]): Item[] =>
+  items.filter(({ basis, drafted }) => !drafted || basis?.kind !== 'assumption');
+
 const group = (label: string, statements: Statement[]): ReviewGroup => ({
   label,
-  lines: statements.map(shown),
+  lines: grounded(statements).map(shown),
 });
+
+function assumptionGroups(spec: Spec): ReviewGroup[] {
+  const all = spec.hasDraft ? assumptionsOf(spec) : [];
+  return [...new Set(all.map(({ label }) => label))].map((label) => ({
+    label,
+    numbered: true,
+    lines: all.flatMap((each, index) => {
+      const figures = each.basis.kind === 'assumption' && /nobody gave the figure.*/.exec(each.basis.reason);
+      return each.label === label ? [`${index + 1}. ${each.text}${figures ? ` (${figures[0]})` : ''}`] : [];
+    }),
+  }));
+}
 
 function metricLine({ metric, current, target, measured }: Metric): string {
   const notes = [current && `now: ${current}`, measured && `measured: ${measured}`]
@@ -62,19 +81,25 @@ export function reviewSections(spec: Spec): ReviewSection[] {
       title: 'Context and decision',
       groups: [
         group('Constraints', spec.constraints),
-        { label: 'Options', lines: adr.options.map(optionText) },
+        { label: 'Options', lines: grounded(adr.options).map(optionText) },
         group('Decision', adr.decision),
+        group(
+          'Consequences',
+          [...adr.positive, ...adr.negative].filter(({ drafted }) => drafted),
+        ),
       ],
     },
     {
       id: 'architecture',
       title: 'Architecture',
       groups: [
-        { lines: design.architecture.map(shown) },
+        { lines: grounded(design.architecture).map(shown) },
         group(MODULES_LABEL, design.modules),
         {
           label: 'Contracts',
-          lines: design.contracts.map(({ signature, note }) => (note ? `${signature}: ${note}` : signature)),
+          lines: grounded(design.contracts).map(({ signature, note }) =>
+            note ? `${signature}: ${note}` : signature,
+          ),
         },
         group('Error handling', design.errors),
       ],
@@ -86,7 +111,7 @@ export function reviewSections(spec: Spec): ReviewSection[] {
         { lines: design.dataNotes.map(shown) },
         ...design.models.map(({ name, fields }) => ({
           label: name ?? 'Fields',
-          lines: fields.map((field) => (field.note ? `${field.name} (${field.note})` : field.name)),
+          lines: grounded(fields).map((field) => (field.note ? `${field.name} (${field.note})` : field.name)),
         })),
       ],
     },
@@ -99,6 +124,7 @@ export function reviewSections(spec: Spec): ReviewSection[] {
         code: drawingOf(screen),
       })),
     },
+    { id: 'assumptions', title: 'Assumptions', groups: assumptionGroups(spec) },
   ];
   return sections
     .map((section) => ({

@@ -3,7 +3,7 @@ import type { Fact } from '../../../schemas/fact.js';
 import { piecesOf, splitStatements } from '../../interview/lists.js';
 import { keywordsOf } from '../reading/english.js';
 import { STOP_WORDS } from '../reading/vocabulary.js';
-import type { Screen, Story } from './model.js';
+import type { Screen, Statement, Story } from './model.js';
 import { basisOf, phrase, said } from './statements.js';
 
 const SCREEN =
@@ -19,6 +19,7 @@ const PRESSED = /\b(?:clicks?|taps?|press(?:es)?)(?: on)? ["“]([^"”]{1,60})[
 const MESSAGE = /\b(?:sees?|shows?|says|displays?) ["“]([^"”]{1,200})["”]/gi;
 const MAX_SCREENS = 12;
 const INNER_COLUMNS = 44;
+const ASSUMED = ' (assumption)';
 
 /** The last words before a noun that can be part of its name: "on the order history" gives "order history". */
 function qualifier(words: string): string {
@@ -170,13 +171,24 @@ function widgetOf(element: string): string[] {
   return [element];
 }
 
+/** Every row of an assumed element that holds words carries the mark, however it wraps. */
+function proposedWidget({ text, basis }: Statement): string[] {
+  if (basis.kind !== 'assumption') return widgetOf(text);
+  return widgetOf(text).flatMap((line) =>
+    /[\p{L}\p{N}]/u.test(line)
+      ? wrapped(line.replace(/_{5,}/, '____'), INNER_COLUMNS - ASSUMED.length).map((row) => row + ASSUMED)
+      : [line],
+  );
+}
+
 export function drawingOf(screen: Screen): string {
   const rule = '─'.repeat(INNER_COLUMNS + 2);
   const rows = (lines: string[]): string[] =>
     lines
       .flatMap((line) => wrapped(line, INNER_COLUMNS))
       .map((line) => `│ ${line}${' '.repeat(Math.max(0, INNER_COLUMNS - stringWidth(line)))} │`);
-  const widgets = screen.elements.length > 0 ? screen.elements.map(widgetOf) : [['(no elements named yet)']];
+  const named = [...screen.elements.map(widgetOf), ...(screen.proposed ?? []).map(proposedWidget)];
+  const widgets = named.length > 0 ? named : [['(no elements named yet)']];
   const body = widgets.flatMap((lines) => [...lines, '']);
   return [`┌${rule}┐`, ...rows([screen.name]), `├${rule}┤`, ...rows(['', ...body]), `└${rule}┘`].join('\n');
 }
@@ -195,6 +207,10 @@ export function hierarchyOf(name: string, screens: Screen[]): string {
       const [first, rest] = index === items.length - 1 ? ['└── ', '    '] : ['├── ', '│   '];
       return lines.map((line, at) => (at === 0 ? first : rest) + line);
     });
-  const trees = screens.map((screen) => [screen.name, ...branches(screen.elements.map((part) => [part]))]);
+  const partsOf = ({ elements, proposed = [] }: Screen): string[] => [
+    ...elements,
+    ...proposed.map(({ text, basis }) => (basis.kind === 'assumption' ? text + ASSUMED : text)),
+  ];
+  const trees = screens.map((screen) => [screen.name, ...branches(partsOf(screen).map((part) => [part]))]);
   return (trees.length === 1 ? trees.flat() : [name, ...branches(trees)]).join('\n');
 }

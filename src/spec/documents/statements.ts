@@ -170,8 +170,17 @@ export function statementsOf(spec: Spec): Statement[] {
       ...spec.stories.flatMap((story) => [story, ...story.criteria]),
       ...[adr.context, adr.options, adr.decision, adr.positive, adr.negative].flat(),
       ...Object.values(prose).flat(),
-      ...models.map(({ name, basis }) => ({ text: name ?? 'Fields', basis })),
-      ...contracts.map(({ signature, basis }) => ({ text: signature, basis })),
+      ...models.flatMap(({ name, basis, drafted, fields }) => [
+        ...(drafted ? [] : [{ text: name ?? 'Fields', basis }]),
+        ...fields.flatMap((field) =>
+          field.basis ? [{ text: `${name}, ${field.name}: ${field.note}`, basis: field.basis }] : [],
+        ),
+      ]),
+      ...contracts.map(({ signature, note, basis, drafted }) => ({
+        text: drafted ? `${signature}: ${note}` : signature,
+        basis,
+      })),
+      ...spec.screens.flatMap(({ proposed = [] }) => proposed),
       ...spec.screens.map(({ name, basis }) => ({ text: name, basis })),
     ]),
   ];
