@@ -9,6 +9,8 @@ export const factDraftSchema = z.object({
   about: z.string().optional(),
   /** What was recognised in the words, such as a metric's target. Each topic has keys of its own. */
   detail: z.record(z.string(), z.string()).optional(),
+  /** The passage of the message that it was read from, where a model picked that out. */
+  quote: z.string().optional(),
 });
 export type FactDraft = z.infer<typeof factDraftSchema>;
 

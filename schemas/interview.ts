@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { factSchema } from './fact.js';
+import { offerPartSchema } from './message.js';
 import { personSchema } from './person.js';
 
 const choiceSchema = z.object({ label: z.string(), words: z.array(z.string()).optional() });
@@ -15,7 +16,15 @@ export const askSchema = z.object({
 });
 export type Ask = z.infer<typeof askSchema>;
 
-const questionSchema = askSchema.extend({ id: z.string(), text: z.string(), choices: z.array(choiceSchema) });
+const questionSchema = askSchema.extend({
+  id: z.string(),
+  text: z.string(),
+  choices: z.array(choiceSchema),
+  /** The labels of the choices that a model made up. */
+  suggested: z.array(z.string()).optional(),
+  /** A model's criteria. They are nobody's answer until someone accepts them. */
+  proposal: z.array(z.string()).optional(),
+});
 export type Question = z.infer<typeof questionSchema>;
 
 const answerSchema = z.object({
@@ -31,10 +40,27 @@ const answerSchema = z.object({
   atMs: z.number(),
   /** What to ask next, because it was unclear. */
   followUp: z.string().optional(),
+  /** No model is to look for more facts in it. */
+  sorted: z.boolean().optional(),
   /** It no longer counts. It is never deleted. */
   undone: z.boolean().optional(),
 });
 export type Answer = z.infer<typeof answerSchema>;
+
+/** A question that is held back while a model works. */
+const consultationSchema = z.object({
+  job: z.string(),
+  ask: askSchema,
+  /** The answers that the model was given. */
+  reads: z.array(z.string()),
+  /** What opens the next message, and the answers that it acknowledges. */
+  lead: z.array(offerPartSchema),
+  filed: z.array(z.string()),
+  /** It is the first question, which sums up the idea. */
+  opens: z.boolean(),
+  outcome: z.string().optional(),
+});
+export type Consultation = z.infer<typeof consultationSchema>;
 
 /** Everything that was asked and said. Turns, coverage and documents are all derived from it. */
 export const transcriptSchema = z.object({
@@ -50,6 +76,7 @@ export const transcriptSchema = z.object({
   /** Why the planned questions ended, if they have. */
   ended: z.enum(['complete', 'asked', 'limit']).nullable(),
   warned: z.boolean(),
+  consulting: consultationSchema.optional(),
   /** Messages that weren't filed, and whose authors were offered a way to file them. */
   asides: z.array(z.object({ ts: z.string(), text: z.string(), by: personSchema })),
 });

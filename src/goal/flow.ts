@@ -4,7 +4,8 @@ import type { Offer, Part } from '../../schemas/message.js';
 import type { Person } from '../../schemas/person.js';
 import type { Flow } from '../conversation/flow.js';
 import { byTopic } from '../interview/acknowledge.js';
-import { Dialogue, MOVE, UNDO } from '../interview/dialogue.js';
+import { onConsulted, onConsultFailed } from '../interview/consulting.js';
+import { Dialogue, finishOffer, MOVE, UNDO } from '../interview/dialogue.js';
 import { hear, obey } from '../interview/listening.js';
 import { onMessageChanged } from '../interview/revising.js';
 import { reworded } from '../interview/rewording.js';
@@ -15,6 +16,7 @@ import { CANCEL, defineFlow, type State } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import type { Action, Script } from '../thread/script.js';
 import type { Turn } from '../thread/turn.js';
+import { goalAdviser } from './adviser.js';
 import { ASPECTS, DIMENSION_LABELS, FIRST_ASPECT } from './aspects.js';
 import { parseGoal } from './document/index.js';
 import { aspectOf, nextQuestion, readReply, wordQuestion } from './questions.js';
@@ -26,6 +28,7 @@ import { askAboutChange, FROM_FILE, onWritten, writeGoal } from './writing.js';
 const WARN_AT_ROUND = 8;
 const MAX_ROUNDS = 12;
 const GAPS_NAMED = 3;
+const LOCK = 'Lock';
 
 const REFINE: Offer = { id: 'refine', label: 'Refine', style: 'primary' };
 const FRESH: Offer = { id: 'fresh', label: 'Start fresh', who: 'owner', words: ['fresh', 'start over'] };
@@ -50,7 +53,12 @@ function dialogueOf(turn: Turn, data: GoalData): Dialogue {
     topics: ASPECTS,
     warnAtTurn: WARN_AT_ROUND,
     maxTurns: MAX_ROUNDS,
-    finishLabel: 'Lock',
+    finishLabel: LOCK,
+    adviser: goalAdviser(data),
+    recap() {
+      const understood = byTopic(ASPECTS, liveFacts(transcript), 60);
+      return understood.length > 0 ? [note(md`I already have:\n${bullets(understood)}`)] : [];
+    },
     next: () => nextQuestion(data),
     word: (ask) => wordQuestion(data, ask),
     read: (ask, words) => readReply(data, ask, words),
@@ -85,7 +93,8 @@ function takeFromFile(turn: Turn, data: GoalData, by: Person): void {
   data.refines = true;
 }
 
-function openDialogue(turn: Turn, data: GoalData, lead: Part[]): void {
+/** What was said before the first question is part of the idea. */
+function takeEarly(turn: Turn, data: GoalData): void {
   const { transcript } = data;
   for (const { text: words, by, ts } of data.early.splice(0)) {
     const reading = readGoal({ text: words, asked: null, known: liveFacts(transcript) });
@@ -95,12 +104,12 @@ function openDialogue(turn: Turn, data: GoalData, lead: Part[]): void {
       reading,
     );
   }
+}
+
+function openDialogue(turn: Turn, data: GoalData, lead: Part[]): void {
+  takeEarly(turn, data);
   data.phase = 'asking';
-  const understood = byTopic(ASPECTS, liveFacts(transcript), 60);
-  dialogueOf(turn, data).proceed([
-    ...lead,
-    ...(understood.length > 0 ? [note(md`I already have:\n${bullets(understood)}`)] : []),
-  ]);
+  dialogueOf(turn, data).proceed(lead, { opens: true });
 }
 
 function onScanned(turn: Turn, data: GoalData): void {
@@ -179,9 +188,11 @@ const script: Script<GoalData> = {
   reply(turn, data, reply) {
     if (data.phase === 'asking' && hear(dialogueOf(turn, data), reply)) return;
     if (reply.toColleague || isChatter(reply.text) || data.phase === 'done') return;
-    const isEarly = data.phase === 'scanning' || data.phase === 'choosing';
+    const isOpening = data.transcript.consulting?.opens === true;
+    const isEarly = isOpening || data.phase === 'scanning' || data.phase === 'choosing';
     if (isEarly) data.early.push({ text: reply.text, by: reply.by, ts: reply.ts });
-    if (data.phase === 'choosing')
+    if (isOpening) takeEarly(turn, data);
+    else if (data.phase === 'choosing')
       turn.whisper(reply.by, 'Noted. Choose Refine or Start fresh, and I will use it.');
     else if (data.phase === 'writing')
       turn.whisper(
@@ -193,11 +204,13 @@ const script: Script<GoalData> = {
   act,
   jobDone(turn, data, result) {
     if (result.name === 'write_goal') onWritten(turn, data, result.input, result.output);
+    else if (result.name === 'consult') onConsulted(dialogueOf(turn, data), result.output, result.input);
     else if (result.name === 'scan_hardware') {
       data.context = result.output;
       onScanned(turn, data);
     }
   },
+  jobFailed: (turn, data, { name }) => name === 'consult' && onConsultFailed(dialogueOf(turn, data)),
   messageChanged(turn, data, change) {
     if (data.phase === 'asking') onMessageChanged(dialogueOf(turn, data), change);
   },
@@ -206,7 +219,8 @@ const script: Script<GoalData> = {
     else if (data.phase === 'choosing') onScanned(turn, data);
     else if (data.phase === 'conflict') askAboutChange(turn);
   },
-  standing: ({ phase }) => (phase === 'asking' ? [UNDO, MOVE] : []),
+  standing: ({ phase, transcript }) =>
+    phase === 'asking' ? [UNDO, MOVE, ...(transcript.consulting ? [finishOffer(LOCK)] : [])] : [],
   uncancellable: (turn) =>
     turn.isRunning('write_goal') ? "I'm writing goal.md right now, so it's too late to cancel." : undefined,
   summarize({ phase, transcript, request }) {

@@ -6,6 +6,8 @@ import { CANCEL } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import { HAND_OVER } from '../thread/ownership.js';
 import type { Turn } from '../thread/turn.js';
+import { acknowledge } from './acknowledge.js';
+import { consult, showProposal, stopConsulting } from './consulting.js';
 import { lastAnswer } from './filing.js';
 import type { Interview, Wording } from './interview.js';
 import { answeredQuestions, answersTo, factsFrom, liveAnswers, questionById } from './transcript.js';
@@ -18,7 +20,24 @@ const KEEP: Offer = {
   label: 'Keep it',
   words: ['keep', 'keep wording', 'keep my wording', 'keep as is', 'keep it as it is'],
 };
+const ACCEPT: Offer = {
+  id: 'accept',
+  label: 'Accept',
+  style: 'primary',
+  words: ['accept it', 'accept them', 'yes'],
+};
 const CONTINUE: Offer = { id: 'continue', label: 'Continue', style: 'primary', words: ['go on', 'carry on'] };
+
+export const finishOffer = (label: string): Offer => ({ id: 'finish', label, anytime: true });
+
+interface Step {
+  /** The answer to acknowledge. */
+  filed?: Answer;
+  /** It starts the interview. */
+  opens?: boolean;
+  /** Given once the turn's model call is over, so that there is no second one. */
+  reword?: (ask: Ask, stock: Wording) => Wording;
+}
 
 /** The bot's side of an interview: which question comes next, and when the questions end. */
 export class Dialogue {
@@ -33,8 +52,9 @@ export class Dialogue {
   }
 
   /** Asks whatever comes next, or hands over to the flow. `lead` opens that message. */
-  proceed(lead: Part[] = []): void {
+  proceed(given: Part[] = [], step: Step = {}): void {
     const { transcript, interview, current } = this;
+    const { held, lead } = this.gather(given, step);
     if (current && answersTo(transcript, current).length === 0) return this.show(current, lead);
     transcript.current = null;
 
@@ -57,10 +77,13 @@ export class Dialogue {
     }
     if (turns >= interview.warnAtTurn && !transcript.warned)
       return this.warn(interview.maxTurns - turns, lead);
-    this.ask(ask, lead);
+    const stock = this.word(ask);
+    if (!step.reword && consult(this, ask, stock, held)) return;
+    this.show(this.add(ask, step.reword?.(ask, stock) ?? stock), lead);
   }
 
-  end(reason: NonNullable<Transcript['ended']>, lead: Part[] = []): void {
+  end(reason: NonNullable<Transcript['ended']>, given: Part[] = []): void {
+    const { lead } = this.gather(given);
     this.transcript.ended ??= reason;
     this.transcript.current = null;
     this.transcript.queue = [];
@@ -76,14 +99,34 @@ export class Dialogue {
   }
 
   /** Adds a question to the transcript, without showing it. */
-  add(ask: Ask, { text: words, choices = [] }: Wording = this.interview.word(ask)): Question {
-    const question = { ...ask, id: `q${this.transcript.questions.length + 1}`, text: words, choices };
+  add(ask: Ask, { choices = [], ...wording }: Wording = this.word(ask)): Question {
+    const question = { ...ask, ...wording, id: `q${this.transcript.questions.length + 1}`, choices };
     this.transcript.questions.push(question);
     return question;
   }
 
-  private ask(ask: Ask & { text?: string }, lead: Part[]): void {
-    this.show(this.add(ask, ask.text ? { text: ask.text } : undefined), lead);
+  /** What opens the next message, with all that was held back for a model. The wait for that model is over. */
+  private gather(given: Part[], { filed, opens = false }: Step = {}) {
+    const { transcript, interview } = this;
+    const before = stopConsulting(this);
+    const held = {
+      lead: [...(before?.lead ?? []), ...given],
+      filed: [...(before?.filed ?? []), ...(filed ? [filed.id] : [])],
+      opens: opens || before?.opens === true,
+    };
+    const acknowledged = liveAnswers(transcript)
+      .filter(({ id }) => held.filed.includes(id))
+      .filter((answer) => answer === filed || answer.kind !== 'answer' || !wasRevised(transcript, answer))
+      .map((answer) => note(acknowledge(interview.topics, transcript, answer)));
+    return { held, lead: [...held.lead, ...(held.opens ? interview.recap() : []), ...acknowledged] };
+  }
+
+  private word(ask: Ask & { text?: string }): Wording {
+    return ask.text ? { text: ask.text } : this.interview.word(ask);
+  }
+
+  private ask(ask: Ask, lead: Part[]): void {
+    this.show(this.add(ask), lead);
   }
 
   private show(question: Question, lead: Part[]): void {
@@ -97,16 +140,18 @@ export class Dialogue {
     }));
     const canKeep = question.kind === 'challenge' || (question.kind === 'again' && question.about.length > 0);
     const offers = [
+      ...(question.proposal ? [ACCEPT] : []),
       ...(canKeep ? [KEEP] : []),
       ...(interview.offers?.(question) ?? []),
       SKIP,
       UNDO,
-      this.finishOffer(),
+      finishOffer(interview.finishLabel),
     ];
     const key = this.turn.ask(interview.messageTopic?.(question) ?? question.topic, [
       ...lead,
       ...above,
       text(question.text),
+      ...(question.proposal ? showProposal(transcript, question.proposal) : []),
       ...(choices.length > 0 ? [buttons(choices)] : []),
       ...below,
       buttons(offers, [...(lastAnswer(transcript) ? [MOVE] : []), HAND_OVER, AUDIT, CANCEL]),
@@ -138,7 +183,7 @@ export class Dialogue {
         md`We're ${answeredQuestions(transcript).length} questions in, with ${counted(turnsLeft, 'turn')} left. Go on, or stop here?`,
       ),
       note(md`With *${interview.finishLabel}*, what is missing becomes an open question.`),
-      buttons([CONTINUE, this.finishOffer()], [UNDO, CANCEL]),
+      buttons([CONTINUE, finishOffer(interview.finishLabel)], [UNDO, CANCEL]),
     ]);
     transcript.screens.push({ key, question: null });
   }
@@ -148,8 +193,9 @@ export class Dialogue {
     if (key && this.transcript.screens.at(-1)?.question)
       this.transcript.screens.push({ key, question: null });
   }
+}
 
-  private finishOffer(): Offer {
-    return { id: 'finish', label: this.interview.finishLabel, anytime: true };
-  }
+/** Its message was edited or deleted since, which has a note of its own. */
+function wasRevised(transcript: Transcript, answer: Answer): boolean {
+  return liveAnswers(transcript).some(({ kind, ts }) => kind === 'edit' && ts === answer.ts);
 }

@@ -4,7 +4,7 @@ import type { Scene } from '../conversation/flow.js';
 import { wasShown } from '../thread/match.js';
 import { chosen } from '../thread/offers.js';
 import { isAddition } from './replies.js';
-import { liveAnswers, questionById } from './transcript.js';
+import { answersTo, liveAnswers, questionById } from './transcript.js';
 
 const CROSSING_SECONDS = 5;
 
@@ -35,7 +35,8 @@ export function questionFor(
       answer.question && answer.question !== screen.question && Number(answer.ts) < Number(reply.ts),
   );
   const previous = questionById(transcript, before.at(-1)?.question);
-  if (!previous || onScreen?.kind === 'again') return onScreen;
+  const goesOn = onScreen && answersTo(transcript, onScreen).some(({ by }) => by.id === reply.by.id);
+  if (!previous || goesOn || onScreen?.kind === 'again') return onScreen;
 
   if (before.some(({ question, by }) => question === previous.id && by.id === reply.by.id)) {
     return isAddition(reply.text) ? previous : onScreen;

@@ -1,6 +1,7 @@
 import type { Reading } from '../../schemas/fact.js';
 import type { Ask, Choice, Question } from '../../schemas/interview.js';
 import type { Offer, Part } from '../../schemas/message.js';
+import type { Retries } from '../../schemas/model.js';
 
 export interface Topic {
   /** Where an answer is said to be filed, and what `move` takes. */
@@ -12,9 +13,24 @@ export interface Topic {
   single?: boolean;
 }
 
-export interface Wording {
-  text: string;
+export interface Wording extends Pick<Question, 'text' | 'suggested' | 'proposal'> {
   choices?: Choice[];
+}
+
+/** What a model is told of an interview, and the bounds on what it may change. */
+export interface Adviser {
+  subject: string;
+  repository: string;
+  retries?: Retries;
+  /** For each topic open to a model, the starts of words, one of which a question on it must have. */
+  cues: Record<string, string>;
+  /** Where the rules leave the words of an idea that they can't place. */
+  firstTopic: string;
+  /** The topics that hold what the team does not want. */
+  exclusions: string[];
+  keepsWording(ask: Ask, stock: Wording): boolean;
+  /** The topic that a model may propose answers to, and the story or criterion that a question on it is about. */
+  criteria?: { topic: string; subject(ask: Ask): string | null };
 }
 
 /** What sets one interview apart from another. It is made afresh for each turn, over the flow's own state. */
@@ -24,6 +40,9 @@ export interface Interview {
   maxTurns: number;
   /** The label of the offer that ends the questions early. */
   finishLabel: string;
+  adviser: Adviser;
+  /** What is known before the first question. */
+  recap(): Part[];
   /** The next planned question, or nothing when there is no more to ask. */
   next(): Ask | undefined;
   /** Something just said that must be taken up at once, even after the planned questions have ended. */

@@ -72,6 +72,10 @@ export function obey(dialogue: Dialogue, action: Action): boolean {
     case 'keep':
       if (current) file(dialogue, current, { by, ts, text: '' }, action.name);
       return true;
+    case 'accept':
+      if (!current?.proposal) return false;
+      accept(dialogue, current, current.proposal, action);
+      return true;
     case 'use': {
       const aside = transcript.asides.find((other) => other.ts === argument);
       const question = aside && questionFor(transcript, turn.scene, aside);
@@ -114,6 +118,8 @@ function store(
   const entry = { kind, question: question.id, topic: question.topic, text: words, by, ts, atMs: turn.atMs };
   if (kind !== 'answer') return record(transcript, entry);
 
+  if (question.suggested?.includes(words))
+    turn.audit.confirmed(by, `Choose what the model proposed: ${words}`);
   const reading = interview.read(question, withoutAddition(words));
   const replaces =
     question.kind === 'again' &&
@@ -130,16 +136,24 @@ function file(dialogue: Dialogue, question: Question, said: Said, kind?: 'skip' 
   announce(dialogue, store(dialogue, question, said, kind), isCurrent);
 }
 
+function accept(dialogue: Dialogue, question: Question, proposal: string[], { by, ts }: Action): void {
+  for (const criterion of proposal)
+    dialogue.turn.audit.confirmed(by, `Accept what the model proposed: ${criterion}`);
+  file(dialogue, question, { by, ts, text: proposal.join('\n') });
+}
+
 /** A late answer is acknowledged by itself, so that the question on screen isn't asked twice. */
 function announce(dialogue: Dialogue, answer: Answer, movesOn: boolean): void {
   const { turn, transcript, interview } = dialogue;
-  const filed = note(acknowledge(interview.topics, transcript, answer));
   if (movesOn || (transcript.ended && !dialogue.current)) {
     turn.retire(FILING_SLOT);
     turn.outcome ??= `${answer.by.name} answered`;
-    dialogue.proceed([filed]);
-  } else
+    dialogue.proceed([], { filed: answer });
+  } else if (transcript.consulting) transcript.consulting.filed.push(answer.id);
+  else {
+    const filed = note(acknowledge(interview.topics, transcript, answer));
     turn.ask('notice', [filed, text('Added. My last question is still open.'), buttons([MOVE])], FILING_SLOT);
+  }
 }
 
 function undo(dialogue: Dialogue, by: Person): void {
@@ -223,6 +237,9 @@ function move(dialogue: Dialogue, target: Question | undefined, by: Person): voi
   const wasCurrent = dialogue.current;
   answer.undone = true;
   const moved = store(dialogue, target, answer);
+  // A person has said where it belongs.
+  moved.sorted = true;
   reask(dialogue, answer);
-  announce(dialogue, moved, target === wasCurrent || dialogue.current !== wasCurrent);
+  const isWaiting = dialogue.transcript.consulting !== undefined;
+  announce(dialogue, moved, isWaiting || target === wasCurrent || dialogue.current !== wasCurrent);
 }

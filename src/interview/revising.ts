@@ -1,10 +1,12 @@
 import type { Event } from '../../schemas/event.js';
 import type { Answer } from '../../schemas/interview.js';
+import { isQuoted } from '../model/guards.js';
 import { md, note } from '../slack/markup.js';
 import { acknowledge } from './acknowledge.js';
 import type { Dialogue } from './dialogue.js';
 import { withoutAddition } from './replies.js';
 import { reworded } from './rewording.js';
+import { isSortedAway } from './sorting.js';
 import { liveAnswers, liveFacts, questionById, record } from './transcript.js';
 
 export type MessageChange = Extract<Event, { type: 'edited' | 'deleted' }>;
@@ -23,7 +25,13 @@ function revise({ turn, transcript, interview }: Dialogue, change: MessageChange
   const drafts = text ? interview.read(question, withoutAddition(text)).facts : [];
   for (const version of versions) delete version.undone;
 
-  const { facts, retire } = reworded(old, drafts);
+  // What a model drew from the message stands for as long as its quotation does.
+  const drawn = old.filter(({ quote }) => quote && isQuoted(quote, text));
+  const quotes = drawn.flatMap(({ quote }) => quote ?? []);
+  const unsorted = drafts.filter(
+    (draft) => draft.topic !== question.topic || !isSortedAway(draft, quotes, text),
+  );
+  const { facts, retire } = reworded(old, [...unsorted, ...drawn]);
   if (facts.length + retire.length === 0) return undefined;
   const { topic, by, ts } = original;
   return record(
@@ -43,6 +51,6 @@ export function onMessageChanged(dialogue: Dialogue, change: MessageChange): voi
   const added = transcript.facts.some((fact) => fact.answer === answer.id);
   const what = added ? acknowledge(interview.topics, transcript, answer) : md`I took that out of *${label}*.`;
   const lead = note(md`${answer.by.name} ${change.type} an answer. ${what}`);
-  if (transcript.ended && !dialogue.current) dialogue.proceed([lead]);
+  if (transcript.consulting || (transcript.ended && !dialogue.current)) dialogue.proceed([lead]);
   else turn.post('notice', [lead]);
 }

@@ -69,6 +69,17 @@ export function record(
 ): Answer {
   const answer: Answer = { ...said, id: `a${transcript.answers.length + 1}`, followUp: reading.followUp };
   transcript.answers.push(answer);
+  attach(transcript, answer, reading, retire);
+  return answer;
+}
+
+/** Adds facts to an answer, so that they stand and fall with it. */
+export function attach(
+  transcript: Transcript,
+  answer: Answer,
+  reading: Reading,
+  retire: string[] = [],
+): void {
   const retired = new Set([...retire, ...reading.facts.flatMap(({ replaces }) => replaces ?? [])]);
   for (const fact of transcript.facts) if (retired.has(fact.id)) fact.retiredBy = answer.id;
   for (const { replaces, ...draft } of reading.facts) {
@@ -81,7 +92,6 @@ export function record(
       ...(line && { line }),
     });
   }
-  return answer;
 }
 
 /** The questions that were skipped, on topics that nobody has spoken to since. */

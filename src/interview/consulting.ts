@@ -1,0 +1,156 @@
+import type { Advice, Consult } from '../../schemas/consult.js';
+import type { Answer, Ask, Consultation, Transcript } from '../../schemas/interview.js';
+import type { Part } from '../../schemas/message.js';
+import { type ModelResult, NO_USAGE } from '../../schemas/model.js';
+import { inventedFigures } from '../model/guards.js';
+import { bullets, excerpt, listed, md, note, text } from '../slack/markup.js';
+import { hasModel, takeResult } from '../thread/model.js';
+import { isNamed, offersIn } from '../thread/offers.js';
+import { vet } from './advice.js';
+import type { Dialogue } from './dialogue.js';
+import type { Wording } from './interview.js';
+import { sortMessage } from './sorting.js';
+import { liveAnswers, liveFacts } from './transcript.js';
+
+const MIN_MESSAGE_CHARS = 50;
+const MAX_MESSAGE_CHARS = 6000;
+const MAX_MESSAGES = 3;
+const MAX_KNOWN = 40;
+const MAX_KNOWN_CHARS = 160;
+const MAX_REPOSITORY_CHARS = 600;
+/** A typed choice wins over a command, so none may be named like one. */
+const COMMAND =
+  /^(?:undo|move|keep|skip|accept|cancel|resume|retry|audit|lock|draft now|continue|confirm|approve|proceed|park|(?:hand|take) over|rename)(?: it| all| to)?$/i;
+
+/** The latest version of each message that is long enough to sort, and that no model has read. */
+function unread({ transcript, interview }: Dialogue): Answer[] {
+  const answers = liveAnswers(transcript);
+  return answers
+    .filter((answer) => {
+      const versions = answer.ts ? answers.filter(({ ts }) => ts === answer.ts) : [answer];
+      return (
+        !answer.sorted &&
+        answer.text.length >= MIN_MESSAGE_CHARS &&
+        answer.topic !== interview.adviser.criteria?.topic &&
+        versions.at(-1) === answer &&
+        versions.some(({ kind }) => kind === 'answer' || kind === 'idea')
+      );
+    })
+    .slice(0, MAX_MESSAGES);
+}
+
+/** Starts the turn's one model call, if there is a model and something for it to do. */
+export function consult(
+  dialogue: Dialogue,
+  ask: Ask,
+  stock: Wording,
+  held: Pick<Consultation, 'lead' | 'filed' | 'opens'>,
+): boolean {
+  const { turn, transcript, interview } = dialogue;
+  if (!hasModel(turn)) return false;
+  const { adviser, topics } = interview;
+  const messages = unread(dialogue);
+  // A rewording could turn round what a typed "yes" agrees to.
+  const isFixed =
+    ask.kind === 'challenge' ||
+    adviser.keepsWording(ask, stock) ||
+    stock.choices?.some((choice) => isNamed(choice, 'yes'));
+  const cues = isFixed ? [] : (adviser.cues[ask.topic]?.split(', ') ?? []);
+  const criteriaFor = ask.topic === adviser.criteria?.topic ? adviser.criteria.subject(ask) : null;
+  if (messages.length + cues.length === 0 && criteriaFor === null) return false;
+
+  const input: Consult = {
+    subject: adviser.subject,
+    repository: excerpt(adviser.repository, MAX_REPOSITORY_CHARS),
+    known: liveFacts(transcript)
+      .filter(({ answer }) => !messages.some(({ id, kind }) => id === answer && kind !== 'idea'))
+      .slice(-MAX_KNOWN)
+      .map((fact) => ({ topic: fact.topic, text: excerpt(fact.text, MAX_KNOWN_CHARS) })),
+    messages: messages.map((answer) => ({
+      asked: answer.topic,
+      text: answer.text.slice(0, MAX_MESSAGE_CHARS),
+    })),
+    topics: Object.fromEntries(Object.keys(adviser.cues).map((id) => [id, topics[id]?.label ?? id])),
+    next: { topic: ask.topic, stock: stock.text, cues, criteriaFor },
+    retries: adviser.retries,
+  };
+  const job = turn.run('consult', input, 'prepare the next question');
+  const { topic, kind, about } = ask;
+  const reads = messages.map(({ id }) => id);
+  transcript.consulting = { ...held, job, ask: { topic, kind, about }, reads, outcome: turn.outcome };
+  // Undo and the way out stay on the last question, for as long as the model takes.
+  for (const { id, anytime } of offersIn(turn.prompt()?.parts ?? [])) if (!anytime) turn.withdraw(id);
+  return true;
+}
+
+/** Stops waiting for the model. Its job stays on the thread's list, so that the tokens are still counted. */
+export function stopConsulting({ turn, transcript }: Dialogue): Consultation | undefined {
+  const { consulting } = transcript;
+  delete transcript.consulting;
+  turn.outcome ??= consulting?.outcome;
+  const job = turn.thread.jobs.find(({ id }) => id === consulting?.job);
+  if (job && !job.progressKey) job.doing = '';
+  return consulting;
+}
+
+/** Takes a `consult` job's result, or its failure, and asks the next question. A stale one only costs its tokens. */
+export function onConsulted(dialogue: Dialogue, result: ModelResult<Advice>, input?: Consult): void {
+  const { turn, transcript, interview } = dialogue;
+  const { consulting } = transcript;
+  if (!consulting || turn.thread.jobs.some(({ id }) => id === consulting.job)) {
+    takeResult(turn, { ok: true, value: undefined, usage: result.usage });
+    return;
+  }
+  const { value, notice } = takeResult(turn, result);
+  const { advice, faults = [] } = value && input ? vet(input, value) : {};
+  if (faults.length > 0)
+    turn.audit.note('WARNING', `Left out part of the model's answer: ${faults.join('; ')}.`);
+
+  for (const answer of liveAnswers(transcript).filter(({ id }) => consulting.reads.includes(id))) {
+    answer.sorted = true;
+    const added = advice && sortMessage(transcript, interview, answer, advice.facts);
+    if (added && !consulting.opens) consulting.filed.push(answer.id);
+  }
+  dialogue.proceed(notice, {
+    reword: (ask, stock) => (advice && isSame(ask, consulting.ask) ? advised(ask, stock, advice) : stock),
+  });
+}
+
+/** The job itself broke. The interview goes on all the same. */
+export function onConsultFailed(dialogue: Dialogue): true {
+  onConsulted(dialogue, { ok: false, reason: 'the call broke off', usage: NO_USAGE });
+  return true;
+}
+
+function isSame(a: Ask, b: Ask): boolean {
+  return (
+    a.topic === b.topic && a.kind === b.kind && (a.kind === 'follow_up' || a.about.join() === b.about.join())
+  );
+}
+
+/** A closed list of choices is one that the rules read, so it stays. */
+function advised(ask: Ask, stock: Wording, { question, choices, criteria }: Advice): Wording {
+  const own = stock.choices ?? [];
+  const suggested =
+    own.length > 1 || criteria.length > 0
+      ? []
+      : choices.filter((label) => !COMMAND.test(label) && !own.some((choice) => isNamed(choice, label)));
+  const proposal = ask.kind === 'challenge' ? criteria.slice(0, 1) : criteria;
+  return {
+    text: question || stock.text,
+    choices: [...suggested.map((label) => ({ label })), ...own],
+    ...(suggested.length > 0 && { suggested }),
+    ...(proposal.length > 0 && { proposal }),
+  };
+}
+
+/** Proposed criteria, with any figure that nobody gave pointed out. */
+export function showProposal(transcript: Transcript, proposal: string[]): Part[] {
+  const said = liveAnswers(transcript).map((answer) => answer.text);
+  const figures = inventedFigures(proposal.join('\n'), said);
+  const made = figures.length > 0 ? ` Nobody gave ${listed(figures, 'disjunction')}, so check that.` : '';
+  return [
+    text(md`I suggest:\n${bullets(proposal)}`),
+    note(md`It counts only if you *Accept* it. Or reply with your own.${made}`),
+  ];
+}
