@@ -38,7 +38,7 @@ async function assemble(settings: Settings, teardown: Teardown): Promise<void> {
   const { startEmbeddedRedis } = await import('../src/redis/embedded.js');
   const { createLogger, startService } = await import('./service.js');
 
-  const { host, port } = settings;
+  const { host, port, model } = settings;
   const dataDir = join(settings.dataDir, 'sandbox');
   const docsDir = settings.docsDirIsSet ? settings.docsDir : join(dataDir, 'docs');
   // A real workspace's channel ids mean nothing here, and anyone can pose as someone on an allow-list.
@@ -119,6 +119,7 @@ The sandbox is running. It is a stand-in for Slack, and it never pushes.
   Type        /discover ${SAMPLE_IDEA}
   Repository  ${places.join('\n              ')}
   Documents   ${docsDir}
+  Model       ${model ? `${model.name}, at ${model.url}` : 'none (see docs/model.md)'}
 
 Ctrl-C stops it. To use a real workspace, see docs/slack-setup.md.`);
 }

@@ -8,6 +8,8 @@ const TICK_MS = 1000;
 const CONCURRENCY = 8;
 /** A child job is mostly a wait for Redis, which syncs the writes of many to disk at once. */
 const CHILD_CONCURRENCY = 32;
+/** A model job is a long wait for a vendor, during which BullMQ keeps renewing its lock. */
+const MODEL_CONCURRENCY = 32;
 
 const WORKER_OPTIONS = {
   prefix: QUEUE_PREFIX,
@@ -60,7 +62,9 @@ export async function startWorkers({
     new Worker(name, processor, { ...WORKER_OPTIONS, concurrency, connection }).on('error', logFailure);
   const workers = [
     ...repeated.map(([name, tick]) => work(name, tick)),
-    ...queues.map((name) => work(name, (job) => runJob(runner, job))),
+    ...queues.map((name) =>
+      work(name, (job) => runJob(runner, job), name === 'model' ? MODEL_CONCURRENCY : CONCURRENCY),
+    ),
     ...Object.entries(children).map(([name, processor]) => work(name, processor, CHILD_CONCURRENCY)),
   ];
   await Promise.all(workers.map((worker) => worker.waitUntilReady()));

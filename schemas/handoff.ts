@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { usageSchema } from './model.js';
 import { planSchema, planSignalSchema } from './plan.js';
 import { documentsSchema, traceabilitySchema } from './spec-documents.js';
 import { wholeNumber } from './whole-number.js';
@@ -57,7 +58,11 @@ export const stateSchema = z.object({
       refresh_threshold_percent: count,
       warning_threshold_percent: count,
     }),
-    phases: z.object({ discovery: z.object({ started_at: time, dialogue_turns: count }) }),
+    phases: z.object({
+      /** Only if a model was asked for the plan. */
+      planning: z.object({ usage: usageSchema }).optional(),
+      discovery: z.object({ started_at: time, dialogue_turns: count, usage: usageSchema.optional() }),
+    }),
     refresh_log: z.array(z.unknown()),
   }),
   dialogue_state: z.object({

@@ -51,6 +51,7 @@ export const modelLimitsSchema = z
       .pipe(z.number().max(3600))
       .default(120)
       .describe('How long one request may take.'),
+    concurrency: wholeNumber(1).default(32).describe('Requests that one process may have under way.'),
     tokenBudget: wholeNumber(1)
       .default(500_000)
       .describe('Tokens, in and out, that one conversation may use.'),
@@ -68,6 +69,7 @@ export interface ModelSettings {
   /** Never show or log it. */
   key: string | undefined;
   timeoutMs: number;
+  concurrency: number;
   tokenBudget: number;
   contextWindow: number;
   retries: Retries;

@@ -32,6 +32,8 @@ export interface ConversationsOptions {
   workspace: Workspace;
   now?: () => number;
   leaseMs?: number;
+  /** A language model is set. */
+  model?: boolean;
 }
 
 /**

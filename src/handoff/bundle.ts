@@ -41,7 +41,7 @@ export function relocate(handoff: Handoff, layout: Layout): Handoff {
 
 /** Depends on nothing but its arguments, so a job that runs again builds the same bytes. */
 export function buildHandoff(input: JobInput<'handoff'>, layout: Layout, baseCommit: string | null): Handoff {
-  const { dialogue, traceability, documents } = input;
+  const { dialogue, traceability, documents, usage } = input;
   const { worktree, ...shared } = statePaths(layout, documents);
   const startedAt = new Date(input.startedAtMs).toISOString();
   const finishedAt = new Date(input.finishedAtMs).toISOString();
@@ -74,7 +74,9 @@ export function buildHandoff(input: JobInput<'handoff'>, layout: Layout, baseCom
           refresh_threshold_percent: 40,
           warning_threshold_percent: 60,
         },
-        phases: { discovery: { started_at: startedAt, dialogue_turns: dialogue.turns } },
+        phases: {
+          discovery: { started_at: startedAt, dialogue_turns: dialogue.turns, ...(usage && { usage }) },
+        },
         refresh_log: [],
       },
       dialogue_state: {

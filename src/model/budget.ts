@@ -39,14 +39,13 @@ export class Budget {
   async reserve(
     conversation: string,
     tokens: number,
-  ): Promise<((cost: number) => Promise<void>) | undefined> {
+  ): Promise<((cost: number) => Promise<unknown>) | undefined> {
     const [key, id] = [`${keys.record(conversation)}:tokens`, randomUUID()];
     const { tokens: limit, reservationMs } = this.limits;
     for (;;) {
       const outcome = await this.redis.eval(RESERVE, 1, key, id, tokens, limit, reservationMs);
       if (outcome === 'spent') return undefined;
-      if (outcome === 'reserved')
-        return async (cost) => void (await this.redis.eval(SETTLE, 1, key, id, cost));
+      if (outcome === 'reserved') return (cost) => this.redis.eval(SETTLE, 1, key, id, cost);
       await sleep(POLL_MS, undefined, { signal: this.stopping });
     }
   }

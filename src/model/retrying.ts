@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { addUsage, NO_USAGE, type ModelResult, type ModelSettings } from '../../schemas/model.js';
 import { PREFIX } from '../conversation/keys.js';
 import { Budget } from './budget.js';
@@ -25,6 +26,7 @@ const backOffMs = (firstMs: number, tries: number): number => Math.min(firstMs *
 export class RetryingModel implements Model {
   private readonly vendor: Vendor;
   private readonly budget: Budget;
+  private readonly inTurn: LimitFunction;
 
   constructor(
     private readonly settings: ModelSettings,
@@ -32,6 +34,7 @@ export class RetryingModel implements Model {
   ) {
     const limits = { tokens: settings.tokenBudget, reservationMs: settings.timeoutMs + SETTLING_MS };
     this.vendor = new Vendor(settings, parts.fetch, parts.stopping);
+    this.inTurn = pLimit(settings.concurrency);
     this.budget = new Budget(parts.redis, limits, parts.stopping);
   }
 
@@ -44,12 +47,8 @@ export class RetryingModel implements Model {
     let fault: Fault = 'invalid';
 
     for (let attempt = 0; attempt < attempts; attempt += 1) {
-      const reply = await this.request(
-        task,
-        attempt > retries.same_agent ? clean : prompt,
-        wanted,
-        conversation,
-      );
+      const sent = attempt > retries.same_agent ? clean : prompt;
+      const reply = await this.inTurn(() => this.request(task, sent, wanted, conversation));
       if (typeof reply === 'string') {
         fault = reply;
         break;

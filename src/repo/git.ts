@@ -28,7 +28,7 @@ const NO_PROMPTS = {
 };
 
 /** An inherited `GIT_DIR` or `GIT_INDEX_FILE` would send a command to another repository. */
-const NOT_INHERITED = /^(GIT_|SLACK_|SSH_ASKPASS$|REDIS_URL$|DISCOVER_)/;
+const NOT_INHERITED = /^(GIT_|SLACK_|SSH_ASKPASS$|REDIS_URL$|DISCOVER_|(ANTHROPIC|OPENAI)_API_KEY$)/;
 
 /** git ran and said no. The message is git's own, without credentials. */
 class GitError extends Error {

@@ -1,4 +1,5 @@
 import { readdir } from 'node:fs/promises';
+import { basename } from 'node:path';
 import type { RepoContext } from '../../schemas/repo.js';
 import { readTextFile } from '../files/read.js';
 import { confine } from './confine.js';
@@ -14,11 +15,14 @@ const MAX_MARKDOWN_FILES = 20;
 const MAX_ENTRIES_PER_FOLDER = 50;
 const MAX_COMMITS = 10;
 const MAX_SUBJECT_LENGTH = 200;
+/** What a scan reads is shown in Slack and sent to a model, and a README can be a link to anything. */
+const SECRET_FILE =
+  /^(?:\.env.*|\.(?:npmrc|netrc|pypirc|git-credentials)|id_(?:rsa|dsa|ecdsa|ed25519)|credentials(?:\.json)?|.*\.(?:env|pem|key|p12|pfx))$/i;
 
 /** The context is a help, not a need: a file that is missing, unreadable, huge or outside is passed over. */
 export function readIfThere(root: string, file: string): Promise<string | undefined> {
   return confine(root, file)
-    .then((path) => readTextFile(path))
+    .then((path) => (SECRET_FILE.test(basename(path)) ? undefined : readTextFile(path)))
     .catch(() => undefined);
 }
 

@@ -73,6 +73,7 @@ export function startHandoff(turn: Turn, data: SpecData, replaceStateFile = fals
       warningShown: transcript.warned,
       autoCompleted: transcript.ended === 'limit',
     },
+    ...(turn.thread.model && { usage: turn.thread.model.usage }),
     replaceStateFile,
   };
   turn.run('handoff', input, turn.thread.repo ? 'write the documents and the branch' : 'write the documents');

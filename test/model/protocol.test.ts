@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { pino } from 'pino';
@@ -47,9 +48,13 @@ async function open(env: Record<string, string>, limits: Partial<ModelSettings> 
   const logger = pino({ level: 'trace' }, { write: (line) => void logs.push(line) });
   const stop = new AbortController();
   const parts = { redis, fetch: reach, logger, stopping: stop.signal };
-  const model = await loadModel({ ...settings, model: { ...settings.model!, ...limits } }, parts);
+  const model = await loadModel(
+    { ...settings, model: settings.model && { ...settings.model, ...limits } },
+    parts,
+  );
+  assert.ok(model);
   const ask = (task: Partial<typeof TASK> = {}, options: { conversation?: string; retries?: Retries } = {}) =>
-    model!.ask({ ...TASK, ...task }, { conversation: 'one', ...options });
+    model.ask({ ...TASK, ...task }, { conversation: 'one', ...options });
   return { ask, logs, stop };
 }
 
@@ -161,7 +166,7 @@ describe.each(['openai', 'anthropic'] as const)('%s', (protocol) => {
     vendor.on(TASK.name, () => (times.push(Date.now()) === 1 ? faults.rateLimited(1) : RED));
     const result = await ask({}, { retries: { same_agent: 0, fresh_agent: 0 } });
     expect(result).toEqual({ ok: true, value: RED, usage: used(1, 2) });
-    expect(times[1]! - times[0]!).toBeGreaterThanOrEqual(990);
+    expect(Math.max(...times) - Math.min(...times)).toBeGreaterThanOrEqual(990);
   });
 });
 
@@ -172,6 +177,18 @@ test('after a long Retry-After no process waits, and none sends', async () => {
   expect(await ask()).toMatchObject(limited);
   expect(await (await open(vendor.env)).ask({}, { conversation: 'two' })).toMatchObject(limited);
   expect(vendor.requests).toHaveLength(1);
+});
+
+test('a server with one slot gets one request at a time', async () => {
+  const { vendor, ask } = await start('openai', { concurrency: 1 });
+  const underWay: number[] = [];
+  vendor.on(TASK.name, async () => {
+    const fields = await redis.hkeys('discover:c:one:tokens');
+    underWay.push(fields.filter((field) => field !== 'used').length);
+    return RED;
+  });
+  await Promise.all([ask(), ask(), ask()]);
+  expect(underWay).toEqual([1, 1, 1]);
 });
 
 test('a server that is down is a result', async () => {

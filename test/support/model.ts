@@ -17,7 +17,7 @@ const usage = {
   output_tokens: USAGE.outputTokens,
 };
 
-export class Fault {
+class Fault {
   /** With no response, the request hangs. */
   constructor(readonly response: (protocol: Protocol) => FixtureResponse | undefined) {}
 }

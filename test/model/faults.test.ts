@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { textOf } from '../../sandbox/index.js';
+import { handoffOf, IDEA, MINIMAL, questionsOf, startSpec } from '../spec/team.js';
+import { faults, startVendor, USAGE } from '../support/model.js';
+
+const ONCE = { interview: { defaults: { retries: { same_agent: 0, fresh_agent: 0 } } } };
+const RAMBLE = `${MINIMAL['purpose.problem']} It takes ages, and the wombat column is always wrong.`;
+
+test.each([
+  ['bad JSON', 'openai', faults.badJson, {}, "didn't have the form"],
+  ['a refusal', 'anthropic', faults.refusal, {}, 'declined to answer'],
+  ['a cut-off answer', 'openai', faults.cutOff, {}, 'was cut off'],
+  ['a 429', 'anthropic', faults.rateLimited(600), {}, 'limiting requests'],
+  ['a hang', 'openai', faults.hang, { timeoutSeconds: 1 }, 'took too long'],
+  ['a spent budget', 'anthropic', faults.badJson, { tokenBudget: 10 }, 'used its token budget'],
+] as const)(
+  'after %s (%s), an interview ends with a spec and says so once',
+  async (_, protocol, fault, model, reason) => {
+    const vendor = await startVendor({ protocol });
+    // Each hang costs a second, so only the first two requests do.
+    const fail = () => (fault === faults.hang && vendor.requests.length > 2 ? faults.serverError : fault);
+    for (const task of ['consult', 'draft_documents']) vendor.on(task, fail);
+    const talk = await startSpec(IDEA, { env: vendor.env, config: { ...ONCE, model } });
+    await talk.answer({ ...MINIMAL, 'purpose.problem': RAMBLE });
+    expect(questionsOf(talk)).toEqual(Object.keys(MINIMAL));
+    while (talk.topic === 'review') await talk.click('ana', 'Confirm');
+
+    expect(talk.topic).toBe('spec_done');
+    const notices = talk
+      .posts()
+      .map(textOf)
+      .join('\n')
+      .match(/without the model.*/g);
+    expect(notices).toEqual([expect.stringContaining(reason)]);
+    const { state, document } = handoffOf(talk);
+    expect(document('PRD.md')).toMatch(/wombat column[^]*p95 < 200ms/);
+
+    const { usage } = state.token_tracking.phases.discovery;
+    const answers = 'content' in (fault.response(protocol) ?? {}) ? vendor.requests.length : 0;
+    expect(usage).toMatchObject({
+      inputTokens: answers * USAGE.inputTokens,
+      outputTokens: answers * USAGE.outputTokens,
+    });
+    expect(usage.calls).toBeGreaterThanOrEqual(vendor.requests.length);
+    expect(vendor.requests.length === 0).toBe('tokenBudget' in model);
+    expect(talk.world.logs.join()).not.toMatch(/wombat|the-vendor-key/);
+  },
+);
