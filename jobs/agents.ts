@@ -1,18 +1,26 @@
 import type { Logger } from 'pino';
 import type { AGENT_JOBS } from '../schemas/agents.js';
+import { NO_USAGE } from '../schemas/model.js';
 import { pickAgents } from '../src/agents/pick.js';
+import { orderingTask } from '../src/agents/reorder.js';
+import type { Model } from '../src/model/model.js';
 import type { Repositories } from '../src/repo/repositories.js';
 import type { Processors } from './processor.js';
 
 export function agentProcessors(
   repositories: Repositories,
   logger: Logger,
+  model: Model | undefined,
 ): Pick<Processors, keyof typeof AGENT_JOBS> {
   return {
     async pick_agents({ repo, ...query }, place) {
       // The repository's lock is released first, so that a slow source holds up nobody's git.
       const open = repo === null ? undefined : await repositories.open(repo, place);
       return pickAgents({ ...query, root: open?.root ?? null, sources: open?.config.agents, logger });
+    },
+    async order_agents({ task, pick }, { conversation }) {
+      if (!model) return { ok: false, reason: 'no model is set', usage: NO_USAGE };
+      return model.ask(orderingTask(task, pick.shortlist ?? []), { conversation });
     },
   };
 }

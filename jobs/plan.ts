@@ -1,22 +1,33 @@
 import { join } from 'node:path';
+import type { ModelResult } from '../schemas/model.js';
+import type { Plan } from '../schemas/plan.js';
 import type { Settings } from '../schemas/settings.js';
+import type { Model } from '../src/model/model.js';
 import { agentsForSpec, withAgents } from '../src/planning/agents.js';
 import { planTasks } from '../src/planning/built-in.js';
 import { runPlanner } from '../src/planning/configured.js';
-import { planSession } from '../src/planning/plan-session.js';
+import { planSession, type Assignment } from '../src/planning/plan-session.js';
 import { branchShelf, folderShelf } from '../src/planning/shelf.js';
+import { splitWithModel } from '../src/planning/split.js';
 import type { Repositories } from '../src/repo/repositories.js';
 import type { Processor } from './processor.js';
 
 interface Dependencies {
   settings: Pick<Settings, 'docsDir' | 'dataDir'>;
   repositories: Repositories;
+  model: Model | undefined;
   now: () => number;
   /** Aborts when the service stops, which must not wait for a planner. */
   stopping: AbortSignal;
 }
 
-export function planProcessor({ settings, repositories, now, stopping }: Dependencies): Processor<'plan'> {
+export function planProcessor({
+  settings,
+  repositories,
+  model,
+  now,
+  stopping,
+}: Dependencies): Processor<'plan'> {
   return async ({ repo, sessionId, by, builtIn }, place) => {
     const planner = repo === null || builtIn ? undefined : repositories.match(repo, place).planner;
     if (planner && !planner.allow.includes(by)) return { status: 'not_allowed', allow: planner.allow };
@@ -26,17 +37,19 @@ export function planProcessor({ settings, repositories, now, stopping }: Depende
         ? folderShelf(docsRoot, sessionId)
         : await branchShelf(repositories, { repo, sessionId, place, docsRoot });
     const folder = join(settings.dataDir, 'planning', sessionId);
-    return planSession(
+    let split: ModelResult<Plan> | undefined;
+    const draft = async (assignment: Assignment): Promise<Plan> => {
+      if (planner) return runPlanner({ planner, folder, signal: stopping }, assignment);
+      if (model && !builtIn) split = await splitWithModel(model, assignment, place.conversation);
+      return split?.ok ? split.value : planTasks(assignment.state.traceability, assignment.documents);
+    };
+    const done = await planSession(
       shelf,
-      async (assignment) => {
-        const { state, documents, source } = assignment;
-        const plan = planner
-          ? await runPlanner({ planner, folder, signal: stopping }, assignment)
-          : planTasks(state.traceability, documents);
-        return withAgents(plan, source?.root ?? null);
-      },
+      async (assignment) => withAgents(await draft(assignment), assignment.source?.root ?? null),
       now,
+      () => split?.usage,
     );
+    return split ? { ...done, asked: split.ok ? { ...split, value: true } : split } : done;
   };
 }
 

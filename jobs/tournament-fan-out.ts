@@ -14,6 +14,8 @@ export const SCORES_QUEUE = 'tournament-scores';
 
 /** A run has one chunk in the queue at a time, so a small tournament never waits behind all of a large one. */
 const CHUNK_SIZE = 250;
+/** A model takes seconds for each, and a local one answers few at once: the rest would time out in its queue. */
+const MODEL_CHUNK_SIZE = 3;
 const DRAIN_POLL_MS = 200;
 const JOIN = 'join';
 
@@ -24,7 +26,12 @@ const JOB_OPTIONS = {
 };
 
 /** A `Refusal` must name the entrant, and stops the run at once. Any other error is tried again. */
-export type ScoreEntrant = (scorer: Scorer, entrant: Entrant, seed: number) => Promise<Scored>;
+export type ScoreEntrant = (
+  scorer: Scorer,
+  entrant: Entrant,
+  seed: number,
+  conversation: string,
+) => Promise<Scored>;
 
 export interface FanOutOptions {
   redis: Redis;
@@ -101,10 +108,11 @@ export class FanOut {
     const { run, field } = joinJobSchema.parse(job.data);
     const { entrants, scorer } = field;
     const total = entrants.length;
+    const chunkSize = scorer.kind === 'model' ? MODEL_CHUNK_SIZE : CHUNK_SIZE;
     const checkpoints = new Checkpoints(this.deps.redis, run);
     await waitForChildren(job);
-    for (let first = Number(job.progress); first < total; first += CHUNK_SIZE) {
-      const chunk = entrants.slice(first, first + CHUNK_SIZE).map((_, index) => first + index);
+    for (let first = Number(job.progress); first < total; first += chunkSize) {
+      const chunk = entrants.slice(first, first + chunkSize).map((_, index) => first + index);
       const children = (await checkpoints.unscored(chunk)).map((seed) => ({
         name: 'score_candidate',
         data: { run, scorer, entrant: entrants[seed], seed, total },
@@ -117,7 +125,7 @@ export class FanOut {
         },
       }));
       if (children.length > 0) await this.#queue.addBulk(children);
-      await job.updateProgress(first + CHUNK_SIZE);
+      await job.updateProgress(first + chunkSize);
       await waitForChildren(job);
     }
     const count = await checkpoints.count();
@@ -134,7 +142,7 @@ export class FanOut {
       if (job.stalledCounter > MAX_STALLS) {
         throw new Refusal(`${quoted(entrant)} can't be scored: I was interrupted every time I tried.`);
       }
-      const scored = scoredSchema.parse(await score(scorer, entrant, seed));
+      const scored = scoredSchema.parse(await score(scorer, entrant, seed, run.conversation));
       await checkpoints.save({ ...scored, candidate: entrant.name, seed });
     } catch (error) {
       const isRefusal = error instanceof Refusal;

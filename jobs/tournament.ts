@@ -1,6 +1,6 @@
 import type { JobInput, JobOutput } from '../schemas/job.js';
+import { addUsage } from '../schemas/model.js';
 import {
-  ROUNDS_KEPT,
   STANDINGS_KEPT,
   type StoredField,
   type TOURNAMENT_JOBS,
@@ -12,7 +12,8 @@ import { Refusal } from '../src/refusal.js';
 import { finishTournament } from '../src/tournament/run.js';
 import type { Reading } from '../src/tournament/backlog.js';
 import { readField } from '../src/tournament/field.js';
-import { standingsCsv } from '../src/tournament/report.js';
+import { drawBracket } from '../src/tournament/draw.js';
+import { describeScorer, findings, standingsCsv } from '../src/tournament/report.js';
 import { portFiles } from '../src/tournament/stages.js';
 import type { Processors } from './processor.js';
 import type { FanOut } from './tournament-fan-out.js';
@@ -64,25 +65,28 @@ function discoveryOf(file: StoredField | undefined, targetId: string): Tournamen
 
 function resultOf(field: Field, scored: Scored[], file: StoredField | undefined): TournamentResult {
   const count = field.entrants.length;
-  const { standings, analysis, ...ports } = finishTournament(field, scored);
-  const { bracket_result, winner_result } = ports;
+  const outcome = finishTournament(field, scored);
+  const { standings, analysis, bracket_result, winner_result } = outcome;
   const winner = standings.find(({ seed }) => seed === winner_result.seed);
   if (!winner) throw new Error('The winner is not in the standings.');
+  const spent = scored.flatMap(({ usage }) => usage ?? []);
   return {
     scorer: field.scorer.kind,
     count,
     winner,
     standings: standings.slice(0, STANDINGS_KEPT),
-    rounds: bracket_result.rounds.slice(-ROUNDS_KEPT),
-    roundCount: bracket_result.rounds.length,
-    analysis: { ...analysis, tiedWith: analysis.tiedWith.slice(0, STANDINGS_KEPT) },
+    scoredBy: describeScorer(field.scorer),
+    findings: findings(outcome, field.scorer),
+    bracket: drawBracket(bracket_result),
+    tiedWith: analysis.tiedWith.slice(0, STANDINGS_KEPT),
     tiedCount: analysis.tiedWith.length,
+    ...(spent.length > 0 && { usage: spent.reduce(addUsage) }),
     notes: field.notes,
     discovery: discoveryOf(file, winner.candidate),
     files: [
       { name: 'standings.csv', content: standingsCsv(standings) },
       // A file in Slack has no folder.
-      ...portFiles(ports).map(({ path, content }) => ({ name: path.replace('/', '.'), content })),
+      ...portFiles(outcome).map(({ path, content }) => ({ name: path.replace('/', '.'), content })),
     ],
   };
 }

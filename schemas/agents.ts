@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { modelResultSchema } from './model.js';
 import { specRequestSchema } from './spec-request.js';
 
 const domainSchema = z.enum(['build', 'review', 'research', 'release', 'architecture', 'marketing']);
@@ -17,6 +18,21 @@ const pickedAgentSchema = z.object({
 });
 export type PickedAgent = z.infer<typeof pickedAgentSchema>;
 
+export const MAX_SHORTLIST = 5;
+
+/** The ranker's best matches, best first, for a model to reorder. */
+const shortlistSchema = z.array(z.object({ agent: pickedAgentSchema, description: z.string() }));
+export type Shortlist = z.infer<typeof shortlistSchema>;
+
+/** A model's answer, best first. */
+export const agentOrderSchema = z.object({
+  names: z
+    .array(z.string().max(200))
+    .min(1)
+    .max(2 * MAX_SHORTLIST),
+});
+export type AgentOrder = z.infer<typeof agentOrderSchema>;
+
 const agentPickSchema = z.object({
   source: z.enum(['pick-line', 'mcp', 'cli', 'registry', 'default']),
   confident: z.boolean(),
@@ -28,6 +44,8 @@ const agentPickSchema = z.object({
   skill: z.string().optional(),
   /** The MCP server's own line. */
   summary: z.string().optional(),
+  /** Only on request, and only if the source is `registry` and several agents match. */
+  shortlist: shortlistSchema.optional(),
 });
 export type AgentPick = z.infer<typeof agentPickSchema>;
 
@@ -69,7 +87,16 @@ export type AgentsData = z.infer<typeof agentsDataSchema>;
 export const AGENT_JOBS = {
   pick_agents: {
     queue: 'repo',
-    input: querySchema.extend({ repo: z.string().nullable(), domain: domainSchema.optional() }),
+    input: querySchema.extend({
+      repo: z.string().nullable(),
+      domain: domainSchema.optional(),
+      withShortlist: z.boolean().optional(),
+    }),
     output: agentPickSchema,
+  },
+  order_agents: {
+    queue: 'model',
+    input: z.object({ task: z.string(), pick: agentPickSchema }),
+    output: modelResultSchema(agentOrderSchema),
   },
 } as const;

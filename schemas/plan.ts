@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import { modelResultSchema } from './model.js';
 
 export const TASKS_FILE = 'docs/tasks.json';
 export const MAX_TASK_CRITERIA = 3;
 const MAX_TASKS = 1000;
+const MAX_MODEL_TASKS = 60;
 
 export const TASK_TYPES = [
   'add_field',
@@ -52,6 +54,23 @@ export const planSchema = z.object({
 });
 export type Plan = z.infer<typeof planSchema>;
 
+/** A model's answer. `criteria` holds ids, and `after` places in this list, from 1. */
+export const splitSchema = z.object({
+  tasks: z
+    .array(
+      z.object({
+        title: z.string().max(200),
+        objective: z.string().max(800),
+        task_type: z.enum(TASK_TYPES),
+        criteria: z.array(z.string().max(12)).max(MAX_TASK_CRITERIA),
+        after: z.array(z.int().min(1).max(MAX_MODEL_TASKS)).max(20),
+      }),
+    )
+    .min(1)
+    .max(MAX_MODEL_TASKS),
+});
+export type Split = z.infer<typeof splitSchema>;
+
 /** `planning-signal.json`. Coverage counts the stories and the criteria that have a task. */
 export const planSignalSchema = z.object({
   signal: z.literal('PLANNING_COMPLETE'),
@@ -88,6 +107,8 @@ export const PLAN_JOBS = {
           .object({ branch: z.string(), pushed: z.boolean(), pushError: z.string().nullable() })
           .nullable(),
         handoffJson: z.string(),
+        /** Absent unless a model was asked. If it failed, the plan is the rule-made one. */
+        asked: modelResultSchema(z.literal(true)).optional(),
       }),
     ]),
   },

@@ -1,22 +1,14 @@
 import { z } from 'zod';
+import { usageSchema } from './model.js';
 import { locationSchema } from './ranking.js';
 import { discoverySourceSchema } from './select-jobs.js';
-import {
-  bracketResultSchema,
-  entrantSchema,
-  fieldSchema,
-  outcomeSchema,
-  scorerSchema,
-  weightsSchema,
-} from './tournament.js';
+import { entrantSchema, fieldSchema, outcomeSchema, scorerSchema, weightsSchema } from './tournament.js';
 
 /** A result lists this many standings and tied names. The attached standings have them all. */
 export const STANDINGS_KEPT = 32;
-/** The last rounds of the bracket: all of them for a field of up to 32. */
-export const ROUNDS_KEPT = 5;
 
 const handleSchema = z.string().regex(/^[a-f0-9]+$/);
-const scorerKindSchema = z.enum(['given', 'rice', 'weighted', 'discovery', 'ballots']);
+const scorerKindSchema = z.enum(['given', 'rice', 'weighted', 'discovery', 'ballots', 'model']);
 
 /** A file of candidates as it was read. It is parsed again for each run, since weights change what it means. */
 export const storedFieldSchema = z.object({
@@ -52,12 +44,17 @@ const resultSchema = z.object({
   winner: standingsSchema.element,
   /** The first `STANDINGS_KEPT`, best first. */
   standings: standingsSchema,
-  /** The last `ROUNDS_KEPT` of `roundCount`, the final last. */
-  rounds: bracketResultSchema.shape.rounds,
-  roundCount: z.int(),
-  /** Its `tiedWith` holds the first `STANDINGS_KEPT` of `tiedCount`. */
-  analysis: outcomeSchema.shape.analysis,
+  /** The scorer in words, to follow "by". */
+  scoredBy: z.string(),
+  /** What the bracket hides, as sentences. */
+  findings: z.array(z.string()),
+  /** Drawn for a fixed-width font. */
+  bracket: z.string(),
+  /** The first `STANDINGS_KEPT` of the `tiedCount` others with the winner's score. */
+  tiedWith: z.array(z.string()),
   tiedCount: z.int(),
+  /** What a model's scores cost. */
+  usage: usageSchema.optional(),
   notes: z.array(z.string()),
   /** The winning target, when the field is a discovery file. */
   discovery: z.object({ location: locationSchema, targetId: z.string(), rationale: z.string() }).nullable(),

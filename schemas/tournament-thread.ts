@@ -30,12 +30,14 @@ export type Vote = z.infer<typeof voteSchema>;
 
 export const tournamentDataSchema = z.object({
   request: tournamentRequestSchema,
-  /** `lost`: no file could be read. `unvoted`: the deadline passed without a ballot. */
-  phase: z.enum(['reading', 'lost', 'weighing', 'voting', 'unvoted', 'running', 'done']),
+  /** `lost`: no file could be read. `unvoted`: the deadline passed without a ballot. `unjudged`: a model failed. */
+  phase: z.enum(['reading', 'lost', 'weighing', 'voting', 'unvoted', 'unjudged', 'running', 'done']),
   field: TOURNAMENT_JOBS.read_field.output.nullable(),
   /** Those of the last run, in the order of the field's columns. */
   weights: weightsSchema,
   vote: voteSchema.nullable(),
+  /** The owner asked for a model's scores. The ballots wait in `vote`, uncounted. */
+  isVoteAside: z.boolean().default(false),
   /** A discovery file's first targets. The tournament itself knows them only by id. */
   targets: z.array(z.object({ id: z.string(), title: z.string(), rationale: z.string() })),
   /** The winner, then those tied with it that are on offer. */

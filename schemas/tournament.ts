@@ -1,16 +1,24 @@
 import { z } from 'zod';
+import { usageSchema } from './model.js';
 
 export const MAX_CANDIDATES = 10_000;
 
 const seedSchema = z.int().nonnegative();
 const nameSchema = z.string().min(1);
+const markSchema = z.int().min(1).max(5);
 
 /** `seed` is the position in the input, from 0. */
 const candidateSchema = z.object({ candidate: nameSchema, seed: seedSchema, score: z.number() });
 export type Candidate = z.infer<typeof candidateSchema>;
 
 /** What scoring one entrant gives: the result of one child job. */
-export const scoredSchema = candidateSchema.extend({ provenance: z.string(), reason: z.string().optional() });
+export const scoredSchema = candidateSchema.extend({
+  provenance: z.string(),
+  /** These three come from a model. `marks` has one for each criterion. */
+  reason: z.string().optional(),
+  marks: z.array(markSchema).optional(),
+  usage: usageSchema.optional(),
+});
 export type Scored = z.infer<typeof scoredSchema>;
 
 export const candidateScoresSchema = z
@@ -67,7 +75,7 @@ export const winnerResultSchema = z.object({
 /**
  * `row` counts from 1: the spreadsheet's row, or the place in a list. `values` follow the scorer: `[score]` for
  * `given` and `discovery`, `[reach, impact, confidence, effort]` for `rice`, one for each column for `weighted`,
- * and none for `ballots`.
+ * none for `ballots`, and for `model` its marks, once it has given them.
  */
 export const entrantSchema = z.object({
   name: nameSchema,
@@ -80,7 +88,7 @@ export const weightsSchema = z.array(z.object({ column: nameSchema, weight: z.nu
 export type Weights = z.infer<typeof weightsSchema>;
 
 /** One person's marks, as `vote[seed][criterion]`. Null or missing means not marked. It names nobody. */
-const voteSchema = z.array(z.array(z.int().min(1).max(5).nullable()));
+const voteSchema = z.array(z.array(markSchema.nullable()));
 
 /** With the entrant and its seed, all that scoring needs. */
 export const scorerSchema = z.discriminatedUnion('kind', [
@@ -94,8 +102,18 @@ export const scorerSchema = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.literal('discovery'), by: z.enum(['score', 'confidence']) }),
   z.object({ kind: z.literal('ballots'), criteria: z.array(nameSchema).min(1), votes: z.array(voteSchema) }),
+  z.object({ kind: z.literal('model'), criteria: z.array(nameSchema).min(1) }),
 ]);
 export type Scorer = z.infer<typeof scorerSchema>;
+
+export interface Judgement {
+  reason: string;
+  marks: number[];
+}
+
+/** A model's answer on one candidate. The reason comes first, so that the marks follow from it. */
+export const judgementSchema = (criteriaCount: number): z.ZodType<Judgement> =>
+  z.object({ reason: z.string().min(1).max(400), marks: z.array(markSchema).length(criteriaCount) });
 
 export const fieldSchema = z.object({
   entrants: z.array(entrantSchema).min(1).max(MAX_CANDIDATES),

@@ -5,18 +5,20 @@ import {
   type AgentsData,
   type PickedAgent,
 } from '../../schemas/agents.js';
-import type { Offer, OfferPart } from '../../schemas/message.js';
+import type { Offer, OfferPart, Part } from '../../schemas/message.js';
 import type { SpecRequest } from '../../schemas/spec-request.js';
 import type { Flow } from '../conversation/flow.js';
 import { counted, excerpt, join, md, mention, note, text, type Rich } from '../slack/markup.js';
 import { isChatter } from '../thread/chatter.js';
 import { AUDIT } from '../thread/audit.js';
 import { defineFlow, type State } from '../thread/define-flow.js';
+import { hasModel, takeResult } from '../thread/model.js';
 import { buttons } from '../thread/offers.js';
 import type { Script } from '../thread/script.js';
 import type { Turn } from '../thread/turn.js';
 import { isChore } from './domains.js';
 import { readPickLine } from './pick-line.js';
+import { reordered } from './reorder.js';
 import { headline } from './report.js';
 
 const START_SPEC: Offer = { id: 'start_spec', label: 'Start spec', style: 'primary' };
@@ -41,7 +43,8 @@ function agentLine({ name, category, why }: PickedAgent, index: number): Rich {
   return md`${index + 1}. *${name}*${category && ` · ${excerpt(category, 60)}`}${matched}`;
 }
 
-function showResult(turn: Turn, data: AgentsData, pick: AgentPick): void {
+function showResult(turn: Turn, data: AgentsData, pick: AgentPick, notice: Part[] = []): void {
+  data.pick = pick;
   const offers = offersFor(withoutPickLine(data));
   const remarks = [
     ...(pick.summary ? [`The server says: ${pick.summary}`] : []),
@@ -59,11 +62,15 @@ function showResult(turn: Turn, data: AgentsData, pick: AgentPick): void {
   if (pick.source === 'default')
     turn.audit.assumed('no source named an installed agent', `Use the defaults: ${names}`);
   turn.audit.note('DELEGATE', `${names}, from the source "${pick.source}".`);
-  turn.ask('agents_done', [...parts, buttons(offers, [AUDIT])]);
+  turn.ask('agents_done', [...parts, ...notice, buttons(offers, [AUDIT])]);
 }
 
 function lookUp(turn: Turn, { request: { task, top, categories } }: AgentsData): void {
-  turn.run('pick_agents', { repo: turn.thread.repo, task, top, categories }, 'pick agents');
+  turn.run(
+    'pick_agents',
+    { repo: turn.thread.repo, task, top, categories, ...(hasModel(turn) && { withShortlist: true }) },
+    'pick agents',
+  );
 }
 
 const script: Script<AgentsData> = {
@@ -90,9 +97,14 @@ const script: Script<AgentsData> = {
     turn.say(md`${by.name} started a spec for it, in a new thread in this channel.`);
   },
   jobDone(turn, data, result) {
-    if (result.name !== 'pick_agents') return;
-    data.pick = result.output;
-    showResult(turn, data, result.output);
+    if (result.name === 'order_agents') {
+      const { value, notice } = takeResult(turn, result.output);
+      showResult(turn, data, reordered(result.input.pick, value), notice);
+    } else if (result.name === 'pick_agents') {
+      const pick = result.output;
+      if (pick.shortlist) turn.run('order_agents', { task: withoutPickLine(data), pick }, 'order the agents');
+      else showResult(turn, data, pick);
+    }
   },
   // Only a look-up that is under way can be cancelled, and its result is held until now.
   resume: () => undefined,

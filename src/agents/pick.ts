@@ -1,6 +1,12 @@
 import type { Logger } from 'pino';
 import type { AgentSources } from '../../schemas/agent-sources.js';
-import type { AgentPick, Domain, PickedAgent, RankedAnswer } from '../../schemas/agents.js';
+import {
+  MAX_SHORTLIST,
+  type AgentPick,
+  type Domain,
+  type PickedAgent,
+  type RankedAnswer,
+} from '../../schemas/agents.js';
 import { Refusal } from '../refusal.js';
 import { counted, excerpt } from '../slack/markup.js';
 import { defaultNames } from './domains.js';
@@ -14,6 +20,7 @@ const DEFAULT_TOP = 3;
 const DEFAULT_TIMEOUT_MS = 10_000;
 const NAME_CHARS = 80;
 const SUMMARY_CHARS = 300;
+const DESCRIPTION_CHARS = 240;
 
 interface PickOptions {
   task: string;
@@ -24,6 +31,8 @@ interface PickOptions {
   top?: number | undefined;
   /** Whose defaults stand in. Without it, the one that the categories or the task name. */
   domain?: Domain | undefined;
+  /** Adds the ranker's best matches to its result, for a model to reorder. */
+  withShortlist?: boolean | undefined;
   logger?: Logger | undefined;
 }
 
@@ -118,7 +127,7 @@ class Search {
 
   fromRegistry(): Found | undefined {
     const { confident, agents } = this.#rank();
-    if (agents.length > 0) return { source: 'registry', confident, agents };
+    if (agents.length > 0) return { source: 'registry', confident, agents, ...this.#shortlist() };
     this.options.logger?.debug({ source: 'registry', reason: 'nothing matches' }, 'Agent source passed over');
     const known = new Set(this.#installed.agents.map(({ category }) => category.toLowerCase()));
     for (const category of this.#categories.filter((asked) => !known.has(asked.toLowerCase())))
@@ -164,10 +173,22 @@ class Search {
     }
   }
 
-  #rank(): ReturnType<typeof rankAgents> {
+  #shortlist(): Pick<Found, 'shortlist'> {
+    if (!this.options.withShortlist) return {};
+    const shortlist = this.#rank(MAX_SHORTLIST).agents.map((agent) => {
+      const entry = this.#installed.agents.find(({ slug }) => slug === agent.slug);
+      return {
+        agent,
+        description: excerpt(`${entry?.description ?? ''} ${entry?.whenToUse ?? ''}`, DESCRIPTION_CHARS),
+      };
+    });
+    return shortlist.length > 1 ? { shortlist } : {};
+  }
+
+  #rank(top = this.#top): ReturnType<typeof rankAgents> {
     return rankAgents(this.#installed.agents, this.options.task, {
       categories: this.#categories,
-      top: this.#top,
+      top,
     });
   }
 

@@ -103,11 +103,12 @@ async function commitLocalPaths(git: Git, handoff: Handoff, layout: RepoLayout):
 async function commitPlan(git: Git, { planning, state }: Handoff, layout: RepoLayout): Promise<void> {
   if (!planning) return;
   const { plan, signal } = planning;
+  const usage = state.token_tracking.phases.planning?.usage;
   if ((await readBranchState(git, `refs/heads/${layout.branch}`, layout)).phase === 'planning') {
     await commitOnBranch(git, layout, {
       async files(tip) {
         const stored = await readBranchState(git, tip, layout);
-        return stored.phase === 'planning' ? planFiles(stored, plan, signal.timestamp) : {};
+        return stored.phase === 'planning' ? planFiles(stored, plan, signal.timestamp, usage) : {};
       },
       message: planSubject(state.feature),
       at: new Date(),

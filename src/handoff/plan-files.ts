@@ -1,5 +1,7 @@
 import { join } from 'node:path';
+import { z } from 'zod';
 import { stateSchema, type WorkflowState } from '../../schemas/handoff.js';
+import type { Usage } from '../../schemas/model.js';
 import { TASKS_FILE, type Plan, type PlanSignal, type Task } from '../../schemas/plan.js';
 import type { Traceability } from '../../schemas/spec-documents.js';
 import { parseWith } from '../files/read.js';
@@ -36,11 +38,19 @@ function traced(spec: Traceability, tasks: Task[]): Traceability {
   };
 }
 
+const trackingSchema = z.looseObject({ phases: z.looseObject({}) });
+
+function withPlanningUsage(stored: unknown, usage: Usage): Record<string, unknown> {
+  const tracking = trackingSchema.parse(stored);
+  return { ...tracking, phases: { ...tracking.phases, planning: { usage } } };
+}
+
 /** The state once it has this plan. Keys that others added to it stay. */
 export function withPlan(
   stored: Record<string, unknown>,
   { tasks }: Plan,
   timestamp: string,
+  usage?: Usage,
 ): Record<string, unknown> {
   const { traceability, skill_log, created_at } = parseWith(stateSchema, stored, STATE_FILE);
   const earlier = skill_log.length > 0 ? skill_log : [{ skill: DISCOVERY_SKILL, timestamp: created_at }];
@@ -49,12 +59,20 @@ export function withPlan(
     phase: 'implementing',
     traceability: traced(traceability, tasks),
     skill_log: [...earlier, { skill: PLANNING_SKILL, timestamp }],
+    ...(usage && { token_tracking: withPlanningUsage(stored.token_tracking, usage) }),
   };
 }
 
 /** The state as it was before it had a plan. */
 export function withoutPlan(state: WorkflowState): WorkflowState {
-  return { ...state, phase: 'planning', traceability: traced(state.traceability, []), skill_log: [] };
+  const { token_tracking: tracking } = state;
+  return {
+    ...state,
+    phase: 'planning',
+    traceability: traced(state.traceability, []),
+    skill_log: [],
+    token_tracking: { ...tracking, phases: { discovery: tracking.phases.discovery } },
+  };
 }
 
 /** The two files that put a plan on a branch. */
@@ -62,8 +80,9 @@ export function planFiles(
   stored: Record<string, unknown>,
   plan: Plan,
   timestamp: string,
+  usage?: Usage,
 ): Record<string, string> {
-  return { [STATE_FILE]: toJson(withPlan(stored, plan, timestamp)), [TASKS_FILE]: toJson(plan) };
+  return { [STATE_FILE]: toJson(withPlan(stored, plan, timestamp, usage)), [TASKS_FILE]: toJson(plan) };
 }
 
 /** From the planned state alone, so that it is the same however often it is made. */

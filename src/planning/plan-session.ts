@@ -6,6 +6,7 @@ import {
   type WorkflowState,
 } from '../../schemas/handoff.js';
 import type { JobOutput } from '../../schemas/job.js';
+import type { Usage } from '../../schemas/model.js';
 import { TASKS_FILE, type Plan } from '../../schemas/plan.js';
 import type { Documents } from '../../schemas/spec-documents.js';
 import { parseJson, parseWith } from '../files/read.js';
@@ -42,7 +43,9 @@ export async function planSession(
   shelf: Shelf,
   planner: (assignment: Assignment) => Promise<Plan>,
   now: () => number,
-): Promise<JobOutput<'plan'>> {
+  /** What the planner spent on a model, asked once it has finished. */
+  spent: () => Usage | undefined = () => undefined,
+): Promise<Extract<JobOutput<'plan'>, { status: 'done' }>> {
   const { layout } = shelf;
   const before = await shelf.read();
   const documents = await readDocuments(layout.docsDir);
@@ -60,6 +63,7 @@ export async function planSession(
     },
     stateOf(before).feature,
     new Date(now()),
+    spent(),
   );
 
   const plan = storedPlan(saved);

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { branchStateSchema } from '../../schemas/handoff.js';
+import type { Usage } from '../../schemas/model.js';
 import { TASKS_FILE, type Plan } from '../../schemas/plan.js';
 import { parseJson, parseWith, readTextFile } from '../files/read.js';
 import { makeFolder, writeByRename } from '../files/write.js';
@@ -30,7 +31,12 @@ export interface Shelf {
   layout: Layout;
   read(): Promise<Stored>;
   /** `choose` sees what is stored by then, and gives the plan to add, or nothing to leave that as it is. */
-  save(choose: (stored: Stored) => Promise<Plan | undefined>, feature: string, at: Date): Promise<Saved>;
+  save(
+    choose: (stored: Stored) => Promise<Plan | undefined>,
+    feature: string,
+    at: Date,
+    usage?: Usage,
+  ): Promise<Saved>;
 }
 
 async function readAt(git: Git, layout: RepoLayout, tip: string): Promise<Stored> {
@@ -56,13 +62,13 @@ export async function branchShelf(
         if (stored.state.phase === 'planning') await freeWorktree(git, layout, [STATE_FILE, TASKS_FILE]);
         return stored;
       }),
-    save: (choose, feature, at) =>
+    save: (choose, feature, at, usage) =>
       repositories.use(repo, place, async ({ config }, git) => {
         const { tip, ...push } = await commitOnBranch(git, layout, {
           async files(newest) {
             const stored = await readAt(git, layout, newest);
             const plan = await choose(stored);
-            return plan ? planFiles(stored.state, plan, at.toISOString()) : {};
+            return plan ? planFiles(stored.state, plan, at.toISOString(), usage) : {};
           },
           message: planSubject(feature),
           at,
@@ -89,14 +95,14 @@ export function folderShelf(docsRoot: string, sessionId: string): Shelf {
   return {
     layout,
     read,
-    async save(choose, _feature, at) {
+    async save(choose, _feature, at, usage) {
       const stored = await read();
       const plan = await choose(stored);
       if (plan) {
         await makeFolder(dirname(tasksPath));
         await writeByRename(tasksPath, toJson(plan));
         // Last, because the phase says that there is a plan.
-        await writeByRename(statePath, toJson(withPlan(stored.state, plan, at.toISOString())));
+        await writeByRename(statePath, toJson(withPlan(stored.state, plan, at.toISOString(), usage)));
       }
       return { ...(await read()), baseCommit: null, git: null };
     },

@@ -5,6 +5,7 @@ import type { Task } from '../../schemas/plan.js';
 import type { SpecData } from '../../schemas/spec.js';
 import { toJson } from '../handoff/bundle.js';
 import { counted, excerpt, join, md, mention, note, text, type Rich } from '../slack/markup.js';
+import { takeResult } from '../thread/model.js';
 import { buttons } from '../thread/offers.js';
 import type { Action } from '../thread/script.js';
 import type { Turn } from '../thread/turn.js';
@@ -69,7 +70,8 @@ export function onPlan(
       );
     return;
   }
-  const { plan, git, handoffJson } = output;
+  const { plan, git, handoffJson, asked } = output;
+  const { value: isByModel, notice = [] } = asked ? takeResult(turn, asked) : {};
   const { tasks } = plan;
   const more = tasks.length - MAX_TASKS_SHOWN;
   const criteria = new Set(tasks.flatMap((task) => task.acceptance_criteria.map(({ id }) => id)));
@@ -96,11 +98,14 @@ export function onPlan(
     ),
     note(
       join([
+        ...(isByModel ? ['A model split the spec into these tasks. The criteria are in your words.'] : []),
+        ...(asked && !isByModel ? ['The built-in planner made this plan.'] : []),
         ...(git ? [md`Committed on \`${git.branch}\`${git.pushed ? ', and pushed' : ''}.`] : []),
         ...(git?.pushError ? [md`The push failed, so the plan is only on my host. ${git.pushError}`] : []),
         md`\`discover-bot adopt handoff.json\`, with the new file above, sets up the plan in your clone too.`,
       ]),
     ),
+    ...notice,
   ]);
 }
 

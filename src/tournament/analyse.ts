@@ -13,7 +13,7 @@ import { smallestFlip } from './sensitivity.js';
 /** Marks this far apart, on a scale of 1 to 5, are a disagreement and not a shade. */
 const SPLIT_POINTS = 3;
 
-/** Adds what a bracket hides to its ports. `scored` carries the scorer's reasons into the standings. */
+/** Adds what a bracket hides to its ports. `scored` carries a model's reasons and marks. */
 export function analyse(field: Field, ports: Ports, scored: Scored[] = []): Outcome {
   const { candidate_scores, bracket_result, winner_result } = ports;
   const standings = rank(candidate_scores.candidates, scored);
@@ -26,9 +26,18 @@ export function analyse(field: Field, ports: Ports, scored: Scored[] = []): Outc
       : null,
     tiedWith: standings.slice(1).flatMap((standing) => (standing.rank === 1 ? standing.candidate : [])),
     splits: splits(field, standings),
-    flip: smallestFlip(field, winner_result.seed),
+    flip: smallestFlip(withMarks(field, scored), winner_result.seed),
   };
   return { candidate_scores, bracket_result, winner_result, standings, analysis };
+}
+
+function withMarks(field: Field, scored: Scored[]): Field {
+  if (field.scorer.kind !== 'model') return field;
+  const marks = new Map(scored.map((one) => [one.seed, one.marks]));
+  return {
+    ...field,
+    entrants: field.entrants.map((one, seed) => ({ ...one, values: marks.get(seed) ?? [] })),
+  };
 }
 
 function rank(candidates: Candidate[], scored: Scored[]): Standing[] {

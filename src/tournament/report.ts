@@ -24,6 +24,8 @@ export function describeScorer(scorer: Scorer): string {
       return `the discovery ${scorer.by}`;
     case 'ballots':
       return `the mean of ${counted(scorer.votes.length, 'ballot')} on ${listed(scorer.criteria)}`;
+    case 'model':
+      return `a language model's marks from 1 to 5 on ${listed(scorer.criteria)}`;
   }
 }
 
@@ -54,7 +56,7 @@ function lead({ margin, tiedWith }: Analysis, winner: string, score: number): st
 }
 
 function flip({ flip: found, margin, tiedWith }: Analysis, scorer: Scorer): string[] {
-  const weighed = scorer.kind === 'weighted' || (scorer.kind === 'ballots' && scorer.criteria.length > 1);
+  const weighed = scorer.kind === 'weighted' || ('criteria' in scorer && scorer.criteria.length > 1);
   if (!margin || !weighed) return [];
   if (!found) return tiedWith.length > 0 ? [] : ['No change of a single weight would change the winner.'];
   const { column, from, to, threshold, winner } = found;

@@ -20,7 +20,7 @@ export async function scoreEntrant(scorer: Scorer, entrant: Entrant, seed: numbe
 
 function computeScore(scorer: Scorer, entrant: Entrant, seed: number): number {
   if (scorer.kind === 'weighted') return weightedSum(termsOf(scorer, entrant, seed));
-  if (scorer.kind === 'ballots') {
+  if ('criteria' in scorer) {
     return withoutNoise(weightedSum(termsOf(scorer, entrant, seed)) / scorer.criteria.length);
   }
   const value = (index: number): number => valueOf(entrant, index);
@@ -37,6 +37,8 @@ export function termsOf(scorer: Scorer, entrant: Entrant, seed: number): Term[] 
       return { name, weight, value: max > min ? (given - min) / (max - min) : 0 };
     });
   }
+  if (scorer.kind === 'model')
+    return scorer.criteria.map((name, index) => ({ name, weight: 1, value: valueOf(entrant, index) }));
   if (scorer.kind !== 'ballots') return [];
   return scorer.criteria.map((name, criterion) => {
     const marks = marksFor(scorer, seed, criterion);
@@ -74,10 +76,11 @@ function valueOf(entrant: Entrant, index: number): number {
 
 function provenanceOf(scorer: Scorer, { row }: Entrant): string {
   if (scorer.kind === 'ballots') return counted(scorer.votes.length, 'ballot');
+  if (scorer.kind === 'model') return 'scored by a model';
   if (scorer.kind === 'discovery') return `discovery ${scorer.by}, target ${row}`;
   return `${{ given: 'given score', rice: 'RICE', weighted: 'weighted sum' }[scorer.kind]}, row ${row}`;
 }
 
-function unscorable({ name, row }: Entrant, why: string): Refusal {
+export function unscorable({ name, row }: Entrant, why: string): Refusal {
   return new Refusal(`"${excerpt(name, 80)}" (row ${row}) can't be scored: ${why}.`);
 }

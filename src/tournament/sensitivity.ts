@@ -46,9 +46,9 @@ export function smallestFlip({ entrants, scorer }: Field, winnerSeed: number): A
     const past = withoutNoise(
       direction * (Math.floor(withoutNoise((direction * threshold) / step, 9)) + 1) * step,
     );
-    // A higher mark on a ballot is always better, so that weight stops at zero.
-    const to = scorer.kind === 'ballots' ? Math.max(0, past) : past;
-    if (scorer.kind === 'ballots' && threshold < 0) continue;
+    // A higher mark is always better, so that weight stops at zero.
+    const to = 'criteria' in scorer ? Math.max(0, past) : past;
+    if ('criteria' in scorer && threshold < 0) continue;
     const seed = rerun(table, index, to);
     const rival = entrants[seed];
     if (rival && seed !== winnerSeed) return { column, from, threshold, to, winner: rival.name };

@@ -21,6 +21,7 @@ import type { Turn } from '../../thread/turn.js';
 import { checkPaper } from './ballot.js';
 import { DEFAULT_VOTE_MS } from './deadline.js';
 import { readSource } from './entry.js';
+import { BACK_TO_VOTE, offerAnotherTry } from './judging.js';
 import { actOnResult, showResult } from './result.js';
 import { run } from './running.js';
 import {
@@ -29,6 +30,7 @@ import {
   explainSecrecy,
   offerReopening,
   openVote,
+  returnToVote,
   setTimer,
   VOTE_STANDING,
   voteForm,
@@ -52,6 +54,7 @@ const STATUS: Record<TournamentData['phase'], [Summary['status'], string]> = {
   weighing: ['waiting', 'waiting for weights'],
   voting: ['waiting', 'vote open'],
   unvoted: ['parked', 'nobody voted'],
+  unjudged: ['waiting', "the model couldn't score"],
   running: ['working', 'scoring'],
   done: ['done', 'finished'],
 };
@@ -114,6 +117,7 @@ function begin(turn: Turn, { request: given, by }: StartEvent): TournamentData {
     field: null,
     weights: [],
     vote: null,
+    isVoteAside: false,
     targets: [],
     leaders: [],
   };
@@ -188,6 +192,7 @@ function act(turn: Turn, data: TournamentData, action: Action): void {
     if (name === UPLOAD.id && file) open(turn, data, { kind: 'upload', file });
     else if (name === UPLOAD.id) turn.whisper(by, 'Attach the file to a reply in this thread.');
     else if (name === SET_WEIGHTS.id && field) weigh(turn, data, field, action);
+    else if (name === BACK_TO_VOTE.id && vote) returnToVote(turn, data, vote);
     else if (name === RERUN.id && field) {
       turn.retire();
       run(turn, data, { kind: 'stored', handle: field.handle, weights: data.weights });
@@ -200,7 +205,7 @@ function act(turn: Turn, data: TournamentData, action: Action): void {
 function jobDone(turn: Turn, data: TournamentData, result: JobResult): void {
   if (result.name === 'read_field') onField(turn, data, result.output);
   else if (result.name === 'rank_targets') onTargets(turn, data, result.output);
-  else if (result.name === 'run_tournament') showResult(turn, data, result.output, result.input);
+  else if (result.name === 'run_tournament') showResult(turn, data, result.output);
   else if (result.name === 'timer' && !closeIfDue(turn, data) && data.phase === 'voting' && data.vote)
     setTimer(turn, data.vote);
 }
@@ -213,6 +218,10 @@ const script: Script<TournamentData> = {
   act,
   jobDone,
   jobFailed(turn, data, { name, error }) {
+    if (data.vote && data.isVoteAside) {
+      offerAnotherTry(turn, data, data.vote, error);
+      return true;
+    }
     // Ballots can only be run again. A file may also need mending, so both are offered.
     if (data.vote) return false;
     askForAnother(turn, data, error, name === 'run_tournament' ? [RERUN] : []);
@@ -222,6 +231,8 @@ const script: Script<TournamentData> = {
     const { phase, vote, field } = data;
     if (phase === 'voting' && vote && !closeIfDue(turn, data)) openVote(turn, data, vote);
     else if (phase === 'unvoted') offerReopening(turn);
+    else if (phase === 'unjudged' && vote)
+      offerAnotherTry(turn, data, vote, "The model hasn't scored every candidate.");
     else if (phase === 'weighing' && field) askWeights(turn, data, field);
     else if (phase === 'lost')
       askForAnother(

@@ -1,18 +1,16 @@
-import type { JobInput } from '../../../schemas/job.js';
 import type { Offer } from '../../../schemas/message.js';
 import type { PickRequest } from '../../../schemas/pick-request.js';
 import type { SpecRequest } from '../../../schemas/spec-request.js';
 import type { TournamentResult } from '../../../schemas/tournament-jobs.js';
 import type { TournamentData } from '../../../schemas/tournament-thread.js';
-import { type Outcome, outcomeSchema, type Scorer } from '../../../schemas/tournament.js';
 import { bullets, counted, excerpt, join, listed, md, note, text } from '../../slack/markup.js';
 import { AUDIT } from '../../thread/audit.js';
+import { takeResult } from '../../thread/model.js';
 import { buttons } from '../../thread/offers.js';
 import type { Action } from '../../thread/script.js';
 import type { Turn } from '../../thread/turn.js';
-import { drawBracket } from '../draw.js';
-import { describeScorer, findings, formatPoints } from '../report.js';
-import { STAGES } from '../stages.js';
+import { formatPoints } from '../report.js';
+import { BACK_TO_VOTE, ballotsKept } from './judging.js';
 import { SET_WEIGHTS } from './weighing.js';
 
 const STANDINGS_SHOWN = 10;
@@ -24,37 +22,6 @@ const CHANGE_WEIGHTS: Offer = {
   words: ['weights', 'set weights'],
   takesText: true,
 };
-
-/** The job shortens the bracket and the tie. Its port files have them whole. */
-function outcomeOf({ files, standings, analysis }: TournamentResult): Outcome {
-  const ports = Object.values(STAGES).map(({ name, output }): [string, unknown] => [
-    output.name,
-    JSON.parse(files.find((file) => file.name.startsWith(`${name}.`))?.content ?? 'null'),
-  ]);
-  const outcome = outcomeSchema.parse({ ...Object.fromEntries(ports), standings, analysis });
-  const { winner } = outcome.bracket_result;
-  const tied = outcome.candidate_scores.candidates.filter(
-    ({ seed, score }) => score === winner.score && seed !== winner.seed,
-  );
-  return { ...outcome, analysis: { ...analysis, tiedWith: tied.map(({ candidate }) => candidate) } };
-}
-
-/** Enough of the scorer to put it in words. A file's own stays with the job. */
-function scorerOf(
-  kind: Scorer['kind'],
-  input: JobInput<'run_tournament'>,
-  { candidate_scores }: Outcome,
-): Scorer {
-  if (input.kind === 'inline') return input.field.scorer;
-  if (kind === 'weighted')
-    return {
-      kind,
-      columns: input.weights.map(({ column, weight }) => ({ name: column, weight, min: 0, max: 1 })),
-    };
-  if (kind === 'discovery')
-    return { kind, by: candidate_scores.provenance[0]?.includes('confidence') ? 'confidence' : 'score' };
-  return { kind: kind === 'rice' ? kind : 'given' };
-}
 
 function specOffers(leaders: string[]): Offer[] {
   if (leaders.length === 1) return [{ id: 'start_spec:0', label: 'Start spec', words: ['start a spec'] }];
@@ -69,16 +36,10 @@ function specOffers(leaders: string[]): Offer[] {
   }));
 }
 
-export function showResult(
-  turn: Turn,
-  data: TournamentData,
-  result: TournamentResult,
-  input: JobInput<'run_tournament'>,
-): void {
-  const { winner, count, tiedCount, discovery } = result;
-  const outcome = outcomeOf(result);
-  const scorer = scorerOf(result.scorer, input, outcome);
-  const leaders = [winner.candidate, ...result.analysis.tiedWith];
+export function showResult(turn: Turn, data: TournamentData, result: TournamentResult): void {
+  const { winner, count, tiedCount, discovery, scorer, scoredBy, usage } = result;
+  const leaders = [winner.candidate, ...result.tiedWith];
+  const asideVote = data.isVoteAside ? data.vote : null;
   data.phase = 'done';
   data.leaders = leaders;
 
@@ -90,15 +51,24 @@ export function showResult(
   const tied = tiedCount < TIED_NAMED ? listed(leaders.map(titled)) : counted(tiedCount + 1, 'candidate');
   const standings = result.standings
     .slice(0, STANDINGS_SHOWN)
-    .map(({ rank, candidate, score }) => md`${rank}. ${titled(candidate)} · *${formatPoints(score)}*`);
+    .map(
+      ({ rank, candidate, score, reason }) =>
+        md`${rank}. ${titled(candidate)} · *${formatPoints(score)}*${reason ? `\n${reason}` : ''}`,
+    );
   const unoffered = tiedCount + 1 - leaders.length;
   const offers = [
     ...(discovery ? [PICK] : []),
     ...specOffers(leaders),
-    ...(scorer.kind === 'weighted' ? [CHANGE_WEIGHTS] : []),
+    ...(scorer === 'weighted' ? [CHANGE_WEIGHTS] : []),
+    ...(asideVote ? [BACK_TO_VOTE] : []),
   ];
   const verdict = tiedCount > 0 ? `A tie between ${tied}` : `${titled(winner.candidate)} wins`;
-  turn.audit.note('INSIGHT', `${verdict}, at ${points}, by ${describeScorer(scorer)}. Nothing is picked.`);
+  turn.audit.note('INSIGHT', `${verdict}, at ${points}, by ${scoredBy}. Nothing is picked.`);
+  if (usage) {
+    takeResult(turn, { ok: true, value: result, usage });
+    const tokens = counted(usage.inputTokens + usage.outputTokens, 'token');
+    turn.audit.note('THOUGHT', `The model's scores took ${counted(usage.calls, 'call')} and ${tokens}.`);
+  }
   for (const line of result.notes) turn.audit.note('THOUGHT', line);
   turn.ask('tournament_done', [
     text(
@@ -106,10 +76,17 @@ export function showResult(
         ? md`*A tie* between ${tied}, at ${points}.`
         : md`*${titled(winner.candidate)}* wins with ${points}.`,
     ),
-    note(`${counted(count, 'candidate')}, by ${describeScorer(scorer)}.`),
-    text(bullets([...findings(outcome, scorer), ...result.notes])),
-    ...(count > 1 ? [{ kind: 'code' as const, text: drawBracket(outcome.bracket_result) }] : []),
+    note(`${counted(count, 'candidate')}, by ${scoredBy}.`),
+    text(bullets([...result.findings, ...result.notes])),
+    ...(count > 1 ? [{ kind: 'code' as const, text: result.bracket }] : []),
     text(md`*${count > STANDINGS_SHOWN ? `Top ${STANDINGS_SHOWN}` : 'Standings'}*\n${join(standings)}`),
+    ...(asideVote
+      ? [
+          note(
+            `These scores and reasons are a model's, and it knew each candidate only by its name. ${ballotsKept(asideVote)}`,
+          ),
+        ]
+      : []),
     note(
       `This is a recommendation, and nothing is picked. The full standings are in standings.csv${unoffered > 0 ? `, with the ${counted(unoffered, 'tied candidate')} that I have no button for` : ''}.`,
     ),

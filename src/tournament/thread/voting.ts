@@ -7,7 +7,8 @@ import { buttons } from '../../thread/offers.js';
 import type { Action } from '../../thread/script.js';
 import type { Turn } from '../../thread/turn.js';
 import { ballotForm, checkPaper, readBallot, splitList } from './ballot.js';
-import { DEADLINE_EXAMPLES, readDeadline, shownTime } from './deadline.js';
+import { DEADLINE_EXAMPLES, DEFAULT_VOTE_MS, readDeadline, shownTime } from './deadline.js';
+import { judge, modelOffers, SCORE_WITH_MODEL } from './judging.js';
 import { runVote } from './running.js';
 
 const TOPIC = 'tournament_vote';
@@ -29,14 +30,14 @@ export const VOTE_STANDING = [EXTEND, CRITERIA];
 
 const countOf = (vote: Vote): number => Object.keys(vote.ballots).length;
 
-function voteParts(vote: Vote, isOpen: boolean): OfferPart[] {
+function voteParts(turn: Turn, vote: Vote, isOpen: boolean): OfferPart[] {
   const count = countOf(vote);
   const turnout = count === 0 ? 'Nobody has voted' : `${counted(count, 'person has', 'people have')} voted`;
   return [
     text(md`*Mark each from 1 to 5* on ${listed(vote.criteria)}:\n${bullets(vote.names)}`),
     text(isOpen ? md`${turnout} so far. The vote closes ${shownTime(vote.deadlineMs)}.` : `${turnout}.`),
     ...(isOpen ? [note('Ballots are secret. You can change yours until the vote closes.')] : []),
-    buttons([VOTE, CLOSE], [...(count === 0 ? [CRITERIA] : []), DEADLINE, CANCEL]),
+    buttons([VOTE, CLOSE, ...modelOffers(turn)], [...(count === 0 ? [CRITERIA] : []), DEADLINE, CANCEL]),
   ];
 }
 
@@ -44,7 +45,7 @@ function voteParts(vote: Vote, isOpen: boolean): OfferPart[] {
 function refresh(turn: Turn, vote: Vote): void {
   const prompt = turn.prompt();
   if (!prompt) return;
-  prompt.parts = voteParts(vote, true);
+  prompt.parts = voteParts(turn, vote, true);
   turn.update(prompt.key, { topic: TOPIC, parts: prompt.parts });
 }
 
@@ -56,7 +57,7 @@ export function setTimer(turn: Turn, { deadlineMs }: Vote): void {
 export function openVote(turn: Turn, data: TournamentData, vote: Vote): void {
   data.phase = 'voting';
   data.vote = vote;
-  turn.ask(TOPIC, voteParts(vote, true));
+  turn.ask(TOPIC, voteParts(turn, vote, true));
   setTimer(turn, vote);
 }
 
@@ -64,16 +65,28 @@ export function offerReopening(turn: Turn): void {
   turn.ask('notice', [
     text('The deadline passed and nobody voted, so there is no result.'),
     note('The owner can give it more time, as in `reopen 2 days`.'),
-    buttons([REOPEN, CANCEL]),
+    buttons([REOPEN, ...modelOffers(turn), CANCEL]),
   ]);
 }
 
-function close(turn: Turn, data: TournamentData, vote: Vote, outcome: string): void {
+/** After a model's turn. A deadline that passed meanwhile would close the vote at once, so it moves. */
+export function returnToVote(turn: Turn, data: TournamentData, vote: Vote): void {
+  data.leaders = [];
+  data.isVoteAside = false;
+  if (vote.deadlineMs <= turn.atMs) vote.deadlineMs = turn.atMs + DEFAULT_VOTE_MS;
+  openVote(turn, data, vote);
+}
+
+function stopVoting(turn: Turn, vote: Vote): void {
   const prompt = turn.prompt();
-  if (prompt) prompt.parts = voteParts(vote, false);
-  turn.outcome = outcome;
+  if (prompt?.topic === TOPIC) prompt.parts = voteParts(turn, vote, false);
   turn.retire();
   turn.forget('timer');
+}
+
+function close(turn: Turn, data: TournamentData, vote: Vote, outcome: string): void {
+  turn.outcome = outcome;
+  stopVoting(turn, vote);
   if (countOf(vote) > 0) return runVote(turn, data, vote);
   data.phase = 'unvoted';
   offerReopening(turn);
@@ -149,6 +162,12 @@ export function actOnVote(turn: Turn, data: TournamentData, vote: Vote, action: 
     return turn.whisper(by, "The vote closed at its deadline, so that ballot wasn't counted.");
   if (data.phase === 'running' || data.phase === 'done')
     return turn.whisper(by, 'The vote is closed, so that changed nothing.');
+  if (name === SCORE_WITH_MODEL.id) {
+    stopVoting(turn, vote);
+    return judge(turn, data, vote, by);
+  }
+  if (data.phase === 'unjudged')
+    return turn.whisper(by, 'The vote is set aside. Click *Back to the vote* first.');
   if (name === DEADLINE.id || name === EXTEND.id) return moveDeadline(turn, data, vote, action);
   if (data.phase !== 'voting') return turn.whisper(by, 'The vote is closed. *Reopen* it first.');
   if (name === VOTE.id) cast(turn, vote, action);
