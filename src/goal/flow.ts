@@ -4,7 +4,7 @@ import type { Offer, Part } from '../../schemas/message.js';
 import type { Person } from '../../schemas/person.js';
 import type { Flow } from '../conversation/flow.js';
 import { byTopic } from '../interview/acknowledge.js';
-import { onConsulted, onConsultFailed } from '../interview/consulting.js';
+import { onConsulted, onConsultFailed } from '../interview/consulted.js';
 import { Dialogue, finishOffer, MOVE, UNDO } from '../interview/dialogue.js';
 import { hear, obey } from '../interview/listening.js';
 import { onMessageChanged } from '../interview/revising.js';
@@ -67,7 +67,10 @@ function dialogueOf(turn: Turn, data: GoalData): Dialogue {
       above: board(data, answeredQuestions(transcript).length + (question ? 1 : 0)),
       below: [],
     }),
-    finish: (lead) => void writeGoal(turn, data, lead),
+    finish(lead) {
+      writeGoal(turn, data, lead);
+      return undefined;
+    },
   });
 }
 

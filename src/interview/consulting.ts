@@ -1,15 +1,12 @@
-import type { Advice, Consult } from '../../schemas/consult.js';
+import type { Consult } from '../../schemas/consult.js';
 import type { Answer, Ask, Consultation, Transcript } from '../../schemas/interview.js';
 import type { Part } from '../../schemas/message.js';
-import { type ModelResult, NO_USAGE } from '../../schemas/model.js';
 import { inventedFigures } from '../model/guards.js';
 import { bullets, excerpt, listed, md, note, text } from '../slack/markup.js';
-import { hasModel, takeResult } from '../thread/model.js';
+import { hasModel } from '../thread/model.js';
 import { isNamed, offersIn } from '../thread/offers.js';
-import { vet } from './advice.js';
-import type { Dialogue } from './dialogue.js';
-import type { Wording } from './interview.js';
-import { sortMessage } from './sorting.js';
+import type { Turn } from '../thread/turn.js';
+import type { Interview, Wording } from './interview.js';
 import { liveAnswers, liveFacts } from './transcript.js';
 
 const MIN_MESSAGE_CHARS = 50;
@@ -18,12 +15,15 @@ const MAX_MESSAGES = 3;
 const MAX_KNOWN = 40;
 const MAX_KNOWN_CHARS = 160;
 const MAX_REPOSITORY_CHARS = 600;
-/** A typed choice wins over a command, so none may be named like one. */
-const COMMAND =
-  /^(?:undo|move|keep|skip|accept|cancel|resume|retry|audit|lock|draft now|continue|confirm|approve|proceed|park|(?:hand|take) over|rename)(?: it| all| to)?$/i;
+
+interface Setting {
+  turn: Turn;
+  transcript: Transcript;
+  interview: Interview;
+}
 
 /** The latest version of each message that is long enough to sort, and that no model has read. */
-function unread({ transcript, interview }: Dialogue): Answer[] {
+function unread({ transcript, interview }: Setting): Answer[] {
   const answers = liveAnswers(transcript);
   return answers
     .filter((answer) => {
@@ -41,15 +41,15 @@ function unread({ transcript, interview }: Dialogue): Answer[] {
 
 /** Starts the turn's one model call, if there is a model and something for it to do. */
 export function consult(
-  dialogue: Dialogue,
+  setting: Setting,
   ask: Ask,
   stock: Wording,
   held: Pick<Consultation, 'lead' | 'filed' | 'opens'>,
 ): boolean {
-  const { turn, transcript, interview } = dialogue;
+  const { turn, transcript, interview } = setting;
   if (!hasModel(turn)) return false;
   const { adviser, topics } = interview;
-  const messages = unread(dialogue);
+  const messages = unread(setting);
   // A rewording could turn round what a typed "yes" agrees to.
   const isFixed =
     ask.kind === 'challenge' ||
@@ -84,64 +84,13 @@ export function consult(
 }
 
 /** Stops waiting for the model. Its job stays on the thread's list, so that the tokens are still counted. */
-export function stopConsulting({ turn, transcript }: Dialogue): Consultation | undefined {
+export function stopConsulting({ turn, transcript }: Setting): Consultation | undefined {
   const { consulting } = transcript;
   delete transcript.consulting;
   turn.outcome ??= consulting?.outcome;
   const job = turn.thread.jobs.find(({ id }) => id === consulting?.job);
   if (job && !job.progressKey) job.doing = '';
   return consulting;
-}
-
-/** Takes a `consult` job's result, or its failure, and asks the next question. A stale one only costs its tokens. */
-export function onConsulted(dialogue: Dialogue, result: ModelResult<Advice>, input?: Consult): void {
-  const { turn, transcript, interview } = dialogue;
-  const { consulting } = transcript;
-  if (!consulting || turn.thread.jobs.some(({ id }) => id === consulting.job)) {
-    takeResult(turn, { ok: true, value: undefined, usage: result.usage });
-    return;
-  }
-  const { value, notice } = takeResult(turn, result);
-  const { advice, faults = [] } = value && input ? vet(input, value) : {};
-  if (faults.length > 0)
-    turn.audit.note('WARNING', `Left out part of the model's answer: ${faults.join('; ')}.`);
-
-  for (const answer of liveAnswers(transcript).filter(({ id }) => consulting.reads.includes(id))) {
-    answer.sorted = true;
-    const added = advice && sortMessage(transcript, interview, answer, advice.facts);
-    if (added && !consulting.opens) consulting.filed.push(answer.id);
-  }
-  dialogue.proceed(notice, {
-    reword: (ask, stock) => (advice && isSame(ask, consulting.ask) ? advised(ask, stock, advice) : stock),
-  });
-}
-
-/** The job itself broke. The interview goes on all the same. */
-export function onConsultFailed(dialogue: Dialogue): true {
-  onConsulted(dialogue, { ok: false, reason: 'the call broke off', usage: NO_USAGE });
-  return true;
-}
-
-function isSame(a: Ask, b: Ask): boolean {
-  return (
-    a.topic === b.topic && a.kind === b.kind && (a.kind === 'follow_up' || a.about.join() === b.about.join())
-  );
-}
-
-/** A closed list of choices is one that the rules read, so it stays. */
-function advised(ask: Ask, stock: Wording, { question, choices, criteria }: Advice): Wording {
-  const own = stock.choices ?? [];
-  const suggested =
-    own.length > 1 || criteria.length > 0
-      ? []
-      : choices.filter((label) => !COMMAND.test(label) && !own.some((choice) => isNamed(choice, label)));
-  const proposal = ask.kind === 'challenge' ? criteria.slice(0, 1) : criteria;
-  return {
-    text: question || stock.text,
-    choices: [...suggested.map((label) => ({ label })), ...own],
-    ...(suggested.length > 0 && { suggested }),
-    ...(proposal.length > 0 && { proposal }),
-  };
 }
 
 /** Proposed criteria, with any figure that nobody gave pointed out. */

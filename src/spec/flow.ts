@@ -5,7 +5,7 @@ import { NO_USAGE } from '../../schemas/model.js';
 import { type SpecRequest, specRequestSchema } from '../../schemas/spec-request.js';
 import { type SpecData, specDataSchema } from '../../schemas/spec.js';
 import type { Flow } from '../conversation/flow.js';
-import { onConsulted, onConsultFailed } from '../interview/consulting.js';
+import { onConsulted, onConsultFailed } from '../interview/consulted.js';
 import { finishOffer, MOVE, UNDO } from '../interview/dialogue.js';
 import { onMessageChanged } from '../interview/revising.js';
 import { answeredQuestions, newTranscript, questionById, record } from '../interview/transcript.js';

@@ -181,9 +181,8 @@ describe('the spec interview with a model', () => {
       }
       const prd = await finish(talk);
       const answered = vendor.requests.filter(({ task }) => task === 'consult').length;
-      expect(JSON.stringify(handoffOf(talk).state.token_tracking)).toContain(
-        `:${answered * (USAGE.inputTokens + USAGE.outputTokens)}`,
-      );
+      const { usage } = handoffOf(talk).state.token_tracking.phases.discovery;
+      expect(usage.inputTokens).toBe(answered * USAGE.inputTokens);
       expect(count(talk, 'stale number')).toBe(0);
       expect(prd).not.toMatch(/## Non-goals[^#]*next year/i);
       expect(prd.includes('next year')).toBe(act !== 'Undo' && act !== 'deletion');
