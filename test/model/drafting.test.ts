@@ -1,122 +1,24 @@
-import { EventEmitter, once } from 'node:events';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { textOf } from '../../sandbox/index.js';
-import type { Proposal } from '../../schemas/drafting.js';
-import { before, IDEA, MINIMAL, SHOP, STANDARD } from '../spec/team.js';
-import { faults, startVendor, type Vendor } from '../support/model.js';
+import { before, IDEA, MINIMAL, STANDARD } from '../spec/team.js';
+import { faults } from '../support/model.js';
 import { Talk } from '../support/talk.js';
-import { openWorld, type World } from '../support/world.js';
+import {
+  asked,
+  ASSUMED,
+  documentsOf,
+  drafts,
+  gate,
+  GOOD,
+  inReview,
+  lineWith,
+  shareWorld,
+  turnTo,
+  vendor,
+  world,
+} from './drafting-team.js';
 
-type Line = { id: string; text: string };
-type Cite = (...words: string[]) => string[];
-
-const NOTHING: Proposal = {
-  options: [],
-  benefits: [],
-  drawbacks: [],
-  architecture: [],
-  fields: [],
-  contracts: [],
-  errors: [],
-  elements: [],
-};
-const ASSUMED = '(Assumption: the model proposed it.)';
-
-const idOf = (lines: Line[], words: string) => lines.find(({ text }) => text.includes(words))?.id ?? 'none';
-
-const GOOD = (cite: Cite): Proposal => ({
-  options: [
-    {
-      name: 'Build the file in a background job and email a link',
-      pro: 'Large exports never time out',
-      con: 'It needs a queue and file storage',
-      facts: cite('Stream the file'),
-    },
-  ],
-  benefits: [{ text: 'Memory use stays flat however many orders match', facts: cite('Stream the file') }],
-  drawbacks: [{ text: 'A long export holds a database connection until it ends', facts: [] }],
-  architecture: [
-    {
-      text: 'A Fastify route in src/orders reads orders through a Postgres cursor and writes each as a CSV row',
-      facts: cite('Stream the file'),
-    },
-    {
-      text: "The existing API streams last month's orders as a CSV file",
-      facts: cite('Stream the file', 'Download last', 'PDF'),
-    },
-  ],
-  fields: [{ entity: 'Export', name: 'row count', text: 'Integer, set when the stream ends', facts: [] }],
-  contracts: [
-    {
-      signature: 'GET /orders/export',
-      text: 'Takes from and to dates, and returns text/csv',
-      facts: cite('Download last'),
-    },
-  ],
-  errors: [
-    {
-      text: 'If the database fails mid-stream, abort the response so that no partial file looks whole',
-      facts: cite('Fail fast'),
-    },
-  ],
-  elements: [{ screen: 'Export dialog', text: 'Cancel button', facts: [] }],
-});
-
-let vendor: Vendor;
-let world: World;
-beforeAll(async () => {
-  vendor = await startVendor();
-  vendor.on('consult', () => ({ facts: [], question: '', choices: [], criteria: [] }));
-  world = await openWorld({ repo: SHOP, env: vendor.env });
-});
-afterAll(async () => {
-  await world.stop();
-  await vendor.close();
-});
-
-function drafts(propose: (cite: Cite) => Partial<Proposal> | Promise<Partial<Proposal>>) {
-  vendor.on('draft_documents', async ({ facts }) => ({
-    ...NOTHING,
-    ...(await propose((...words) => words.map((each) => idOf(facts, each)))),
-  }));
-}
-
-async function inReview(
-  propose: Parameters<typeof drafts>[0],
-  answers: Record<string, string | string[]> = STANDARD,
-) {
-  drafts(propose);
-  const talk = await Talk.start(world, IDEA);
-  await talk.answer(answers);
-  expect(talk.topic, talk.toString()).toBe('review');
-  return talk;
-}
-
-async function turnTo(talk: Talk, title: string) {
-  while (!talk.text.split('\n').some((line) => line.startsWith(title))) await talk.click('ana', 'Confirm');
-}
-
-async function documentsOf(talk: Talk) {
-  await talk.click('ana', 'Confirm all');
-  expect(talk.topic).toBe('spec_done');
-  const [prd = '', adr = '', design = '', wireframes = ''] = [
-    'PRD',
-    'ADR',
-    'TECHNICAL_DESIGN',
-    'WIREFRAMES',
-  ].map((name) => talk.file(`${name}.md`));
-  return { prd, adr, design, wireframes, all: [prd, adr, design, wireframes].join('\n') };
-}
-
-/** Holds the model's answers back until `release`. */
-function gate() {
-  const latch = new EventEmitter();
-  return { opened: once(latch, 'open'), release: () => latch.emit('open') };
-}
-
-const asked = (task: string) => vendor.requests.filter((request) => request.task === task);
-const lineWith = (document: string, words: string) =>
-  document.split('\n').find((line) => line.includes(words));
+shareWorld();
 
 describe('a drafted design', () => {
   it("adds to the team's words, marks what nobody said, and lists that in the review and the audit", async () => {
@@ -277,81 +179,5 @@ describe('a drafted design', () => {
     await talk.answer(MINIMAL);
     expect(talk.topic).toBe('spec_done');
     expect(lineWith(talk.file('ADR.md') ?? '', 'Memory use')).toContain(ASSUMED);
-  });
-});
-
-describe('an edit in plain words', () => {
-  const INSTRUCTION = 'make the report take 5 minutes and lose the bit on PDFs';
-  const operations = (lines: Line[]) => [
-    {
-      action: 'replace',
-      id: idOf(lines, 'weekly report'),
-      text: 'Time to prepare the weekly report drops from 2 hours to under 5 minutes',
-    },
-    { action: 'remove', id: idOf(lines, 'PDF'), text: '' },
-  ];
-  async function atGoals() {
-    const talk = await inReview(GOOD, MINIMAL);
-    await turnTo(talk, 'Goals and non-goals');
-    return talk;
-  }
-
-  it("changes its section as that person's edit, which Undo takes back", async () => {
-    vendor.on('apply_edit', ({ lines }) => ({ operations: operations(lines) }));
-    const talk = await atGoals();
-    await talk.say('ben', INSTRUCTION);
-    expect(JSON.stringify(asked('apply_edit').at(-1)?.data)).not.toContain('Stream the file');
-    expect(talk.text).toMatch(/Removed: PDF export[\s\S]*Goals and non-goals[\s\S]*under 5 minutes/);
-    expect(talk.text.split('Non-goals')[1]).not.toContain('PDF');
-    await talk.say('ana', 'undo');
-    expect(talk.text).toMatch(/Took back Ben[\s\S]*under 10 minutes[\s\S]*PDF export/);
-  });
-
-  it('is refused whole if it leaves the section, or brings a figure or words of its own', async () => {
-    const talk = await atGoals();
-    const outside = idOf(asked('draft_documents').at(-1)?.data.facts, 'Stream the file');
-    const cases = {
-      'not in this section': { action: 'remove', id: outside, text: '' },
-      'used a figure': { action: 'add', id: 'list1', text: 'The report takes 3 minutes' },
-      'used words': { action: 'add', id: 'list2', text: 'Refunds and invoices' },
-    };
-    for (const [why, bad] of Object.entries(cases)) {
-      vendor.on('apply_edit', ({ lines }) => ({ operations: [...operations(lines), bad] }));
-      await talk.say('ben', INSTRUCTION, 'notice');
-      expect(talk.text).toContain(why);
-    }
-    vendor.on('apply_edit', () => faults.badJson);
-    await talk.say('ben', 'Refunds are handled in under 2 days', 'notice');
-    expect(talk.text).toContain('going on without the model');
-    const offer = await world.slack.until(() =>
-      talk
-        .person('ben')
-        .ephemerals()
-        .find((each) => textOf(each).includes('Refunds are handled')),
-    );
-    await talk.after(() => talk.person('ben').click(offer, 'Add as written'));
-    const { prd, adr } = await documentsOf(talk);
-    expect(prd).toMatch(/under 10 minutes[\s\S]*Refunds are handled[\s\S]*PDF export/);
-    expect(adr).toContain('Chosen: Stream the file');
-  });
-
-  it('is withdrawn by Undo while it waits, and holds back the handoff', async () => {
-    const { opened, release } = gate();
-    vendor.on('apply_edit', async ({ lines, instruction }) => {
-      await opened;
-      return { operations: operations(lines).slice(...(instruction === INSTRUCTION ? [0, 1] : [1])) };
-    });
-    const talk = await atGoals();
-    // So that the reply isn't taken for a late answer to the last question.
-    world.slack.advance(6000);
-    await talk.whispered('ben', () => talk.send('ben', 'we do want PDFs after all'));
-    await talk.say('ben', 'undo');
-    expect(talk.text).toContain('took back the edit');
-    await talk.whispered('ben', () => talk.send('ben', INSTRUCTION));
-    await talk.person('ana').click(talk.last, 'Confirm all');
-    await world.slack.until(() => talk.toString().includes('chose Confirm all') || undefined);
-    await talk.after(async () => release());
-    expect(talk.topic).toBe('review');
-    expect((await documentsOf(talk)).prd).toMatch(/under 5 minutes[\s\S]*PDF export/);
   });
 });
