@@ -7,6 +7,7 @@ import type { Line, Team } from './teams.js';
 const MAX_STEPS = 60;
 const DOCUMENTS = ['PRD.md', 'ADR.md', 'TECHNICAL_DESIGN.md', 'WIREFRAMES.md', 'goal.md'];
 const FALLBACK = /WARNING\].*without the model/g;
+const TRIMMED = /WARNING\] Left out part of the model's answer/g;
 /** What the owner clicks at each message that isn't a question. */
 const CLICKS: Record<string, string> = {
   review: 'Confirm all',
@@ -23,6 +24,8 @@ export interface Outcome extends Traffic {
   missing: string[];
   inventions: Invention[];
   fallbacks: number;
+  /** Answers of which the guards refused a part. */
+  trimmed: number;
   /** Why the interview didn't end as it should. */
   fault: string | undefined;
   /** By name: the documents, and the thread as text. */
@@ -80,6 +83,7 @@ export async function play(team: Team, options: WorldOptions): Promise<Outcome> 
       missing: missingFacts(team.facts, documents),
       inventions: documents.flatMap((document) => inventionsIn(document, sources)),
       fallbacks: audit.match(FALLBACK)?.length ?? 0,
+      trimmed: audit.match(TRIMMED)?.length ?? 0,
       fault: fault ?? (documents.length === 0 ? 'No document was attached.' : undefined),
       files: { ...written, 'audit.txt': audit, 'thread.txt': talk.toString() },
     };

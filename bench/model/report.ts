@@ -18,6 +18,7 @@ const COLUMNS: [title: string, cell: (sum: Sum) => string | number][] = [
   ['Invented figures', invented('figure')],
   ['Invented statements', invented('statement')],
   ['Fallbacks', (sum) => sum(({ fallbacks }) => fallbacks)],
+  ['Trimmed', (sum) => sum(({ trimmed }) => trimmed)],
   ['Calls', (sum) => sum(({ calls }) => calls)],
   ['Errors', (sum) => sum(({ errors }) => errors)],
   ['Tokens in', (sum) => sum(({ tokensIn }) => tokensIn)],
