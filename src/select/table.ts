@@ -21,7 +21,7 @@ const PROSE = [
   ['competition', 'Competition'],
 ] as const;
 
-export const pageCount = (table: Table): number => Math.ceil(table.candidates.length / TARGETS_PER_PAGE);
+const pageCount = (table: Table): number => Math.ceil(table.candidates.length / TARGETS_PER_PAGE);
 
 export function targetName({ id, title }: Pick<Target, 'id' | 'title'>): Rich {
   return md`*${excerpt(title, NAME_CHARS)}* (\`${excerpt(id, NAME_CHARS)}\`)`;

@@ -5,15 +5,12 @@ import type { Action } from '../thread/script.js';
 import { withdrawEdit } from './drafting/editor.js';
 import { changeFromForm, changeFromWords, homeTopicOf } from './edit.js';
 import { repairOf, runGate } from './gate.js';
-import { cleanUp, park, startHandoff } from './handoff.js';
-import { onPlanTasks } from './planning.js';
+import { park, startHandoff } from './handoff.js';
 import { applyChange, editSection } from './replies.js';
 import { askForEdit, revisitQuestions, unconfirmedPages } from './review.js';
 
 export function onAction(dialogue: Dialogue, data: SpecData, action: Action): void {
   const { turn } = dialogue;
-  if (action.name === 'clean_up') return cleanUp(turn, data);
-  if (action.name === 'plan') return onPlanTasks(turn, data, action);
   if (data.phase === 'handing_off' || data.phase === 'done') {
     return turn.whisper(action.by, 'The spec is already written, so that changed nothing.');
   }

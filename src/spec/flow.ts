@@ -1,12 +1,10 @@
-import type { StartEvent } from '../../schemas/event.js';
+import type { ReplyEvent, StartEvent } from '../../schemas/event.js';
 import type { FactDraft } from '../../schemas/fact.js';
 import type { Offer, Part } from '../../schemas/message.js';
-import { NO_USAGE } from '../../schemas/model.js';
 import { type SpecRequest, specRequestSchema } from '../../schemas/spec-request.js';
 import { type SpecData, specDataSchema } from '../../schemas/spec.js';
 import type { Flow } from '../conversation/flow.js';
-import { onConsulted, onConsultFailed } from '../interview/consulted.js';
-import { finishOffer, MOVE, UNDO } from '../interview/dialogue.js';
+import { type Dialogue, finishOffer, MOVE, UNDO } from '../interview/dialogue.js';
 import { onMessageChanged } from '../interview/revising.js';
 import { answeredQuestions, newTranscript, questionById, record } from '../interview/transcript.js';
 import { excerpt, md, mention, note, text } from '../slack/markup.js';
@@ -17,11 +15,10 @@ import type { Turn } from '../thread/turn.js';
 import { onAction } from './actions.js';
 import { dialogueOf, DRAFT_NOW } from './dialogue.js';
 import { nameOf } from './draft.js';
-import { onDraft } from './drafting/drafter.js';
-import { onEdit } from './drafting/editor.js';
 import { editForm } from './edit.js';
-import { onCleanUp, onHandoff, showParked } from './handoff.js';
-import { onPlan, onPlanFailed } from './planning.js';
+import type { Feature } from './feature.js';
+import { FEATURES } from './features.js';
+import { showParked } from './handoff.js';
 import { readAnswer, readIdea } from './reading/index.js';
 import { onReply } from './replies.js';
 import { TOPICS } from './topics.js';
@@ -99,75 +96,108 @@ function stageOf({ phase, transcript, reviewing }: SpecData): string {
   return reviewing ? 'review' : 'a decision from the owner';
 }
 
+function onAnyReply(dialogue: Dialogue, data: SpecData, reply: ReplyEvent): void {
+  const { transcript, phase } = data;
+  if (phase === 'handing_off' || phase === 'done') return;
+  const isForBot = !reply.toColleague && !isChatter(reply.text);
+  if (isForBot && !transcript.screens[0] && !transcript.ended) {
+    // Sent before the first question, so it is more of the idea.
+    const { text: words, by, ts } = reply;
+    const { facts } = dialogue.interview.read({ topic: 'purpose.problem', kind: 'plain', about: [] }, words);
+    const { atMs } = dialogue.turn;
+    record(transcript, { kind: 'idea', question: null, topic: 'idea', text: words, by, ts, atMs }, { facts });
+    return;
+  }
+  const answers = transcript.answers.length;
+  if (phase === 'parked') data.phase = 'drafting';
+  onReply(dialogue, data, reply);
+  if (phase === 'parked' && transcript.answers.length === answers) data.phase = phase;
+}
+
+/** Offers an event to each feature, and then to the interview. True if either dealt with it. */
+function route(
+  turn: Turn,
+  data: SpecData,
+  offer: (feature: Feature, dialogue: Dialogue) => boolean | undefined,
+  otherwise: (dialogue: Dialogue) => boolean | void,
+): boolean {
+  const dialogue = dialogueOf(turn, data);
+  const isDealtWith = FEATURES.some((feature) => offer(feature, dialogue)) || otherwise(dialogue) === true;
+  for (const feature of FEATURES) feature.settle?.(dialogue, data);
+  return isDealtWith;
+}
+
 const script: Script<SpecData> = {
   name: 'spec',
   schema: specDataSchema,
   begin,
   reply(turn, data, reply) {
-    const isForBot = !reply.toColleague && !isChatter(reply.text);
-    if (data.phase === 'handing_off' || data.phase === 'done') return;
-    if (isForBot && !data.transcript.screens[0] && !data.transcript.ended) {
-      // Sent before the first question, so it is more of the idea.
-      const { facts } = dialogueOf(turn, data).interview.read(
-        { topic: 'purpose.problem', kind: 'plain', about: [] },
-        reply.text,
-      );
-      const { text: words, by, ts } = reply;
-      record(
-        data.transcript,
-        { kind: 'idea', question: null, topic: 'idea', text: words, by, ts, atMs: turn.atMs },
-        { facts },
-      );
-      return;
-    }
-    const answers = data.transcript.answers.length;
-    const { phase } = data;
-    if (phase === 'parked') data.phase = 'drafting';
-    onReply(dialogueOf(turn, data), data, reply);
-    if (phase === 'parked' && data.transcript.answers.length === answers) data.phase = phase;
+    route(
+      turn,
+      data,
+      (feature, dialogue) => feature.reply?.(dialogue, data, reply),
+      (dialogue) => onAnyReply(dialogue, data, reply),
+    );
   },
-  act: (turn, data, action) => onAction(dialogueOf(turn, data), data, action),
+  act(turn, data, action) {
+    route(
+      turn,
+      data,
+      (feature, dialogue) => feature.act?.(dialogue, data, action),
+      (dialogue) => onAction(dialogue, data, action),
+    );
+  },
   jobDone(turn, data, result) {
-    if (result.name === 'scan') {
-      data.repo = result.output;
-      openDialogue(turn, data);
-    } else if (result.name === 'handoff') onHandoff(turn, data, result.input, result.output);
-    else if (result.name === 'draft_documents')
-      onDraft(dialogueOf(turn, data), data, result.input, result.output);
-    else if (result.name === 'apply_edit') onEdit(dialogueOf(turn, data), data, result.input, result.output);
-    else if (result.name === 'consult') onConsulted(dialogueOf(turn, data), result.output, result.input);
-    else if (result.name === 'clean_up') onCleanUp(turn, result.output);
-    else if (result.name === 'plan') onPlan(turn, data, result.input, result.output);
+    route(
+      turn,
+      data,
+      (feature, dialogue) => feature.jobDone?.(dialogue, data, result),
+      () => {
+        if (result.name !== 'scan') return;
+        data.repo = result.output;
+        openDialogue(turn, data);
+      },
+    );
   },
-  jobFailed(turn, data, { name, error }) {
-    if (name === 'draft_documents' || name === 'apply_edit') {
-      const failure = { ok: false, reason: 'its job failed', usage: NO_USAGE } as const;
-      (name === 'apply_edit' ? onEdit : onDraft)(dialogueOf(turn, data), data, undefined, failure);
-      return true;
-    }
-    if (name === 'consult') return onConsultFailed(dialogueOf(turn, data));
-    if (name === 'scan')
-      openDialogue(turn, data, [
-        note(md`I couldn't read the repository, so my questions won't draw on it. ${error}`),
-      ]);
-    if (name === 'plan') onPlanFailed(turn, data, error);
-    return name === 'scan' || name === 'plan';
-  },
+  jobFailed: (turn, data, failure) =>
+    route(
+      turn,
+      data,
+      (feature, dialogue) => feature.jobFailed?.(dialogue, data, failure),
+      () => {
+        if (failure.name !== 'scan') return false;
+        openDialogue(turn, data, [
+          note(md`I couldn't read the repository, so my questions won't draw on it. ${failure.error}`),
+        ]);
+        return true;
+      },
+    ),
   messageChanged(turn, data, change) {
-    if (data.phase === 'drafting') onMessageChanged(dialogueOf(turn, data), change);
+    route(
+      turn,
+      data,
+      (feature, dialogue) => feature.messageChanged?.(dialogue, data, change),
+      (dialogue) => {
+        if (data.phase === 'drafting') onMessageChanged(dialogue, change);
+      },
+    );
   },
   resume(turn, data) {
     if (data.phase === 'parked') showParked(turn);
     else if (data.phase === 'drafting') dialogueOf(turn, data).proceed([note('Resumed where we left off.')]);
   },
-  standing: ({ phase, transcript }) =>
-    phase === 'drafting'
-      ? [UNDO, MOVE, RENAME, ...(transcript.consulting ? [finishOffer(DRAFT_NOW)] : [])]
-      : [],
+  standing: (data) => [
+    ...(data.phase === 'drafting'
+      ? [UNDO, MOVE, RENAME, ...(data.transcript.consulting ? [finishOffer(DRAFT_NOW)] : [])]
+      : []),
+    ...FEATURES.flatMap((feature) => feature.standing?.(data) ?? []),
+  ],
   uncancellable: (turn) =>
     turn.isRunning('handoff') ? "I'm writing the branch right now, so it's too late to cancel." : undefined,
-  form: (data, { name }) =>
-    name === 'edit' && data.reviewing ? editForm(data, data.reviewing.section) : undefined,
+  form: (data, action) =>
+    action.name === 'edit' && data.reviewing
+      ? editForm(data, data.reviewing.section)
+      : FEATURES.map((feature) => feature.form?.(data, action)).find(Boolean),
   summarize: (data) => ({
     title: nameOf(data),
     status: (

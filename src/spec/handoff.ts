@@ -12,6 +12,7 @@ import type { Turn } from '../thread/turn.js';
 import { auditSpec } from './audit.js';
 import { renderDocuments, slugOf, traceabilityOf } from './documents/index.js';
 import { nameOf, specOf } from './draft.js';
+import type { Feature } from './feature.js';
 import { PARK } from './gate.js';
 import { Coverage } from './plan.js';
 import { autoStartPlanner, planOffers } from './planning.js';
@@ -79,7 +80,7 @@ export function startHandoff(turn: Turn, data: SpecData, replaceStateFile = fals
   turn.run('handoff', input, turn.thread.repo ? 'write the documents and the branch' : 'write the documents');
 }
 
-export function onHandoff(
+function onHandoff(
   turn: Turn,
   data: SpecData,
   input: JobInput<'handoff'>,
@@ -130,13 +131,13 @@ export function onHandoff(
   autoStartPlanner(turn, data);
 }
 
-export function cleanUp(turn: Turn, data: SpecData): void {
+function cleanUp(turn: Turn, data: SpecData): void {
   const { repo } = turn.thread;
   if (repo && !turn.isRunning('clean_up'))
     turn.run('clean_up', { repo, sessionId: sessionIdOf(turn, data) }, 'remove the worktree');
 }
 
-export function onCleanUp(turn: Turn, { removed, changedFiles }: JobOutput<'clean_up'>): void {
+function onCleanUp(turn: Turn, { removed, changedFiles }: JobOutput<'clean_up'>): void {
   if (!removed) {
     const files = listed([...changedFiles.slice(0, 5), ...(changedFiles.length > 5 ? ['more'] : [])]);
     return turn.say(
@@ -165,3 +166,16 @@ export function showParked(turn: Turn): void {
     buttons([UNPARK], [CANCEL]),
   ]);
 }
+
+export const handoffFeature: Feature = {
+  act({ turn }, data, { name }) {
+    if (name === CLEAN_UP.id) cleanUp(turn, data);
+    return name === CLEAN_UP.id;
+  },
+  jobDone({ turn }, data, result) {
+    if (result.name === 'handoff') onHandoff(turn, data, result.input, result.output);
+    else if (result.name === 'clean_up') onCleanUp(turn, result.output);
+    else return false;
+    return true;
+  },
+};

@@ -10,6 +10,7 @@ import { buttons } from '../thread/offers.js';
 import type { Action } from '../thread/script.js';
 import type { Turn } from '../thread/turn.js';
 import { nameOf } from './draft.js';
+import type { Feature } from './feature.js';
 import { unconfirmedPages } from './review.js';
 
 const MAX_TASKS_SHOWN = 12;
@@ -33,7 +34,7 @@ function start(turn: Turn, data: SpecData, by: Person, builtIn: boolean): void {
 }
 
 /** The job checks the allow-list, because only it knows the configuration of the day. */
-export function onPlanTasks(turn: Turn, data: SpecData, { by, argument }: Action): void {
+function onPlanTasks(turn: Turn, data: SpecData, { by, argument }: Action): void {
   if (turn.isRunning('plan')) turn.whisper(by, "I'm already planning the tasks.");
   else start(turn, data, by, argument === 'built_in');
 }
@@ -55,12 +56,7 @@ function lineOf({ id, title, depends_on, agent }: Task): Rich {
   return md`\`${id}\` ${excerpt([excerpt(title, 90), ...details].join(' · '), 200)}`;
 }
 
-export function onPlan(
-  turn: Turn,
-  data: SpecData,
-  { by }: JobInput<'plan'>,
-  output: JobOutput<'plan'>,
-): void {
+function onPlan(turn: Turn, data: SpecData, { by }: JobInput<'plan'>, output: JobOutput<'plan'>): void {
   if (output.status === 'not_allowed') {
     const allowed = join(output.allow.map(mention), ', ');
     if (data.planAskedBy?.id === by)
@@ -109,7 +105,7 @@ export function onPlan(
   ]);
 }
 
-export function onPlanFailed(turn: Turn, data: SpecData, error: string): void {
+function onPlanFailed(turn: Turn, data: SpecData, error: string): void {
   turn.ask(
     'error',
     [
@@ -120,3 +116,18 @@ export function onPlanFailed(turn: Turn, data: SpecData, error: string): void {
     SLOT,
   );
 }
+
+export const planningFeature: Feature = {
+  act({ turn }, data, action) {
+    if (action.name === PLAN.id) onPlanTasks(turn, data, action);
+    return action.name === PLAN.id;
+  },
+  jobDone({ turn }, data, result) {
+    if (result.name === 'plan') onPlan(turn, data, result.input, result.output);
+    return result.name === 'plan';
+  },
+  jobFailed({ turn }, data, { name, error }) {
+    if (name === 'plan') onPlanFailed(turn, data, error);
+    return name === 'plan';
+  },
+};

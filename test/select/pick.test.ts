@@ -90,7 +90,7 @@ describe('replies to the table', () => {
   it.each(['no-such-id', 'Pick'])('lists the ids and asks again after %s', async (typed) => {
     const { talk, selection } = await open();
     await talk.say('ben', typed);
-    expect(textOf(talk.posts('error')[0]!)).toMatch(/best.*second-best.*long-shot/);
+    expect(talk.posts('error').map(textOf).join()).toMatch(/best.*second-best.*long-shot/);
     expect([talk.topic, selection()]).toEqual(['select_table', undefined]);
   });
 
@@ -188,7 +188,7 @@ describe('replies to the table', () => {
     const table = talk.last;
     const choices = [pickButton(talk, 1), pickButton(talk, 2)];
     await talk.after(() =>
-      Promise.all(people.map((person, index) => person.click(table, choices[index % 2]!))),
+      Promise.all(people.map((person, index) => person.click(table, choices[index % 2] ?? ''))),
     );
     const told = await world.slack.until(() => {
       const notes = people.flatMap((person) => person.ephemerals());
