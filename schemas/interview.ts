@@ -38,6 +38,8 @@ const answerSchema = z.object({
   /** The message that it came from. For a click, the one that held the button. */
   ts: z.string().optional(),
   atMs: z.number(),
+  /** The name of the attached file that it came from. */
+  file: z.string().optional(),
   /** What to ask next, because it was unclear. */
   followUp: z.string().optional(),
   /** No model is to look for more facts in it. */
