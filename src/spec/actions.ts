@@ -8,6 +8,7 @@ import { repairOf, runGate } from './gate.js';
 import { park, startHandoff } from './handoff.js';
 import { applyChange, editSection } from './replies.js';
 import { askForEdit, revisitQuestions, unconfirmedPages } from './review.js';
+import { signOff } from './sign-off/sign-off.js';
 
 export function onAction(dialogue: Dialogue, data: SpecData, action: Action): void {
   const { turn } = dialogue;
@@ -28,7 +29,7 @@ export function onAction(dialogue: Dialogue, data: SpecData, action: Action): vo
     case 'proceed':
       for (const { message } of runGate(data).warnings)
         turn.audit.confirmed(action.by, `Proceed although: ${message}`);
-      return startHandoff(turn, data);
+      return signOff(turn, data);
     case 'replace_state':
       turn.audit.confirmed(action.by, "Replace the repository's own state.json on the branch");
       return startHandoff(turn, data, true);

@@ -8,10 +8,10 @@ import type { Turn } from '../thread/turn.js';
 import { specAdviser } from './adviser.js';
 import { awaitsModel } from './drafting/drafter.js';
 import { failureNotice, findingList, PARK, repairOf, runGate, showWarnings } from './gate.js';
-import { startHandoff } from './handoff.js';
 import { nextChallenge, nextQuestion } from './plan.js';
 import { frameQuestion, readReply, wordQuestion } from './questions.js';
 import { showReview } from './review.js';
+import { signOff } from './sign-off/sign-off.js';
 import { TOPICS } from './topics.js';
 
 export const DRAFT_NOW = 'Draft now';
@@ -68,6 +68,6 @@ function passGate(dialogue: Dialogue, data: SpecData, lead: Part[]): string | un
   const passed =
     warnings.length > 0 ? [text('Auto mode goes on past these warnings:'), findingList(warnings)] : [];
   if (lead.length + passed.length > 0) turn.post('notice', [...lead, ...passed]);
-  startHandoff(turn, data);
+  signOff(turn, data);
   return undefined;
 }
