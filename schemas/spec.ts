@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { amendSchema } from './amend.js';
 import { draftingSchema } from './drafting.js';
 import { transcriptSchema } from './interview.js';
 import { personSchema } from './person.js';
@@ -9,6 +10,8 @@ import { specRequestSchema } from './spec-request.js';
 export const specDataSchema = z.object({
   request: specRequestSchema,
   startedAtMs: z.number(),
+  /** The thread's permalink, from which those of its messages follow. */
+  link: z.string().optional(),
   repo: repoContextSchema.nullable(),
   transcript: transcriptSchema,
   /** `drafting` covers the dialogue, the review and the gate, between which people move back and forth. */
@@ -18,6 +21,8 @@ export const specDataSchema = z.object({
   /** The page on screen, and whether the bot is waiting for an edit to it. */
   reviewing: z.object({ digest: z.string(), section: z.string(), editing: z.boolean() }).nullable(),
   drafting: draftingSchema.optional(),
+  /** There from the handoff on. */
+  amend: amendSchema.optional(),
   /** Fixed when files are first written, so that a later change of name doesn't move them. */
   sessionId: z.string().nullable(),
   /** The allow-list of the repository's planner at the handoff. Empty if it has none. */
