@@ -7,6 +7,14 @@ export function linkTo(
   ts = thread,
 ): string | undefined {
   if (thread === undefined || ts === undefined) return undefined;
-  const message = `${workspace.url.replace(/\/$/, '')}/archives/${channel}/p${ts.replace('.', '')}`;
-  return ts === thread ? message : `${message}?thread_ts=${thread}&cid=${channel}`;
+  const root = `${workspace.url.replace(/\/$/, '')}/archives/${channel}/p${thread.replace('.', '')}`;
+  return linkWithin(root, ts);
+}
+
+/** The permalink of a message, from that of its thread. A `ts` has six decimals. */
+export function linkWithin(root: string, ts: string): string {
+  const [, archive, channel, seconds, decimals] = /^(.+\/([^/]+))\/p(\d+)(\d{6})$/.exec(root) ?? [];
+  const thread = `${seconds}.${decimals}`;
+  if (!archive || ts === thread) return root;
+  return `${archive}/p${ts.replace('.', '')}?thread_ts=${thread}&cid=${channel}`;
 }

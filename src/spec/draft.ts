@@ -3,6 +3,7 @@ import { answerOf, liveAnswers, liveFacts, skippedQuestions } from '../interview
 import { removeFrom } from './documents/additions.js';
 import { draftSpec, type Spec } from './documents/index.js';
 import { withDraft } from './drafting/merge.js';
+import { sourcesIn } from './sources.js';
 import { TOPICS } from './topics.js';
 
 export function nameOf({ transcript }: Pick<SpecData, 'transcript'>): string {
@@ -34,6 +35,7 @@ export function teamSpecOf(data: SpecData, approvedBy: string | null = null): Sp
       return text ? [{ topic, text }] : [];
     }),
     authorOf: (fact) => answerOf(transcript, fact)?.by.name ?? '',
+    sources: sourcesIn(data),
     repo: data.repo,
     date: new Date(lastAtMs).toISOString().slice(0, 10),
     approvedBy,

@@ -121,6 +121,7 @@ function route(
   offer: (feature: Feature, dialogue: Dialogue) => boolean | undefined,
   otherwise: (dialogue: Dialogue) => boolean | void,
 ): boolean {
+  data.link ??= turn.scene.link();
   const dialogue = dialogueOf(turn, data);
   const isDealtWith = FEATURES.some((feature) => offer(feature, dialogue)) || otherwise(dialogue) === true;
   for (const feature of FEATURES) feature.settle?.(dialogue, data);

@@ -180,6 +180,7 @@ export function draftSpec(input: SpecInput): Spec {
     design: designOf(facts, stories, adr, repo),
     screens: screensOf(facts, stories, name),
     contributors: [...new Set(facts.map((fact) => oneLine(input.authorOf(fact))))].filter(Boolean),
+    sources: input.sources ?? [],
   };
   return { ...spec, openQuestions: openQuestionsOf(spec, input) };
 }

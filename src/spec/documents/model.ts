@@ -7,6 +7,19 @@ export type Basis =
   | { kind: 'repository'; file: string }
   | { kind: 'assumption'; reason: string };
 
+/** A message that facts came from. For a click or a form, the one that held the button. */
+export interface Source {
+  /** Its footnote's label, in every document and every version of it. */
+  number: number;
+  author: string;
+  /** YYYY-MM-DD. */
+  date: string;
+  link: string | undefined;
+  /** The name of the attached file that held the words. */
+  file: string | undefined;
+  facts: string[];
+}
+
 /** Plain text on one line. It becomes Markdown only when it is rendered. */
 export interface Statement {
   text: string;
@@ -108,6 +121,7 @@ export interface Spec {
   design: Design;
   screens: Screen[];
   contributors: string[];
+  sources: Source[];
   /** A model's draft is merged in, so the review has a page of assumptions. */
   hasDraft?: boolean;
 }
@@ -117,6 +131,7 @@ export interface SpecInput {
   facts: Fact[];
   openQuestions: { topic: string; text: string }[];
   authorOf(fact: Fact): string;
+  sources?: Source[];
   repo: RepoContext | null;
   /** YYYY-MM-DD. */
   date: string;

@@ -1,7 +1,8 @@
 import type { Documents } from '../../../schemas/spec-documents.js';
 import { withoutStop } from '../../interview/lists.js';
 import { keywordsOf } from '../reading/english.js';
-import { blocks, bullets, checklist, fenced, heading, paragraph, table, under } from './markdown.js';
+import { Footnotes } from './footnotes.js';
+import { blocks, bullets, checklist, code, fenced, heading, paragraph, table, under } from './markdown.js';
 import type { Contract, DataModel, Option, Spec, Statement } from './model.js';
 import { drawingOf, flowOf, hierarchyOf } from './screens.js';
 import { listed, shown } from './statements.js';
@@ -9,12 +10,15 @@ import { listed, shown } from './statements.js';
 const NOT_GIVEN = 'Not given';
 export const MODULES_LABEL = 'Modules that may be involved (an assumption, from their names)';
 
-const prose = (statements: Statement[]): string =>
-  paragraph(statements.map(shown).join(' ').replaceAll('。 ', '。'));
-const list = (statements: Statement[]): string => bullets(statements.map(shown));
-const code = (text: string): string => (/[`\\]/.test(text) ? text : `\`${text}\``);
-const nonGoals = (spec: Spec): string =>
-  under('## Non-Goals', bullets(spec.nonGoals.map(({ id, text }) => `${id}: ${text}`)));
+const prose = (notes: Footnotes, statements: Statement[]): string =>
+  paragraph(...statements.map((each) => notes.cite(each))).replaceAll('。 ', '。');
+const list = (notes: Footnotes, statements: Statement[]): string =>
+  bullets(statements.map((each) => notes.cite(each)));
+const nonGoals = (notes: Footnotes, spec: Spec): string =>
+  under(
+    '## Non-Goals',
+    bullets(spec.nonGoals.map(({ id, text, basis }) => notes.mark(`${id}: ${text}`, basis))),
+  );
 
 export function optionText(option: Option): string {
   return option.chosen ? `Chosen: ${option.text}` : shown(option);
@@ -27,18 +31,22 @@ function usersBeyondStories({ users, stories }: Spec): Statement[] {
   return words.length > 0 && words.every((word) => told.has(word)) ? [] : users;
 }
 
-function prd(spec: Spec): string {
-  const metrics = spec.metrics.map(({ metric, current, target, measured }) => [
-    metric,
+function prd(spec: Spec, notes: Footnotes): string {
+  const metrics = spec.metrics.map(({ metric, current, target, measured, basis }) => [
+    notes.mark(metric, basis),
     current ?? NOT_GIVEN,
     target ?? 'To be decided',
     measured ?? NOT_GIVEN,
   ]);
   const stories = spec.stories.map((story) =>
     blocks(
-      heading(3, `${story.id}: ${story.title}`),
-      withoutStop(story.text) === story.title ? '' : prose([story]),
-      under('**Acceptance Criteria**', checklist(story.criteria.map(({ id, text }) => `${id}: ${text}`))),
+      ...(withoutStop(story.text) === story.title
+        ? [heading(3, notes.mark(`${story.id}: ${story.title}`, story.basis))]
+        : [heading(3, `${story.id}: ${story.title}`), prose(notes, [story])]),
+      under(
+        '**Acceptance Criteria**',
+        checklist(story.criteria.map(({ id, text, basis }) => notes.mark(`${id}: ${text}`, basis))),
+      ),
     ),
   );
   const credits =
@@ -47,14 +55,14 @@ function prd(spec: Spec): string {
       : '';
   return blocks(
     heading(1, `PRD: ${spec.name}`),
-    prose([...(spec.summary ? [spec.summary] : []), ...spec.scope]),
-    under('## Problem Statement', prose(spec.problem)),
-    under(spec.problem.length > 0 ? '### Users' : '## Users', list(usersBeyondStories(spec))),
-    under('## Goals', list(spec.goals)),
-    nonGoals(spec),
+    prose(notes, [...(spec.summary ? [spec.summary] : []), ...spec.scope]),
+    under('## Problem Statement', prose(notes, spec.problem)),
+    under(spec.problem.length > 0 ? '### Users' : '## Users', list(notes, usersBeyondStories(spec))),
+    under('## Goals', list(notes, spec.goals)),
+    nonGoals(notes, spec),
     under('## Success Metrics', table(['Metric', 'Current', 'Target', 'How Measured'], metrics)),
     under('## User Stories', ...stories),
-    under('## Constraints', list(spec.constraints)),
+    under('## Constraints', list(notes, spec.constraints)),
     under('## Open Questions', bullets(spec.openQuestions)),
     under(
       '## Contributors',
@@ -63,7 +71,7 @@ function prd(spec: Spec): string {
   );
 }
 
-function adr(spec: Spec): string {
+function adr(spec: Spec, notes: Footnotes): string {
   const { title, context, options, decision, positive, negative } = spec.adr;
   const accepted = spec.approvedBy !== null && decision.length > 0;
   return blocks(
@@ -72,74 +80,99 @@ function adr(spec: Spec): string {
       '## Status',
       paragraph(accepted ? `Accepted by ${spec.approvedBy} on ${spec.date}.` : `Proposed on ${spec.date}.`),
     ),
-    under('## Context', prose(context), under('### Constraints', list(spec.constraints))),
+    under('## Context', prose(notes, context), under('### Constraints', list(notes, spec.constraints))),
     under(
       '## Considered Options',
-      options.map((option, index) => `${index + 1}. ${paragraph(optionText(option))}`).join('\n'),
+      options
+        .map((option, index) => `${index + 1}. ${paragraph(notes.mark(optionText(option), option.basis))}`)
+        .join('\n'),
     ),
-    under('## Decision', ...decision.map((each) => prose([each]))),
-    under('## Consequences', under('### Positive', list(positive)), under('### Negative', list(negative))),
-    nonGoals(spec),
+    under('## Decision', ...decision.map((each) => prose(notes, [each]))),
+    under(
+      '## Consequences',
+      under('### Positive', list(notes, positive)),
+      under('### Negative', list(notes, negative)),
+    ),
+    nonGoals(notes, spec),
     decision.length === 0
       ? under('## Open Questions', bullets(['How will it be built, and why that way?']))
       : '',
   );
 }
 
-function modelTable({ name, fields, basis }: DataModel): string {
+function modelTable(notes: Footnotes, { name, fields, basis }: DataModel): string {
   const isCode = fields.every((field) => /^[\w.]+$/.test(field.name));
   const noted = fields.some(({ note }) => note !== null);
   const rows = fields.map((field) => [
-    isCode ? code(field.name) : field.name,
+    notes.mark(
+      isCode ? code(field.name) : field.name,
+      ...(field.basis ? [field.basis] : name ? [] : [basis]),
+    ),
     ...(noted ? [shown({ text: field.note ?? '', basis: field.basis ?? basis })] : []),
   ]);
   const title = basis.kind === 'assumption' ? `${name} (assumption)` : name;
-  return blocks(title ? heading(3, title) : '', table(noted ? ['Field', 'Details'] : ['Field'], rows));
-}
-
-function contractTable(contracts: Contract[], kind: Contract['kind'], title: string): string {
-  const own = contracts.filter((contract) => contract.kind === kind);
-  if (own.every(({ note }) => note === null)) return bullets(own.map(({ signature }) => code(signature)));
-  return table(
-    [title, 'What it does'],
-    own.map(({ signature, note, basis }) => [code(signature), shown({ text: note ?? NOT_GIVEN, basis })]),
+  return blocks(
+    title ? heading(3, notes.mark(title, basis)) : '',
+    table(noted ? ['Field', 'Details'] : ['Field'], rows),
   );
 }
 
-function technicalDesign({ name, design, openQuestions }: Spec): string {
+function contractTable(
+  notes: Footnotes,
+  contracts: Contract[],
+  kind: Contract['kind'],
+  title: string,
+): string {
+  const own = contracts.filter((contract) => contract.kind === kind);
+  if (own.every(({ note }) => note === null))
+    return bullets(own.map(({ signature, basis }) => notes.mark(code(signature), basis)));
+  return table(
+    [title, 'What it does'],
+    own.map(({ signature, note, basis }) => [
+      code(signature),
+      notes.cite({ text: note ?? NOT_GIVEN, basis }),
+    ]),
+  );
+}
+
+function technicalDesign({ name, design, openQuestions }: Spec, notes: Footnotes): string {
   const sections = [
     under(
       '## Architecture',
-      ...design.architecture.map((each) => prose([each])),
+      ...design.architecture.map((each) => prose(notes, [each])),
       under(`${MODULES_LABEL}:`, bullets(design.modules.map(({ text }) => code(text)))),
-      under('Conventions of the repository:', list(design.conventions)),
+      under('Conventions of the repository:', list(notes, design.conventions)),
     ),
-    under('## Data Models', list(design.dataNotes), ...design.models.map(modelTable)),
+    under(
+      '## Data Models',
+      list(notes, design.dataNotes),
+      ...design.models.map((model) => modelTable(notes, model)),
+    ),
     under(
       '## API Contracts',
-      contractTable(design.contracts, 'endpoint', 'Endpoint'),
-      contractTable(design.contracts, 'command', 'Command'),
+      contractTable(notes, design.contracts, 'endpoint', 'Endpoint'),
+      contractTable(notes, design.contracts, 'command', 'Command'),
     ),
     under(
       '## Dependencies',
-      under('### Internal', list(design.internal)),
-      under('### External', list(design.external)),
+      under('### Internal', list(notes, design.internal)),
+      under('### External', list(notes, design.external)),
     ),
-    under('## Security Considerations', list(design.security)),
-    under('## Error Handling', list(design.errors)),
-    under('## Testing Strategy', list(design.testing)),
+    under('## Security Considerations', list(notes, design.security)),
+    under('## Error Handling', list(notes, design.errors)),
+    under('## Testing Strategy', list(notes, design.testing)),
   ];
   const undecided =
     openQuestions.length > 0 ? 'What is still undecided is listed under Open Questions in `PRD.md`.' : '';
   return blocks(heading(1, `Technical Design: ${name}`), undecided, ...sections);
 }
 
-function wireframes({ name, screens }: Spec): string {
+function wireframes({ name, screens }: Spec, notes: Footnotes): string {
   const drawings = screens.map((screen) =>
     blocks(
-      heading(3, screen.name),
+      heading(3, notes.mark(screen.name, screen.basis, ...(screen.proposed ?? []).map(({ basis }) => basis))),
       screen.basis.kind === 'assumption'
-        ? prose([{ text: 'One screen holds the whole feature.', basis: screen.basis }])
+        ? prose(notes, [{ text: 'One screen holds the whole feature.', basis: screen.basis }])
         : '',
       fenced(drawingOf(screen)),
     ),
@@ -154,10 +187,14 @@ function wireframes({ name, screens }: Spec): string {
 }
 
 export function renderDocuments(spec: Spec): Documents {
+  const written = (body: (spec: Spec, notes: Footnotes) => string): string => {
+    const notes = new Footnotes(spec);
+    return notes.below(body(spec, notes));
+  };
   return {
-    prd: `${prd(spec)}\n`,
-    adr: `${adr(spec)}\n`,
-    technical_design: `${technicalDesign(spec)}\n`,
-    wireframes: spec.screens.length > 0 ? `${wireframes(spec)}\n` : null,
+    prd: written(prd),
+    adr: written(adr),
+    technical_design: written(technicalDesign),
+    wireframes: spec.screens.length > 0 ? written(wireframes) : null,
   };
 }
