@@ -38,10 +38,16 @@ const answerSchema = z.object({
   /** The message that it came from. For a click, the one that held the button. */
   ts: z.string().optional(),
   atMs: z.number(),
+  /** It was said in a discussion that the spec was started from. */
+  imported: z.boolean().optional(),
   /** The name of the attached file that it came from. */
   file: z.string().optional(),
+  /** For an edit or a deletion of a message, the answer first filed from it. It stands and falls with that one. */
+  revises: z.string().optional(),
   /** What to ask next, because it was unclear. */
   followUp: z.string().optional(),
+  /** For a skip: the name of the person who was asked instead. */
+  askedOf: z.string().optional(),
   /** No model is to look for more facts in it. */
   sorted: z.boolean().optional(),
   /** It no longer counts. It is never deleted. */

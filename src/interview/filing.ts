@@ -1,3 +1,4 @@
+import type { ReplyEvent } from '../../schemas/event.js';
 import type { Answer, Question, Transcript } from '../../schemas/interview.js';
 import type { Person } from '../../schemas/person.js';
 import type { Scene } from '../conversation/flow.js';
@@ -14,8 +15,17 @@ export interface Said {
   ts?: string | undefined;
 }
 
+/** A message's words, without the colleague whom it opens with. */
+export function withoutAddressee(message: Pick<ReplyEvent, 'text' | 'toColleague' | 'mentions'>): string {
+  const addressee = `@${message.mentions[0]?.name}`;
+  return message.toColleague && message.text.startsWith(addressee)
+    ? message.text.slice(addressee.length).replace(/^[\s,:]+/, '')
+    : message.text;
+}
+
+/** What Undo and Move act on. A change to a message is taken back by changing the message. */
 export function lastAnswer(transcript: Transcript): Answer | undefined {
-  return liveAnswers(transcript).findLast(({ kind }) => kind !== 'idea');
+  return liveAnswers(transcript).findLast(({ kind, revises }) => kind !== 'idea' && !revises);
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { Reading } from '../../schemas/fact.js';
-import type { Ask, Choice, Question } from '../../schemas/interview.js';
+import type { Answer, Ask, Choice, Question } from '../../schemas/interview.js';
 import type { Offer, Part } from '../../schemas/message.js';
 import type { Retries } from '../../schemas/model.js';
 
@@ -15,6 +15,14 @@ export interface Topic {
 
 export interface Wording extends Pick<Question, 'text' | 'suggested' | 'proposal'> {
   choices?: Choice[];
+}
+
+/** What an edited message says now. */
+export interface Rereading extends Pick<Reading, 'facts'> {
+  /** The facts of others that it removes or replaces. Without it, those that it did before. */
+  retire?: string[];
+  /** Its words, without the command that they came with. */
+  text?: string;
 }
 
 /** What a model is told of an interview, and the bounds on what it may change. */
@@ -49,11 +57,15 @@ export interface Interview {
   pressing?(): Ask | undefined;
   word(ask: Ask): Wording;
   read(question: Ask, text: string): Reading;
+  /** Reads the edited message of an answer to no question. Nothing leaves that answer as it is. */
+  reread?(original: Answer, text: string): Rereading | undefined;
   /** The topic that its message carries, where that isn't the question's own. */
   messageTopic?(question: Question): string;
   /** What stands above and below a question, or the warning: a summary, a scoreboard, progress. */
   frame(question: Question | undefined): { above: Part[]; below: Part[] };
   offers?(question: Question): Offer[];
+  /** Rare actions of its own, at most two. They take the place of Audit in a question's menu. */
+  menu?(question: Question): Offer[];
   /** Takes over when the questions end. `lead` acknowledges the last answer. Returns its message's key, if any. */
   finish(lead: Part[]): string | undefined;
 }

@@ -8,7 +8,7 @@ import { buttons, chosen, plainWords } from '../thread/offers.js';
 import type { Action } from '../thread/script.js';
 import { acknowledge } from './acknowledge.js';
 import { type Dialogue, MOVE } from './dialogue.js';
-import { lastAnswer, questionFor, type Said } from './filing.js';
+import { lastAnswer, questionFor, type Said, withoutAddressee } from './filing.js';
 import { isAddition, isDontKnow, isPuzzled, spelledOut, withoutAddition } from './replies.js';
 import { answeredQuestions, answersTo, liveFacts, questionById, record } from './transcript.js';
 
@@ -51,10 +51,7 @@ export function keepAside(
   label: string,
 ): void {
   const { ts, by } = reply;
-  const addressee = reply.toColleague ? `@${reply.mentions[0]?.name}` : '';
-  const words = reply.text.startsWith(addressee)
-    ? reply.text.slice(addressee.length).replace(/^[\s,:]+/, '')
-    : reply.text;
+  const words = withoutAddressee(reply);
   transcript.asides = [...transcript.asides, { ts, by, text: words }].slice(-ASIDES_KEPT);
   const id = `${reply.toColleague ? 'use' : 'use_here'}:${ts}`;
   turn.askPrivately(by, [text(why), buttons([{ id, label, who: 'anyone' }])], 'aside');
@@ -104,7 +101,7 @@ export function obey(dialogue: Dialogue, action: Action): boolean {
   }
 }
 
-function store(
+export function store(
   { turn, transcript, interview }: Dialogue,
   question: Question,
   said: Said,
@@ -125,13 +122,13 @@ function store(
     question.kind === 'again' &&
     interview.topics[question.topic]?.single &&
     !isAddition(words) &&
-    answersTo(transcript, question).length === 0 &&
+    answersTo(transcript, question).every(({ askedOf }) => askedOf) &&
     reading.facts.some(({ topic }) => topic === question.topic);
   const retire = replaces ? liveFacts(transcript, question.topic).map(({ id }) => id) : [];
   return record(transcript, entry, reading, retire);
 }
 
-function file(dialogue: Dialogue, question: Question, said: Said, kind?: 'skip' | 'keep'): void {
+export function file(dialogue: Dialogue, question: Question, said: Said, kind?: 'skip' | 'keep'): void {
   const isCurrent = question === dialogue.current;
   announce(dialogue, store(dialogue, question, said, kind), isCurrent);
 }
@@ -164,12 +161,10 @@ function undo(dialogue: Dialogue, by: Person): void {
   reask(dialogue, answer);
   const label = interview.topics[answer.topic]?.label ?? answer.topic;
   const words = answer.text && `: “${excerpt(answer.text, 100)}”`;
+  const kind = answer.kind === 'enough' ? 'word' : answer.kind;
+  const what = answer.askedOf ? `question to ${answer.askedOf}` : kind;
   turn.retire(FILING_SLOT);
-  dialogue.proceed([
-    note(
-      md`Took back ${answer.by.name}'s ${answer.kind === 'enough' ? 'word' : answer.kind} on *${label}*${words}`,
-    ),
-  ]);
+  dialogue.proceed([note(md`Took back ${answer.by.name}'s ${what} on *${label}*${words}`)]);
 }
 
 /** Makes the question current again if it has lost its only answer. */
@@ -184,7 +179,7 @@ function reask({ transcript, current }: Dialogue, withdrawn: Answer): void {
 
 function movable(dialogue: Dialogue, by: Person): Answer | undefined {
   const answer = lastAnswer(dialogue.transcript);
-  if (answer?.kind === 'answer') return answer;
+  if (answer?.kind === 'answer' && answer.text) return answer;
   dialogue.turn.whisper(by, 'The last thing filed is no reply, so there is nothing to move.');
   return undefined;
 }

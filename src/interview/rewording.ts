@@ -35,7 +35,7 @@ export function reworded(
     taken.add(fact.id);
   }
   return {
-    facts: fresh.map((draft) => ({ ...draft, replaces: heirs.get(draft) })),
+    facts: fresh.map((draft) => ({ ...draft, replaces: heirs.get(draft) ?? draft.replaces })),
     retire: gone.map(({ id }) => id),
   };
 }

@@ -16,7 +16,8 @@ export function newTranscript(): Transcript {
 }
 
 export function liveAnswers(transcript: Transcript): Answer[] {
-  return transcript.answers.filter((answer) => !answer.undone);
+  const undone = new Set(transcript.answers.filter((answer) => answer.undone).map(({ id }) => id));
+  return transcript.answers.filter(({ id, revises }) => !undone.has(id) && !undone.has(revises ?? id));
 }
 
 /** The facts that count: not undone, not replaced, and not part of a fact that is gone. */

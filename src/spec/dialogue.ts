@@ -6,12 +6,15 @@ import { liveFacts } from '../interview/transcript.js';
 import { bullets, md, note, text } from '../slack/markup.js';
 import type { Turn } from '../thread/turn.js';
 import { specAdviser } from './adviser.js';
+import { ASK_SOMEONE } from './ask/messages.js';
 import { awaitsModel } from './drafting/drafter.js';
 import { failureNotice, findingList, PARK, repairOf, runGate, showWarnings } from './gate.js';
 import { nextChallenge, nextQuestion } from './plan.js';
 import { frameQuestion, readReply, wordQuestion } from './questions.js';
+import { reread } from './rereading.js';
 import { showReview } from './review.js';
 import { signOff } from './sign-off/sign-off.js';
+import { skipsReview } from './sign-off/state.js';
 import { TOPICS } from './topics.js';
 
 export const DRAFT_NOW = 'Draft now';
@@ -30,13 +33,14 @@ export function dialogueOf(turn: Turn, data: SpecData): Dialogue {
     pressing: () => nextChallenge(transcript),
     word: (ask) => wordQuestion(data, ask),
     read: (ask, words) => readReply(data, ask, words),
+    reread: (original, words) => reread(turn, data, original, words),
     frame: (question) => frameQuestion(data, question),
     offers: () => (transcript.ended ? [PARK] : []),
+    menu: () => [ASK_SOMEONE],
     finish: (lead) =>
       awaitsModel(turn, data, lead)
         ? undefined
-        : ((request.config.auto_mode ? undefined : showReview(turn, data, lead)) ??
-          passGate(dialogue, data, lead)),
+        : ((skipsReview(data) ? undefined : showReview(turn, data, lead)) ?? passGate(dialogue, data, lead)),
   });
   return dialogue;
 }
@@ -68,6 +72,5 @@ function passGate(dialogue: Dialogue, data: SpecData, lead: Part[]): string | un
   const passed =
     warnings.length > 0 ? [text('Auto mode goes on past these warnings:'), findingList(warnings)] : [];
   if (lead.length + passed.length > 0) turn.post('notice', [...lead, ...passed]);
-  signOff(turn, data);
-  return undefined;
+  return signOff(turn, data);
 }

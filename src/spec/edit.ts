@@ -42,6 +42,11 @@ export function topicsOf(section: string): string[] {
   return SECTION_TOPICS[section] ?? [];
 }
 
+/** A section that a topic feeds: the preferred one, if it does. */
+export function sectionOf(topic: string, preferred = ''): string | undefined {
+  return [preferred, ...Object.keys(SECTION_TOPICS)].find((section) => topicsOf(section).includes(topic));
+}
+
 /** Where words that are no instruction go. On the page of assumptions, they are a requirement. */
 export function homeTopicOf(section: string): string {
   return topicsOf(section)[0] ?? 'constraints.quality';

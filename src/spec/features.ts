@@ -1,12 +1,22 @@
+import { askFeature } from './ask/feature.js';
 import { modelFeature } from './drafting/feature.js';
+import { exportFeature } from './export/feature.js';
 import type { Feature } from './feature.js';
 import { handoffFeature } from './handoff.js';
+import { importFeature } from './import/feature.js';
 import { planningFeature } from './planning.js';
+import { signOffFeature } from './sign-off/feature.js';
+import { sourcesFeature } from './sources-feature.js';
 
 /** In the order in which they see an event. */
 export const FEATURES: Feature[] = [
+  importFeature,
+  askFeature,
+  signOffFeature,
   modelFeature,
+  sourcesFeature,
   handoffFeature,
   planningFeature,
+  exportFeature,
   // One line each.
 ];

@@ -9,14 +9,17 @@ import { AUDIT } from '../thread/audit.js';
 import { CANCEL } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import type { Turn } from '../thread/turn.js';
+import { stillAsked } from './ask/parked.js';
 import { auditSpec } from './audit.js';
 import { renderDocuments, slugOf, traceabilityOf } from './documents/index.js';
 import { nameOf, specOf } from './draft.js';
+import { EXPORT } from './export/offers.js';
 import type { Feature } from './feature.js';
 import { PARK } from './gate.js';
 import { Coverage } from './plan.js';
 import { autoStartPlanner, planOffers } from './planning.js';
 import { CATEGORIES } from './topics.js';
+import { unusedNote } from './unused.js';
 
 const ID_SUFFIX_CHARS = 8;
 const CLEAN_UP: Offer = {
@@ -39,7 +42,7 @@ function sessionIdOf(turn: Turn, data: SpecData): string {
   return (data.sessionId ??= `${slugOf(nameOf(data))}-${turn.scene.id.slice(0, ID_SUFFIX_CHARS)}`);
 }
 
-function attachmentsOf(documents: Documents): Attachment[] {
+export function attachmentsOf(documents: Documents): Attachment[] {
   const contents: Record<string, string | null> = documents;
   return Object.entries(DOCUMENT_FILES).flatMap(([key, name]) =>
     contents[key] ? [{ name, content: contents[key] }] : [],
@@ -123,10 +126,12 @@ function onHandoff(
     text(
       md`*${spec.name}* is ready: ${listed(sizes)}, from ${listed(spec.contributors)}. The documents are attached above.`,
     ),
+    ...(data.request.config.auto_mode ? unusedNote(data, spec, false) : []),
     text(join(where)),
+    ...stillAsked(data),
     ...(agents.length > 0 ? [text(md`Agents for this work: ${listed(agents)}.`)] : []),
     note(join([...(git ? [md`Worktree: \`${git.worktree}\``] : []), md`Documents: \`${docsDir}\``])),
-    buttons(planOffers(data), [...(git ? [CLEAN_UP] : []), AUDIT]),
+    buttons(planOffers(data), [EXPORT, ...(git ? [CLEAN_UP] : []), AUDIT]),
   ]);
   autoStartPlanner(turn, data);
 }

@@ -4,15 +4,17 @@ import type { SpecData } from '../../schemas/spec.js';
 import { UNDO } from '../interview/dialogue.js';
 import { liveFacts } from '../interview/transcript.js';
 import { counted, excerpt, join, md, note, text } from '../slack/markup.js';
-import { AUDIT } from '../thread/audit.js';
 import { CANCEL } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import { HAND_OVER } from '../thread/ownership.js';
 import type { Turn } from '../thread/turn.js';
+import { stillAsked } from './ask/parked.js';
 import { specOf } from './draft.js';
 import { groupsOf, topicsOf } from './edit.js';
 import { type Page, pagesOf } from './pages.js';
 import { untestedStories } from './plan.js';
+import { unusedNote } from './unused.js';
+import { APPROVERS } from './sign-off/offers.js';
 
 const MAX_EDIT_LINES = 14;
 const REVISITED_TOPICS = 2;
@@ -54,6 +56,9 @@ export function showReview(turn: Turn, data: SpecData, lead: Part[]): string | u
     { kind: 'header', text: page.title },
     ...page.parts,
     ...(waiting.length === 1 ? stillOpen(spec.openQuestions) : []),
+    ...stillAsked(data),
+    // Confirm all is on the first page, so the list can't wait for the last.
+    ...(waiting.length === pages.length || waiting.length === 1 ? unusedNote(data, spec) : []),
     isAssumed
       ? text(
           md`Nobody said these, so the documents mark them as assumptions. Keep them? Reply \`remove 2, 5\` or \`remove all\` to take some out.`,
@@ -62,7 +67,10 @@ export function showReview(turn: Turn, data: SpecData, lead: Part[]): string | u
     note(
       `Review ${pages.indexOf(page) + 1} of ${pages.length} · ${pages.length - waiting.length} confirmed · ${turn.thread.owner.name} confirms`,
     ),
-    buttons([CONFIRM, ...(isAssumed ? [] : [EDIT, REVISIT]), CONFIRM_ALL], [UNDO, HAND_OVER, AUDIT, CANCEL]),
+    buttons(
+      [CONFIRM, ...(isAssumed ? [] : [EDIT, REVISIT]), CONFIRM_ALL],
+      [UNDO, APPROVERS, HAND_OVER, CANCEL],
+    ),
   ]);
 }
 

@@ -1,5 +1,8 @@
+import type { Fact } from '../../schemas/fact.js';
+import type { Transcript } from '../../schemas/interview.js';
 import type { SpecData } from '../../schemas/spec.js';
 import { linkWithin } from '../conversation/link.js';
+import { liveAnswers } from '../interview/transcript.js';
 import type { Source } from './documents/model.js';
 
 /** A message of the thread. Without a `ts`, as for a slash command, it is the thread's root. */
@@ -7,12 +10,31 @@ export function permalinkOf({ link }: Pick<SpecData, 'link'>, ts: string | undef
   return link && ts ? linkWithin(link, ts) : link;
 }
 
+const wordsOf = ({ text }: Fact): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** The facts that took this one's place in other messages and kept most of its words, so that it is their source too. */
+function heirsOf(fact: Fact, transcript: Transcript): Fact[] {
+  const live = liveAnswers(transcript);
+  const successor = live.find(({ id }) => id === fact.retiredBy);
+  const author = live.find(({ id }) => id === fact.answer);
+  if (!successor || !author || successor.ts === author.ts) return [];
+  const words = wordsOf(fact);
+  const versions = live.filter(({ ts }) => ts === successor.ts).map(({ id }) => id);
+  return transcript.facts
+    .slice(transcript.facts.indexOf(fact) + 1)
+    .filter(({ answer, line }) => versions.includes(answer) && line === (fact.line ?? fact.id))
+    .filter((heir) => words.filter((word) => wordsOf(heir).includes(word)).length * 2 >= words.length)
+    .flatMap((heir) => [heir, ...heirsOf(heir, transcript)]);
+}
+
 /** One for each message and author. Answers are only ever added, so a source keeps its number for good. */
 export function sourcesIn(data: SpecData): Source[] {
   const { answers, facts } = data.transcript;
   const sources = new Map<string, Source>();
   for (const { id, by, ts, atMs, file } of answers) {
-    const own = facts.filter(({ answer }) => answer === id).map((fact) => fact.id);
+    const own = facts
+      .filter(({ answer }) => answer === id)
+      .flatMap((fact) => [fact, ...(fact.retiredBy ? heirsOf(fact, data.transcript) : [])]);
     const key = JSON.stringify([ts, by.id, file]);
     const source = sources.get(key) ?? {
       number: sources.size + 1,
@@ -22,7 +44,7 @@ export function sourcesIn(data: SpecData): Source[] {
       file,
       facts: [],
     };
-    source.facts.push(...own);
+    source.facts.push(...own.map((fact) => fact.id));
     sources.set(key, source);
   }
   return [...sources.values()];

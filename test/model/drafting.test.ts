@@ -32,7 +32,7 @@ describe('a drafted design', () => {
 
     expect(adr).toContain('1. Chosen: Stream the file from the existing API.');
     expect(adr).toContain(`Against it: it needs a queue and file storage. ${ASSUMED}`);
-    expect(design).toContain("\nThe existing API streams last month's orders as a CSV file.\n");
+    expect(design).toMatch(/\nThe existing API streams last month's orders as a CSV file\.(?:\[\^\d+\])+\n/);
     for (const words of ['Postgres cursor', 'row count', 'GET /orders/export', 'mid-stream'])
       expect(lineWith(design, words)).toContain(ASSUMED);
     expect(wireframes).toContain('[ Cancel ] (assumption)');

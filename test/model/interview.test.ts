@@ -44,7 +44,7 @@ describe('the spec interview with a model', () => {
     await talk.after(() => talk.person('ben').edit(sent, RAMBLE.replace(/ Oh and.*/, '')), 'notice');
     await talk.say('ana', MINIMAL['purpose.success']);
     expect(talk.topic).toBe('users.stories');
-    for (const _ of ['success', 'edit', 'problem']) await talk.say('ana', 'undo');
+    for (const _ of ['success', 'problem']) await talk.say('ana', 'undo');
     expect(talk.topic).toBe('purpose.problem');
     expect(await finish(talk)).not.toMatch(/next year|mostly for/);
     expect(questionsOf(talk)).toEqual(expect.arrayContaining(['users.who', 'scope.out']));

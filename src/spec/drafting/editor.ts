@@ -95,6 +95,7 @@ function apply(
 ): Part | string {
   const { turn, transcript } = dialogue;
   const { section, text: words, by, ts } = edit;
+  if (words !== input.instruction) return 'Its message changed meanwhile.';
   if (data.phase !== 'drafting' || !isDeepStrictEqual(input.lines, inputOf(data, edit).lines))
     return 'The section changed meanwhile.';
   const change = faultIn(value, input) ?? changeOf(data, section, value);
@@ -142,12 +143,14 @@ export function onEdit(
   if (!edit) return;
   const outcome = value && input ? apply(dialogue, data, edit, input, value) : '';
   const lead = [...notice];
-  if (typeof outcome === 'string') {
+  if (typeof outcome !== 'string') lead.push(outcome);
+  // An edit without words is one whose message was deleted.
+  else if (edit.text) {
     const why = md`I changed nothing for “${excerpt(edit.text, 80)}”.${outcome && ` ${outcome}`}`;
     // A remark that asked for nothing needs no answer in the thread.
     if (outcome !== NO_EDIT) lead.push(note(why));
     handBack(dialogue, edit, why);
-  } else lead.push(outcome);
+  }
   startNext(turn, data);
   const isPageCurrent = typeof outcome === 'string' && turn.prompt() !== undefined;
   if (data.phase === 'drafting' && !isPageCurrent) dialogue.proceed(lead);
