@@ -11,10 +11,14 @@ import { consultProcessor } from '../jobs/consult.js';
 import { digestProcessors } from '../jobs/digest.js';
 import { draftingProcessors } from '../jobs/drafting.js';
 import { goalProcessors } from '../jobs/goal.js';
+import { exportProcessor } from '../jobs/export.js';
+import { importProcessors } from '../jobs/import.js';
 import { planProcessor } from '../jobs/plan.js';
 import { JobQueues } from '../jobs/queues.js';
 import { repoProcessors } from '../jobs/repo.js';
 import { selectProcessors } from '../jobs/select.js';
+import { checkApproversProcessor } from '../jobs/sign-off.js';
+import { sightProcessor } from '../jobs/sight.js';
 import { timerProcessors } from '../jobs/timer.js';
 import { FanOut, SCORES_QUEUE } from '../jobs/tournament-fan-out.js';
 import { Fields } from '../jobs/tournament-fields.js';
@@ -127,12 +131,16 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       ...tournamentProcessors(fields, fanOut),
       ...repoProcessors({ settings, repositories }),
       plan: planProcessor({ settings, repositories, model, now, stopping: stopping.signal }),
+      export: exportProcessor(repositories, settings, now),
       ...selectProcessors(discoveries),
       ...agentProcessors(repositories, logger, model),
       ...goalProcessors(repositories, settings),
       ...draftingProcessors(model),
       consult: consultProcessor(model),
+      check_approvers: checkApproversProcessor(directory),
       ...timerProcessors,
+      ...importProcessors({ slack, directory, workspace }),
+      check_sight: sightProcessor(directory, now),
       ...digestProcessors({ redis, conversations, discoveries, interview, now }),
     };
     await schedules.replan();

@@ -1,13 +1,18 @@
 import { usageSchema } from './model.js';
 import { z } from 'zod';
 import { AGENT_JOBS } from './agents.js';
+import { amendInputShape, amendOutputSchema } from './amend.js';
+import { ASK_JOBS } from './asking.js';
 import { CONSULT_JOBS } from './consult.js';
 import { DIGEST_JOBS } from './digest.js';
 import { DRAFTING_JOBS } from './drafting.js';
+import { EXPORT_JOBS } from './export.js';
+import { IMPORT_JOBS } from './import.js';
 import { PLAN_JOBS } from './plan.js';
 import { repoContextSchema } from './repo.js';
 import { GOAL_JOBS } from './goal-jobs.js';
 import { SELECT_JOBS } from './select-jobs.js';
+import { SIGN_OFF_JOBS } from './sign-off.js';
 import { documentsSchema, traceabilitySchema } from './spec-documents.js';
 import { specRequestSchema } from './spec-request.js';
 import { TOURNAMENT_JOBS } from './tournament-jobs.js';
@@ -15,6 +20,27 @@ import { TOURNAMENT_JOBS } from './tournament-jobs.js';
 const session = z.object({
   repo: z.string().nullable(),
   sessionId: z.string().regex(/^[a-z0-9-]+$/),
+});
+
+const handoffInput = session.extend({
+  slug: z.string(),
+  documents: documentsSchema,
+  traceability: traceabilitySchema,
+  config: specRequestSchema.shape.config,
+  startedAtMs: z.number(),
+  finishedAtMs: z.number(),
+  dialogue: z.object({
+    turns: z.number(),
+    categoriesCovered: z.array(z.string()),
+    categoriesRemaining: z.array(z.string()),
+    lastCategory: z.string().nullable(),
+    warningShown: z.boolean(),
+    autoCompleted: z.boolean(),
+  }),
+  /** What the conversation has used of a model, if it asked one. */
+  usage: usageSchema.optional(),
+  /** The owner agreed that the repository's own `state.json` is replaced on the branch. */
+  replaceStateFile: z.boolean(),
 });
 
 /**
@@ -30,26 +56,7 @@ export const JOBS = {
   },
   handoff: {
     queue: 'repo',
-    input: session.extend({
-      slug: z.string(),
-      documents: documentsSchema,
-      traceability: traceabilitySchema,
-      config: specRequestSchema.shape.config,
-      startedAtMs: z.number(),
-      finishedAtMs: z.number(),
-      dialogue: z.object({
-        turns: z.number(),
-        categoriesCovered: z.array(z.string()),
-        categoriesRemaining: z.array(z.string()),
-        lastCategory: z.string().nullable(),
-        warningShown: z.boolean(),
-        autoCompleted: z.boolean(),
-      }),
-      /** What the conversation has used of a model, if it asked one. */
-      usage: usageSchema.optional(),
-      /** The owner agreed that the repository's own `state.json` is replaced on the branch. */
-      replaceStateFile: z.boolean(),
-    }),
+    input: handoffInput,
     output: z.discriminatedUnion('status', [
       /** Nothing was written. */
       z.object({ status: z.literal('state_file_exists') }),
@@ -74,6 +81,7 @@ export const JOBS = {
       }),
     ]),
   },
+  amend: { queue: 'repo', input: handoffInput.extend(amendInputShape), output: amendOutputSchema },
   clean_up: {
     queue: 'repo',
     input: session.extend({ repo: z.string() }),
@@ -83,7 +91,11 @@ export const JOBS = {
   timer: { queue: 'work', input: z.object({ dueAtMs: z.number() }), output: z.object({}) },
   ...DRAFTING_JOBS,
   ...CONSULT_JOBS,
+  ...ASK_JOBS,
+  ...IMPORT_JOBS,
   ...PLAN_JOBS,
+  ...EXPORT_JOBS,
+  ...SIGN_OFF_JOBS,
   ...SELECT_JOBS,
   ...GOAL_JOBS,
   ...DIGEST_JOBS,

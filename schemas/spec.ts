@@ -1,9 +1,14 @@
 import { z } from 'zod';
 import { amendSchema } from './amend.js';
+import { askingSchema } from './asking.js';
 import { draftingSchema } from './drafting.js';
+import { exportBlockedSchema, exportsSchema } from './export.js';
+import { importingSchema } from './import.js';
 import { transcriptSchema } from './interview.js';
 import { personSchema } from './person.js';
 import { repoContextSchema } from './repo.js';
+import { confirmedSchema } from './review.js';
+import { signOffSchema } from './sign-off.js';
 import { specRequestSchema } from './spec-request.js';
 
 /** The stored state of a spec interview. */
@@ -16,11 +21,15 @@ export const specDataSchema = z.object({
   transcript: transcriptSchema,
   /** `drafting` covers the dialogue, the review and the gate, between which people move back and forth. */
   phase: z.enum(['scanning', 'drafting', 'parked', 'handing_off', 'done']),
-  /** The pages of the review that are confirmed, by a digest of what they said. A change gives a new digest. */
-  confirmed: z.array(z.object({ digest: z.string(), by: z.string(), person: personSchema.optional() })),
+  confirmed: confirmedSchema,
   /** The page on screen, and whether the bot is waiting for an edit to it. */
   reviewing: z.object({ digest: z.string(), section: z.string(), editing: z.boolean() }).nullable(),
   drafting: draftingSchema.optional(),
+  importing: importingSchema.optional(),
+  asking: askingSchema.optional(),
+  exports: exportsSchema.optional(),
+  exportBlocked: exportBlockedSchema.optional(),
+  signOff: signOffSchema.optional(),
   /** There from the handoff on. */
   amend: amendSchema.optional(),
   /** Fixed when files are first written, so that a later change of name doesn't move them. */

@@ -12,7 +12,7 @@ import type { RepoLayout } from './names.js';
 
 export interface BranchChange {
   /** By their paths from the repository's root. Called with the newest commit, so that it can build on it. */
-  files: (tip: string) => Record<string, string> | Promise<Record<string, string>>;
+  files: (tip: string) => Record<string, string | null> | Promise<Record<string, string | null>>;
   message: string;
   at: Date;
   push: boolean;

@@ -28,12 +28,14 @@ export function layoutWithoutRepo(docsRoot: string, sessionId: string): Layout {
   return { sessionId, docsDir: join(docsRoot, NO_REPOSITORY, sessionId), branch: null, worktree: null };
 }
 
+export const branchOf = (sessionId: string): string => `create/${sessionId}`;
+
 export function layoutInRepo(docsRoot: string, root: string, sessionId: string): RepoLayout {
   parseWith(sessionIdSchema, sessionId, 'The session id');
   return {
     sessionId,
     docsDir: join(docsRoot, projectHash(root), sessionId),
-    branch: `create/${sessionId}`,
+    branch: branchOf(sessionId),
     worktree: join(dirname(root), `${basename(root)}-create-${sessionId}`),
   };
 }

@@ -25,7 +25,8 @@ export interface Assignment extends Pick<Stored, 'source'> {
 }
 
 const stateOf = ({ state }: Stored): WorkflowState => parseWith(stateSchema, state, STATE_FILE);
-const isPlanned = ({ state }: Stored): boolean => state.phase !== 'planning' && state.phase !== 'discovery';
+export const isPlanned = ({ state }: Stored): boolean =>
+  state.phase !== 'planning' && state.phase !== 'discovery';
 
 function storedPlan(stored: Stored): Plan {
   try {

@@ -39,7 +39,7 @@ export interface Shelf {
   ): Promise<Saved>;
 }
 
-async function readAt(git: Git, layout: RepoLayout, tip: string): Promise<Stored> {
+export async function readAt(git: Git, layout: RepoLayout, tip: string): Promise<Stored> {
   return {
     state: await readBranchState(git, tip, layout),
     tasks: await git.ask(['cat-file', 'blob', `${tip}:${TASKS_FILE}`]),

@@ -11,8 +11,8 @@ interface FilesCommit {
   merged?: string;
   /** The tree that the files are set in. Default: the parent's. */
   tree?: string;
-  /** By their paths from the repository's root. */
-  files: Record<string, string | Buffer>;
+  /** By their paths from the repository's root. Null removes a file. */
+  files: Record<string, string | Buffer | null>;
   message: string;
   at: Date;
 }
@@ -31,7 +31,11 @@ async function identity(git: Git, at: Date): Promise<Record<string, string>> {
 }
 
 /** Writes `base` with the blobs set, and gives the new tree's id. Names are in latin1, byte for byte. */
-async function treeWith(git: Git, base: string | null, blobs: [path: string, id: string][]): Promise<string> {
+async function treeWith(
+  git: Git,
+  base: string | null,
+  blobs: [path: string, id: string | null][],
+): Promise<string> {
   const listing = base ? await git.run(['ls-tree', '-z', base], { encoding: 'latin1' }) : '';
   const entries = new Map<string, string>();
   for (const entry of listing.split('\0').filter(Boolean)) {
@@ -41,8 +45,9 @@ async function treeWith(git: Git, base: string | null, blobs: [path: string, id:
   const folders = new Map<string, typeof blobs>();
   for (const [path, id] of blobs) {
     const [name = '', ...rest] = path.split('/');
-    if (rest.length === 0) entries.set(name, `100644 blob ${id}`);
-    else folders.set(name, [...(folders.get(name) ?? []), [rest.join('/'), id]]);
+    if (rest.length > 0) folders.set(name, [...(folders.get(name) ?? []), [rest.join('/'), id]]);
+    else if (id === null) entries.delete(name);
+    else entries.set(name, `100644 blob ${id}`);
   }
   for (const [name, inner] of folders) {
     const [, type = 'tree', id = null] = entries.get(name)?.split(' ') ?? [];
@@ -66,10 +71,11 @@ export async function commitFiles(
   git: Git,
   { parent, merged, tree, files, message, at }: FilesCommit,
 ): Promise<string> {
-  const blobs: [string, string][] = [];
+  const blobs: [string, string | null][] = [];
   for (const [path, content] of Object.entries(files)) {
-    const input = Buffer.from(content).toString('latin1');
-    const id = await git.run(['hash-object', '-w', '--no-filters', '--stdin'], { input, encoding: 'latin1' });
+    const input = Buffer.from(content ?? '').toString('latin1');
+    const hash = ['hash-object', '-w', '--no-filters', '--stdin'];
+    const id = content === null ? null : await git.run(hash, { input, encoding: 'latin1' });
     blobs.push([Buffer.from(path).toString('latin1'), id]);
   }
   const parents = [parent, merged].flatMap((id) => (id ? ['-p', id] : []));

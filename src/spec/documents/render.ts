@@ -1,6 +1,8 @@
 import type { Documents } from '../../../schemas/spec-documents.js';
 import { withoutStop } from '../../interview/lists.js';
 import { keywordsOf } from '../reading/english.js';
+import { amendmentList } from './amendments.js';
+import { signOffSection } from './approvals.js';
 import { Footnotes } from './footnotes.js';
 import { blocks, bullets, checklist, code, fenced, heading, paragraph, table, under } from './markdown.js';
 import type { Contract, DataModel, Option, Spec, Statement } from './model.js';
@@ -10,9 +12,9 @@ import { listed, shown } from './statements.js';
 const NOT_GIVEN = 'Not given';
 export const MODULES_LABEL = 'Modules that may be involved (an assumption, from their names)';
 
-const prose = (notes: Footnotes, statements: Statement[]): string =>
+export const prose = (notes: Footnotes, statements: Statement[]): string =>
   paragraph(...statements.map((each) => notes.cite(each))).replaceAll('。 ', '。');
-const list = (notes: Footnotes, statements: Statement[]): string =>
+export const list = (notes: Footnotes, statements: Statement[]): string =>
   bullets(statements.map((each) => notes.cite(each)));
 const nonGoals = (notes: Footnotes, spec: Spec): string =>
   under(
@@ -64,6 +66,7 @@ function prd(spec: Spec, notes: Footnotes): string {
     under('## User Stories', ...stories),
     under('## Constraints', list(notes, spec.constraints)),
     under('## Open Questions', bullets(spec.openQuestions)),
+    signOffSection(spec.approvals),
     under(
       '## Contributors',
       paragraph(credits + (spec.approvedBy ? ` Approved by ${spec.approvedBy}.` : '')),
@@ -80,6 +83,7 @@ function adr(spec: Spec, notes: Footnotes): string {
       '## Status',
       paragraph(accepted ? `Accepted by ${spec.approvedBy} on ${spec.date}.` : `Proposed on ${spec.date}.`),
     ),
+    signOffSection(spec.approvals),
     under('## Context', prose(notes, context), under('### Constraints', list(notes, spec.constraints))),
     under(
       '## Considered Options',
@@ -100,7 +104,7 @@ function adr(spec: Spec, notes: Footnotes): string {
   );
 }
 
-function modelTable(notes: Footnotes, { name, fields, basis }: DataModel): string {
+export function modelTable(notes: Footnotes, { name, fields, basis }: DataModel): string {
   const isCode = fields.every((field) => /^[\w.]+$/.test(field.name));
   const noted = fields.some(({ note }) => note !== null);
   const rows = fields.map((field) => [
@@ -117,7 +121,7 @@ function modelTable(notes: Footnotes, { name, fields, basis }: DataModel): strin
   );
 }
 
-function contractTable(
+export function contractTable(
   notes: Footnotes,
   contracts: Contract[],
   kind: Contract['kind'],
@@ -189,7 +193,7 @@ function wireframes({ name, screens }: Spec, notes: Footnotes): string {
 export function renderDocuments(spec: Spec): Documents {
   const written = (body: (spec: Spec, notes: Footnotes) => string): string => {
     const notes = new Footnotes(spec);
-    return notes.below(body(spec, notes));
+    return notes.below(blocks(body(spec, notes), amendmentList(spec.amendments)));
   };
   return {
     prd: written(prd),

@@ -1,0 +1,83 @@
+import { taskListSchema, type ExportFiles } from '../schemas/export.js';
+import type { JobInput, JobOutput } from '../schemas/job.js';
+import type { Settings } from '../schemas/settings.js';
+import { parseJson, parseWith } from '../src/files/read.js';
+import { commitOnBranch, newestOfBranch } from '../src/handoff/commit-on-branch.js';
+import { layoutInRepo } from '../src/handoff/names.js';
+import { planTasks } from '../src/planning/built-in.js';
+import { isPlanned } from '../src/planning/plan-session.js';
+import { folderShelf, readAt, type Stored } from '../src/planning/shelf.js';
+import { Refusal } from '../src/refusal.js';
+import type { Repositories } from '../src/repo/repositories.js';
+import { changesAt, folderOf } from '../src/spec/export/commit.js';
+import { renderTasks } from '../src/spec/export/tasks.js';
+import type { Processor } from './processor.js';
+
+type Rendered = Pick<Extract<JobOutput<'export'>, { status: 'done' }>, 'files' | 'tasks'>;
+
+async function withTasks(input: JobInput<'export'>, read: () => Promise<Stored>): Promise<Rendered> {
+  if (!input.tasksFrom) return { files: input.files };
+  const { traceability, documents } = input.tasksFrom;
+  const filesWith = (plan: Parameters<typeof renderTasks>[0]): ExportFiles => ({
+    ...input.files,
+    'tasks.md': renderTasks(plan, traceability),
+  });
+  const split = (): ExportFiles => filesWith(planTasks(traceability, documents));
+  try {
+    const stored = await read();
+    const { tasks } = stored;
+    // Until the session is planned, a tasks file on the branch belongs to some other work.
+    if (!isPlanned(stored) || tasks === undefined) return { files: split(), tasks: 'no_plan' };
+    return { files: filesWith(parseWith(taskListSchema, parseJson(tasks, 'plan'), 'plan')), tasks: 'plan' };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { files: split(), tasks: 'unreadable_plan' };
+  }
+}
+
+export function exportProcessor(
+  repositories: Repositories,
+  { docsDir }: Pick<Settings, 'docsDir'>,
+  now: () => number,
+): Processor<'export'> {
+  return async (input, place) => {
+    const { repo, sessionId, slug, format } = input;
+    if (repo === null) {
+      const rendered = await withTasks(input, () => folderShelf(docsDir, sessionId).read());
+      return {
+        status: 'done',
+        ...rendered,
+        folder: folderOf(format, slug),
+        written: {},
+        kept: [],
+        git: null,
+      };
+    }
+    const layout = layoutInRepo(docsDir, await repositories.rootOf(repo, place), sessionId);
+    return repositories.use(repo, place, async ({ config }, git) => {
+      const at = new Date(now());
+      const parent = await newestOfBranch(git, layout, at);
+      const rendered = await withTasks(input, () => readAt(git, layout, parent));
+      const { files, theirs, ...outcome } = await changesAt(git, parent, input, rendered.files);
+      if (Object.keys(theirs).length > 0) return { status: 'in_the_way', theirs };
+      const { pushed, pushError } = await commitOnBranch(git, layout, {
+        async files(tip) {
+          // It fetches again, and what was compared must be what is built on.
+          if (await git.run(['diff-tree', '-r', '--name-only', parent, tip, '--', outcome.folder]))
+            throw new Error(`${outcome.folder} changed during the export.`);
+          return files;
+        },
+        message: `docs: export ${slug} (${format})`,
+        at,
+        push: config.push,
+      });
+      const changed = Object.keys(files).length > 0;
+      return {
+        status: 'done',
+        ...rendered,
+        ...outcome,
+        git: { branch: layout.branch, changed, pushed, pushError },
+      };
+    });
+  };
+}
