@@ -11,6 +11,8 @@ export const effectSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('post'), key: z.string(), message: messageSchema }),
   /** Cosmetic: later updates of one key replace earlier ones, and none holds up a post. */
   z.object({ type: z.literal('update'), key: z.string(), message: messageSchema }),
+  /** Cosmetic too: deletes a message, in place of any update of it that is still waiting. */
+  z.object({ type: z.literal('remove'), key: z.string() }),
   /** In the thread, seen by one person. */
   z.object({ type: z.literal('whisper'), key: z.string(), user: z.string(), message: messageSchema }),
   /** In one person's direct messages. */

@@ -60,6 +60,7 @@ export type Progress = z.infer<typeof progressSchema>;
 export const choreSchema = json(
   z.discriminatedUnion('type', [
     z.object({ type: z.literal('update'), key: z.string(), message: messageSchema }),
+    z.object({ type: z.literal('remove'), key: z.string() }),
     z.object({ type: z.literal('delete'), channel: z.string(), ts: z.string() }),
   ]),
 );

@@ -70,7 +70,7 @@ async function attempt(
   const { data: chore } = choreSchema.safeParse(value);
   try {
     if (chore?.type === 'update') return await update(slack, chore, posted);
-    if (chore) await remove(slack, chore);
+    if (chore) for (const place of chore.type === 'remove' ? posted : [chore]) await remove(slack, place);
     return { kind: 'done' };
   } catch (error) {
     const { kind, code, retryAfterMs } = failureOf(error);
@@ -81,7 +81,7 @@ async function attempt(
   }
 }
 
-/** Sends a conversation's updates and deletes its duplicates. Returns how long to wait if some are left. */
+/** Sends a conversation's updates and deletions. Returns how long to wait if some are left. */
 export async function doChores(runtime: Runtime, { id, token, lengthMs }: Lease): Promise<number> {
   let settle: (string | number)[] = ['none', '', '', ''];
   for (;;) {

@@ -104,7 +104,8 @@ function send(runtime: Runtime, held: Held, effect: Effect): Promise<Work> {
     case 'start':
       return startConversation(runtime, held, effect);
     case 'update':
-      // Redis turns every well-formed update into a chore before it hands out work.
+    case 'remove':
+      // Redis turns every well-formed one into a chore before it hands out work.
       return held.delivered({ aside: asideOf(runtime, held, 'invalid_key') });
   }
 }

@@ -57,6 +57,7 @@ local function record(key, channel, ts)
   local first = call('HGET', C, field)
   if not first then
     call('HSET', C, field, posted)
+    if channel ~= call('HGET', C, 'channel') then call('SET', P .. 'direct:' .. channel .. ':' .. ts, key) end
     if call('HGET', C, 'root') == key then bind(ts) end
   elseif first ~= posted then
     addChore(posted, cjson.encode({type = 'delete', channel = channel, ts = ts}))
@@ -102,6 +103,7 @@ local function nextWork()
   local effect = call('LINDEX', OUTBOX, 0)
   while effect do
     local key = string.match(effect, '^{"type":"update","key":"([^"]+)"')
+      or string.match(effect, '^{"type":"remove","key":"([^"]+)"')
     if not key then break end
     addChore(key, call('LPOP', OUTBOX))
     effect = call('LINDEX', OUTBOX, 0)

@@ -22,7 +22,7 @@ interface Setting {
   interview: Interview;
 }
 
-/** The latest version of each message that is long enough to sort, and that no model has read. */
+/** The latest version of each message that is long enough to sort, and that no model has read. An import sets its own limit. */
 function unread({ transcript, interview }: Setting): Answer[] {
   const answers = liveAnswers(transcript);
   return answers
@@ -36,7 +36,7 @@ function unread({ transcript, interview }: Setting): Answer[] {
         versions.some(({ kind }) => kind === 'answer' || kind === 'idea')
       );
     })
-    .slice(0, MAX_MESSAGES);
+    .filter(({ imported }, index) => imported ?? index < MAX_MESSAGES);
 }
 
 /** Starts the turn's one model call, if there is a model and something for it to do. */
@@ -89,7 +89,10 @@ export function stopConsulting({ turn, transcript }: Setting): Consultation | un
   delete transcript.consulting;
   turn.outcome ??= consulting?.outcome;
   const job = turn.thread.jobs.find(({ id }) => id === consulting?.job);
-  if (job && !job.progressKey) job.doing = '';
+  if (job) {
+    turn.endProgress(job);
+    job.doing = '';
+  }
   return consulting;
 }
 

@@ -7,7 +7,7 @@ import { md, text } from '../slack/markup.js';
 import { AUDIT } from './audit.js';
 import { isChatter } from './chatter.js';
 import { onJobEvent, retryFailedJobs } from './jobs.js';
-import { lapsedLabel, type Match, matchClick, matchTyped, wasShown } from './match.js';
+import { DIRECT_REPLY, lapsedLabel, type Match, matchClick, matchTyped, wasShown } from './match.js';
 import { buttons } from './offers.js';
 import { HAND_OVER, HAND_OVER_FORM, handOver, mayUse, TAKE_OVER, takeOver, turnAway } from './ownership.js';
 import type { Action, Script } from './script.js';
@@ -38,7 +38,9 @@ export function defineFlow<Data>(script: Script<Data>): Flow<State<Data>> {
       return { state, effects: turn.effects };
     },
     summarize({ thread, data }) {
-      const { waitingOn = [thread.owner.id], ...summary } = script.summarize(data);
+      const { waitingOn = [thread.owner.id], asks = [], ...summary } = script.summarize(data);
+      const asked = thread.cancelled ? [] : asks.map(({ user }) => user);
+      const others = summary.status === 'done' && asked.length > 0 ? [] : waitingOn;
       const failed = thread.jobs.find((job) => job.failed);
       return {
         ...summary,
@@ -46,7 +48,8 @@ export function defineFlow<Data>(script: Script<Data>): Flow<State<Data>> {
           summary.status === 'working' && { status: 'waiting', stage: `couldn't ${failed.doing}` }),
         ...(thread.cancelled && { status: 'cancelled', stage: 'cancelled' }),
         owner: thread.owner.id,
-        waitingOn,
+        waitingOn: [...new Set([...others, ...asked])],
+        ...(asked.length > 0 && { asks }),
         sinceMs: thread.movedAtMs,
       };
     },
@@ -102,6 +105,10 @@ class Dispatch<Data> {
     const { thread, scene } = this.turn;
     const match = matchClick(thread, event, scene.postedTs(event.key));
     if (match) return this.take(match);
+    if (event.button === DIRECT_REPLY) {
+      this.turn.direct(event.by, 'notice', [text("That isn't an open question, so I didn't file your reply.")]);
+      return;
+    }
     const outcome = thread.outcomes.find(({ key }) => key === event.key)?.text ?? 'The thread has moved on';
     const entered = Object.values(event.values ?? {}).join('\n');
     this.turn.whisper(
@@ -175,6 +182,7 @@ class Dispatch<Data> {
       : script.uncancellable?.(turn, data);
     if (obstacle) return turn.whisper(by, obstacle);
     for (const { slot } of thread.prompts) turn.retire(slot);
+    for (const job of thread.jobs) turn.endProgress(job);
     thread.cancelled = true;
     turn.audit.confirmed(by, 'Cancel');
     turn.ask('notice', [

@@ -24,9 +24,7 @@ export function onJobEvent<Data>(script: Script<Data>, turn: Turn, data: Data, e
   if (!job) return;
   if (event.type === 'job_progress') return showProgress(turn, job, event);
 
-  const ending = event.type === 'job_done' ? 'Done' : 'Stopped';
-  if (job.progressKey)
-    turn.update(job.progressKey, { topic: 'notice', parts: [note(`${ending}: ${job.doing}.`)] });
+  turn.endProgress(job);
   turn.thread.jobs = turn.thread.jobs.filter((other) => other !== job);
   if (event.type === 'job_done') return script.jobDone(turn, data, resultOf(job, event.result));
   turn.audit.note('WARNING', `Couldn't ${job.doing || 'finish a job'}. ${event.error}`);

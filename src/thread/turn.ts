@@ -3,7 +3,7 @@ import type { StartEvent } from '../../schemas/event.js';
 import type { JobInput, JobName } from '../../schemas/job.js';
 import type { Message, OfferPart, Part } from '../../schemas/message.js';
 import type { Person } from '../../schemas/person.js';
-import type { Prompt, Thread } from '../../schemas/thread.js';
+import type { Prompt, RunningJob, Thread } from '../../schemas/thread.js';
 import type { Scene } from '../conversation/flow.js';
 import { type Inline, note, text } from '../slack/markup.js';
 import { Audit } from './audit.js';
@@ -11,6 +11,8 @@ import { offersIn, withoutOffers } from './offers.js';
 
 const MAIN_SLOT = 'main';
 const OUTCOMES_KEPT = 20;
+
+export const NO_LONGER_ASKED = 'This no longer needs your answer.';
 
 /** Collects the effects of one event. It changes only its own copy of the thread, so a flow stays pure. */
 export class Turn {
@@ -64,6 +66,20 @@ export class Turn {
     this.thread.prompts.push({ key, slot: own, topic: 'notice', parts, onlyFor: to.id });
   }
 
+  /** In someone's direct messages. Anything from the channel needs a fresh `check_sight` first. */
+  direct(to: Person, topic: string, parts: Part[]): string {
+    const key = this.nextKey();
+    this.effects.push({ type: 'direct', key, user: to.id, message: { topic, parts } });
+    return key;
+  }
+
+  /** A direct message with offers, in a slot of its own. A reply to it takes the first. */
+  askDirectly(to: Person, topic: string, parts: OfferPart[]): string {
+    const key = this.direct(to, topic, parts);
+    this.thread.prompts.unshift({ key, slot: key, topic, parts, directTo: to.id });
+    return key;
+  }
+
   prompt(slot = MAIN_SLOT): Prompt | undefined {
     return this.thread.prompts.find((prompt) => prompt.slot === slot);
   }
@@ -74,6 +90,11 @@ export class Turn {
     const { thread, outcome } = this;
     thread.prompts = thread.prompts.filter((other) => other !== prompt);
     if (prompt.onlyFor) return;
+    if (prompt.directTo) {
+      // Who did what stays in the channel.
+      const asked = withoutOffers(prompt.parts).filter(({ kind }) => kind !== 'note');
+      return this.update(prompt.key, { topic: prompt.topic, parts: [...asked, note(NO_LONGER_ASKED)] });
+    }
     if (outcome)
       thread.outcomes = [...thread.outcomes, { key: prompt.key, text: outcome }].slice(-OUTCOMES_KEPT);
     const parts = [...withoutOffers(prompt.parts), ...(outcome ? [note(outcome)] : [])];
@@ -120,7 +141,14 @@ export class Turn {
 
   /** Drops the result of each job of this name that is under way. */
   forget(name: JobName): void {
+    for (const job of this.thread.jobs) if (job.name === name) this.endProgress(job);
     this.thread.jobs = this.thread.jobs.filter((job) => job.name !== name);
+  }
+
+  /** Deletes a job's progress message. What follows is posted anew, so that it notifies and stands last. */
+  endProgress(job: RunningJob): void {
+    if (job.progressKey) this.effects.push({ type: 'remove', key: job.progressKey });
+    delete job.progressKey;
   }
 
   private whisperParts(to: Person, parts: Part[]): string {
