@@ -7,5 +7,7 @@ export const personSchema = z.object({
   access: z.enum(['member', 'guest', 'external']),
   /** Named as an admin in the bot's configuration. */
   admin: z.boolean(),
+  /** An app's user, who can be mentioned but never answers. */
+  bot: z.boolean().optional(),
 });
 export type Person = z.infer<typeof personSchema>;

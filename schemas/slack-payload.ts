@@ -29,6 +29,20 @@ export const messageEventSchema = messageSchema.extend({
 });
 export type MessageEvent = z.infer<typeof messageEventSchema>;
 
+/** A page of `conversations.replies`. */
+export const repliesPageSchema = z.object({
+  messages: z.array(messageSchema.extend({ reply_count: absent(z.int()) })),
+  response_metadata: absent(z.object({ next_cursor: optionalText })),
+});
+
+export const messageShortcutSchema = z.object({
+  user: z.object({ id: z.string() }),
+  channel: z.object({ id: z.string() }),
+  message: z.object({ ts: z.string(), thread_ts: optionalText }),
+  trigger_id: z.string(),
+  response_url: optionalText,
+});
+
 export const slashCommandSchema = z.object({
   command: z.string(),
   text,
@@ -67,6 +81,7 @@ export const userInfoSchema = z.object({
     real_name: optionalText,
     team_id: optionalText,
     tz: optionalText,
+    is_bot: absent(z.boolean()),
     is_restricted: absent(z.boolean()),
     is_ultra_restricted: absent(z.boolean()),
     is_stranger: absent(z.boolean()),

@@ -5,7 +5,7 @@ import type { Action } from '../thread/script.js';
 import { withdrawEdit } from './drafting/editor.js';
 import { changeFromForm, changeFromWords, homeTopicOf } from './edit.js';
 import { repairOf, runGate } from './gate.js';
-import { park, startHandoff } from './handoff.js';
+import { park } from './handoff.js';
 import { applyChange, editSection } from './replies.js';
 import { askForEdit, revisitQuestions, unconfirmedPages } from './review.js';
 import { signOff } from './sign-off/sign-off.js';
@@ -29,10 +29,10 @@ export function onAction(dialogue: Dialogue, data: SpecData, action: Action): vo
     case 'proceed':
       for (const { message } of runGate(data).warnings)
         turn.audit.confirmed(action.by, `Proceed although: ${message}`);
-      return signOff(turn, data);
+      return void signOff(turn, data);
     case 'replace_state':
       turn.audit.confirmed(action.by, "Replace the repository's own state.json on the branch");
-      return startHandoff(turn, data, true);
+      return void signOff(turn, data, true);
     case 'park':
       turn.audit.confirmed(action.by, 'Park the draft');
       return park(turn, data);

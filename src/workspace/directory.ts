@@ -143,6 +143,8 @@ export class Directory {
     const { user } = userInfoSchema.parse(await slack.call((web) => web.users.info({ user: id })));
     const name = user.profile?.display_name || user.profile?.real_name || user.real_name || user.name || id;
     this.#zones.set(id, user.tz && isZone(user.tz) ? user.tz : 'UTC');
+    // Slackbot is the one bot that Slack doesn't mark as one.
+    if (user.is_bot || id === 'USLACKBOT') return { id, name, access: 'guest', admin: false, bot: true };
     const ours =
       user.team_id === workspace.team || (await this.#inOurEnterprise(user.enterprise_user?.enterprise_id));
     if (user.is_stranger || !ours) return { id, name, access: 'external', admin: false };

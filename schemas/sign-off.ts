@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { personSchema } from './person.js';
+
+const approvalSchema = z.object({ by: personSchema, version: z.string(), atMs: z.number() });
+export type Approval = z.infer<typeof approvalSchema>;
+
+export const signOffSchema = z.object({
+  approvers: z.array(personSchema).default([]),
+  /** What is at the sign-off, with the gate's findings that the owner let pass. Null again once it changes. */
+  round: z
+    .object({
+      version: z.string(),
+      findings: z.array(z.string()),
+      /** Of the latest message that asked for approval. */
+      key: z.string().optional(),
+    })
+    .nullable()
+    .default(null),
+  /** Given to the version of the round. */
+  approvals: z.array(approvalSchema).default([]),
+  /** The thread stands at the sign-off, and waits for approvals or for the check of newly named approvers. */
+  awaits: z.enum(['approvals', 'check']).nullable().default(null),
+  /** The ids of those who asked for changes, and haven't approved since. */
+  objectors: z.array(z.string()).default([]),
+  /** The approvals of the version that was last handed off. */
+  handedOff: z.array(approvalSchema).default([]),
+});
+export type SignOff = z.infer<typeof signOffSchema>;
+
+export const SIGN_OFF_JOBS = {
+  check_approvers: {
+    queue: 'work',
+    input: z.object({ by: personSchema, people: z.array(personSchema) }),
+    output: z.object({
+      refused: z.array(z.object({ name: z.string(), why: z.enum(['guest', 'external', 'bot', 'unseen']) })),
+      /** As Slack describes them now. */
+      accepted: z.array(personSchema),
+    }),
+  },
+} as const;
