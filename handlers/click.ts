@@ -7,6 +7,7 @@ import { conversationIdFor } from '../src/conversation/ids.js';
 import { Refusal } from '../src/refusal.js';
 import { readClick } from '../src/slack/click.js';
 import { conversationOf } from '../src/slack/keys.js';
+import { requireSight, storeDirectReply } from './asked.js';
 import { advance, type Desk } from './desk.js';
 import { explain, openForm, removeNote, respond } from './private-answers.js';
 
@@ -54,10 +55,11 @@ export async function onClick(desk: Desk, payload: unknown, ack: () => Promise<v
 
 async function onConversationButton(
   desk: Desk,
-  { key, button, user, triggerId, note }: Press,
+  { key, button, user, channel, triggerId, note }: Press,
 ): Promise<void> {
   const conversation = conversationOf(key);
   if (!conversation) throw new Refusal(FORGOTTEN);
+  await requireSight(desk, conversation, user, channel);
   const click: ClickEvent = {
     type: 'click',
     atMs: desk.now(),
@@ -93,10 +95,12 @@ async function onCommandButton(
   const held = await desk.ledger.held(user, request);
   if (action === 'deliver') {
     if (held?.kind !== 'reply') throw new Refusal(FORGOTTEN);
-    if (!(await desk.conversations.append(target, held.event, held.dedupeKey))) {
-      throw new Refusal('That message has already gone to a thread.');
-    }
-    advance(desk, target);
+    const asking = conversationOf(target);
+    const isStored = asking
+      ? await storeDirectReply(desk, { key: target, from: channel }, held.event, held.dedupeKey)
+      : await desk.conversations.append(target, held.event, held.dedupeKey);
+    if (!isStored) throw new Refusal('That message has already gone to a thread.');
+    advance(desk, asking ?? target);
     return removeNote(desk, responseUrl);
   }
 

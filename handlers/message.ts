@@ -2,14 +2,18 @@ import type { Event, FileRef, ReplyEvent } from '../schemas/event.js';
 import type { Message } from '../schemas/message.js';
 import { messageEventSchema, type MessageEvent, type SlackMessage } from '../schemas/slack-payload.js';
 import { formOffer, refusal, whichThread } from '../src/commands/answers.js';
+import { SUBCOMMANDS } from '../src/commands/registry.js';
 import { isSmallTalk } from '../src/commands/small-talk.js';
 import { conversationIdFor } from '../src/conversation/ids.js';
+import { isAddition } from '../src/interview/replies.js';
 import { Refusal } from '../src/refusal.js';
+import { conversationOf } from '../src/slack/keys.js';
 import { mentionedIds } from '../src/workspace/incoming-text.js';
+import { LATEST, openAsks, storeDirectReply } from './asked.js';
 import { advance, type Desk } from './desk.js';
 import { answerMessage } from './private-answers.js';
 import { triage, type Silence } from './triage.js';
-import { readWriting } from './writing.js';
+import { readWriting } from '../src/workspace/writing.js';
 
 type Fate = 'handled' | Silence;
 
@@ -71,6 +75,8 @@ async function onWritten(desk: Desk, message: Written): Promise<Fate> {
   const where = { team: workspace.team, channel: event.channel, thread };
   const conversation = await conversations.find(where);
   if (conversation) return store(desk, conversation, await reply(desk, message), dedupeKey);
+  const asked = isDirect(event) ? await conversations.directKey(event.channel, thread) : undefined;
+  if (asked) return onAskedReply(desk, message, asked);
   if (mentioned) return onCommand(desk, message);
   if (event.parent_user_id !== workspace.botUserId)
     return isDirect(event) ? onCommand(desk, message) : 'not_our_thread';
@@ -83,13 +89,32 @@ async function onWritten(desk: Desk, message: Written): Promise<Fate> {
 
 async function onUnthreadedDirect(desk: Desk, message: Written): Promise<Fate> {
   const { event, user, dedupeKey } = message;
-  const open = await desk.conversations.openIn(desk.workspace.team, event.channel);
+  const here = await desk.conversations.openIn(desk.workspace.team, event.channel);
+  const goesOn = here.length === 0 && isAddition(event.text);
+  const latest = goesOn ? await desk.conversations.directKey(event.channel, LATEST) : undefined;
+  if (latest) return onAskedReply(desk, message, latest);
+  // A bare "help" or "status" answers nobody's question.
+  const isCommand = SUBCOMMANDS.some(({ name }) => name === event.text.trim().toLowerCase());
+  const asks = isCommand ? [] : await openAsks(desk, user);
+  const open = [...here.map((listing) => ({ listing })), ...asks];
   const [first] = open;
   if (!first) return onCommand(desk, message);
+  if (open.length === 1 && asks[0]) return onAskedReply(desk, message, asks[0].key);
   const replied = await reply(desk, message);
-  if (open.length === 1) return store(desk, first.id, replied, dedupeKey);
+  if (open.length === 1) return store(desk, first.listing.id, replied, dedupeKey);
   await desk.ledger.hold(user, conversationIdFor(dedupeKey), { kind: 'reply', event: replied, dedupeKey });
   return answerOnce(desk, message, whichThread(open));
+}
+
+async function onAskedReply(desk: Desk, message: Written, key: string): Promise<Fate> {
+  const to = { key, from: message.event.channel };
+  try {
+    const isStored = await storeDirectReply(desk, to, await reply(desk, message), message.dedupeKey);
+    return isStored ? 'handled' : 'duplicate';
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return answerOnce(desk, message, refusal(error.message));
+  }
 }
 
 async function onCommand(desk: Desk, message: Written): Promise<Fate> {
@@ -131,6 +156,9 @@ async function onChanged(
     thread: message.thread_ts ?? message.ts,
   });
   if (conversation) return store(desk, conversation, await read(), dedupeKey);
+  const asked = isDirect(event) ? await desk.conversations.directKey(channel, message.ts) : undefined;
+  const asking = asked && conversationOf(asked);
+  if (asking) return store(desk, asking, await read(), dedupeKey);
   if (!isDirect(event) || threadOf(message)) return 'not_our_thread';
   // An unthreaded direct message went to one of the open conversations. The others don't know its `ts`.
   const open = await desk.conversations.openIn(team, channel);

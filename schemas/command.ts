@@ -1,11 +1,15 @@
 import { z } from 'zod';
-import { eventSchema, fileRefSchema } from './event.js';
+import { fileRefSchema, replyEventSchema } from './event.js';
 
 export const flagsSchema = z.object({ repo: z.string().optional(), auto: z.boolean() });
 export type Flags = z.infer<typeof flagsSchema>;
 
-/** The message that held a command, and the thread in which its work starts. A slash command has none. */
-const sourceSchema = z.object({ thread: z.string(), ts: z.string(), files: z.array(fileRefSchema) });
+/** The message that held a command, and the thread in which its work starts. A shortcut has only the thread. */
+const sourceSchema = z.object({
+  thread: z.string(),
+  ts: z.string().optional(),
+  files: z.array(fileRefSchema),
+});
 export type Source = z.infer<typeof sourceSchema>;
 
 /** What someone wrote, kept until they say with a button what it is for. It can outgrow a button's value. */
@@ -16,7 +20,7 @@ export const heldSchema = z.discriminatedUnion('kind', [
     flags: flagsSchema,
     source: sourceSchema.optional(),
   }),
-  z.object({ kind: z.literal('reply'), event: eventSchema, dedupeKey: z.string() }),
+  z.object({ kind: z.literal('reply'), event: replyEventSchema, dedupeKey: z.string() }),
 ]);
 export type Held = z.infer<typeof heldSchema>;
 

@@ -32,7 +32,7 @@ const written = acted.extend({
   toColleague: z.boolean(),
 });
 
-const replyEventSchema = written.extend({ type: z.literal('reply'), files: z.array(fileRefSchema) });
+export const replyEventSchema = written.extend({ type: z.literal('reply'), files: z.array(fileRefSchema) });
 export type ReplyEvent = z.infer<typeof replyEventSchema>;
 
 const clickEventSchema = acted.extend({

@@ -10,6 +10,19 @@ export const summarySchema = z.object({
   owner: z.string(),
   /** The people whose move it is. */
   waitingOn: z.array(z.string()),
+  /** Questions that wait for one person, even once the rest is done. `key` is the direct message that they got. */
+  asks: z
+    .array(
+      z.object({
+        number: z.int(),
+        user: z.string(),
+        by: z.string(),
+        about: z.string(),
+        sinceMs: z.number(),
+        key: z.string().optional(),
+      }),
+    )
+    .optional(),
   /** When it last moved on. */
   sinceMs: z.number(),
   /** For a table of targets: its discovery file, and the title of its first candidate. */

@@ -14,6 +14,8 @@ const promptSchema = z.object({
   parts: z.array(offerPartSchema),
   /** The one person who can see it, if it is a private note. */
   onlyFor: z.string().optional(),
+  /** The person in whose direct messages it is. */
+  directTo: z.string().optional(),
 });
 export type Prompt = z.infer<typeof promptSchema>;
 

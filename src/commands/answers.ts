@@ -34,12 +34,13 @@ export function formOffer(subcommand: string, buttonLabel: string): Message {
   });
 }
 
-export function whichThread(open: Listing[]): Message {
+/** `key` and `about` are there for a question that was sent from another channel. */
+export function whichThread(open: { listing: Listing; key?: string; about?: string }[]): Message {
   return notice(
     text(`We have ${open.length} conversations open. Which thread is that for?`),
-    ...open.map((listing, index) => ({
-      ...text(md`${index + 1}. ${titleLink(listing)} · ${listing.summary.stage}`),
-      button: { id: buttonId('deliver', listing.id), label: `Send to ${index + 1}` },
+    ...open.map(({ listing, key, about }, index) => ({
+      ...text(md`${index + 1}. ${titleLink(listing)} · ${about ?? listing.summary.stage}`),
+      button: { id: buttonId('deliver', key ?? listing.id), label: `Send to ${index + 1}` },
     })),
     note(md`You can also reply in the thread itself. For something new, type \`/discover\` and the idea.`),
   );

@@ -10,7 +10,7 @@ export interface CommandButton {
   /**
    * - `launch`: open the form of the subcommand `target`.
    * - `run`: give the held text to the subcommand `target`.
-   * - `deliver`: give the held reply to the conversation `target`.
+   * - `deliver`: give the held reply to the conversation `target`, or as a reply to the direct message of that key.
    */
   action: Action;
   target: string;

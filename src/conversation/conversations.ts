@@ -100,6 +100,20 @@ export class Conversations {
     return loaded && 'flow' in loaded ? loaded.flow.form(loaded.state, click) : undefined;
   }
 
+  async channelOf(id: string): Promise<string | undefined> {
+    return (await this.#store.redis.hget(keys.record(id), 'channel')) ?? undefined;
+  }
+
+  /** The key of a direct message that a conversation elsewhere has sent, by its `ts` or that of a reply to it. */
+  async directKey(channel: string, ts: string): Promise<string | undefined> {
+    return (await this.#store.redis.get(keys.direct(channel, ts))) ?? undefined;
+  }
+
+  /** Remembers which direct message a reply was for, so that its edits can follow it. */
+  async noteDirect(channel: string, ts: string, key: string): Promise<void> {
+    await this.#store.redis.set(keys.direct(channel, ts), key);
+  }
+
   /** A channel's unfinished conversations, the latest to have moved first. */
   async openIn(team: string, channel: string): Promise<Listing[]> {
     return list(this.#runtime, await this.#store.redis.smembers(keys.open(team, channel)));

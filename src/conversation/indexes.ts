@@ -26,7 +26,7 @@ export function indexChanges(
   people: string[],
 ): string[][] {
   const setsOf = (summary?: Summary): string[] =>
-    !summary || isFinished(summary)
+    !summary || (isFinished(summary) && !summary.asks)
       ? []
       : [keys.open(team, channel), ...summary.waitingOn.map((user) => keys.waiting(team, user))];
   const [before, after] = [setsOf(previous), setsOf(next)];

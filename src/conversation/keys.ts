@@ -7,6 +7,7 @@ export const POSTED_FIELD = 'posted:';
 export const keys = {
   record: (id: string): string => `${PREFIX}c:${id}`,
   thread: (team: string, channel: string, ts: string): string => `${PREFIX}thread:${team}:${channel}:${ts}`,
+  direct: (channel: string, ts: string): string => `${PREFIX}direct:${channel}:${ts}`,
   open: (team: string, channel: string): string => `${PREFIX}open:${team}:${channel}`,
   waiting: (team: string, user: string): string => `${PREFIX}waiting:${team}:${user}`,
   finished: (team: string, user: string): string => `${PREFIX}finished:${team}:${user}`,

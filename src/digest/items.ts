@@ -53,13 +53,23 @@ function unopenedRuns({ open, runs }: Survey): Item[] {
 function stalledThreads({ open, nowMs }: Survey): Item[] {
   return open
     .filter(
-      ({ summary: { table, status, sinceMs } }) => !table && status !== 'working' && nowMs - sinceMs > DAY_MS,
+      ({ summary: { table, status, sinceMs } }) =>
+        !table && status !== 'working' && status !== 'done' && nowMs - sinceMs > DAY_MS,
     )
     .flatMap((listing) => threadItem(listing));
 }
 
+function parkedQuestions({ open }: Survey): Item[] {
+  return open.flatMap((listing) =>
+    (listing.summary.asks ?? []).flatMap(({ number, user, by, about, sinceMs }) => {
+      const need = `${by} asked about ${about}`;
+      return threadItem(listing, { key: `${listing.id}:ask:${number}`, need, waitingOn: [user], sinceMs });
+    }),
+  );
+}
+
 /** A new kind of item is one more function here. */
-const SOURCES: ((survey: Survey) => Item[])[] = [tables, unopenedRuns, stalledThreads];
+const SOURCES: ((survey: Survey) => Item[])[] = [tables, unopenedRuns, stalledThreads, parkedQuestions];
 
 const shortened = ({ title, need, top, ...item }: Item): Item => ({
   ...item,

@@ -16,6 +16,16 @@ export interface Agenda {
   incomplete: boolean;
 }
 
+/** To someone who was asked a question, that question is what the conversation needs. */
+function asAskedOf(user: string, listing: Listing): Listing {
+  const { summary } = listing;
+  const asks = summary.asks?.filter((ask) => ask.user === user) ?? [];
+  const [first] = asks;
+  if (!first) return listing;
+  const stage = asks.map(({ by, about }) => `${by} asked you about ${about}`).join('; ');
+  return { ...listing, summary: { ...summary, status: 'waiting', stage, sinceMs: first.sinceMs } };
+}
+
 export async function agendaOf(
   { conversations, directory }: { conversations: Conversations; directory: Directory },
   team: string,
@@ -29,11 +39,14 @@ export async function agendaOf(
     ),
   );
   const isSeen = ({ channel }: Listing): boolean => sight.get(channel) === true;
-  const open = waiting.filter(isSeen).sort((a, b) => a.summary.sinceMs - b.summary.sinceMs);
+  const open = waiting
+    .filter(isSeen)
+    .map((listing) => asAskedOf(user, listing))
+    .sort((a, b) => a.summary.sinceMs - b.summary.sinceMs);
   return {
     waiting: open.filter(({ summary }) => summary.status !== 'working'),
     working: open.filter(({ summary }) => summary.status === 'working'),
-    finished: finished.filter(isSeen),
+    finished: finished.filter((listing) => isSeen(listing) && !open.some(({ id }) => id === listing.id)),
     incomplete: [...sight.values()].includes(undefined),
   };
 }

@@ -154,7 +154,11 @@ export class Dialogue {
       ...(question.proposal ? showProposal(transcript, question.proposal) : []),
       ...(choices.length > 0 ? [buttons(choices)] : []),
       ...below,
-      buttons(offers, [...(lastAnswer(transcript) ? [MOVE] : []), HAND_OVER, AUDIT, CANCEL]),
+      buttons(offers, [
+        ...(lastAnswer(transcript) ? [MOVE] : []),
+        ...(interview.menu ? [...interview.menu(question), HAND_OVER] : [HAND_OVER, AUDIT]),
+        CANCEL,
+      ]),
     ]);
     transcript.current = question.id;
     transcript.screens.push({ key, question: question.id });

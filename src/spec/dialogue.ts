@@ -6,6 +6,7 @@ import { liveFacts } from '../interview/transcript.js';
 import { bullets, md, note, text } from '../slack/markup.js';
 import type { Turn } from '../thread/turn.js';
 import { specAdviser } from './adviser.js';
+import { showAmendment } from './amend/show.js';
 import { ASK_SOMEONE } from './ask/messages.js';
 import { awaitsModel } from './drafting/drafter.js';
 import { failureNotice, findingList, PARK, repairOf, runGate, showWarnings } from './gate.js';
@@ -40,7 +41,9 @@ export function dialogueOf(turn: Turn, data: SpecData): Dialogue {
     finish: (lead) =>
       awaitsModel(turn, data, lead)
         ? undefined
-        : ((skipsReview(data) ? undefined : showReview(turn, data, lead)) ?? passGate(dialogue, data, lead)),
+        : (showAmendment(turn, data, lead) ??
+          (skipsReview(data) ? undefined : showReview(turn, data, lead)) ??
+          passGate(dialogue, data, lead)),
   });
   return dialogue;
 }

@@ -1,19 +1,26 @@
 import type { SpecData } from '../../schemas/spec.js';
-import { answerOf, liveAnswers, liveFacts, skippedQuestions } from '../interview/transcript.js';
+import { answerOf, liveAnswers, liveFacts } from '../interview/transcript.js';
+import { questionsLeftOpen } from './ask/parked.js';
+import { inForce } from './amend/version.js';
 import { removeFrom } from './documents/additions.js';
 import { draftSpec, type Spec } from './documents/index.js';
 import { withDraft } from './drafting/merge.js';
+import { approvalsOf } from './sign-off/state.js';
 import { sourcesIn } from './sources.js';
-import { TOPICS } from './topics.js';
 
 export function nameOf({ transcript }: Pick<SpecData, 'transcript'>): string {
   return liveFacts(transcript, 'name').at(-1)?.text ?? 'Untitled';
 }
 
 /** The spec as it stands: what the team said, and what is left of the model's draft. */
-export function specOf(data: SpecData, approvedBy: string | null = null): Spec {
+export function specOf(stored: SpecData, approvedBy: string | null = null): Spec {
+  const data = inForce(stored);
   const { transcript, drafting } = data;
-  const own = teamSpecOf(data, approvedBy);
+  const own: Spec = {
+    ...teamSpecOf(data, approvedBy),
+    amendments: data.amend?.log,
+    approvals: approvalsOf(data),
+  };
   if (!drafting?.draft?.lines.length) return own;
   const spec = withDraft(own, drafting.draft, liveFacts(transcript));
   const answers = new Set(liveAnswers(transcript).map(({ id }) => id));
@@ -30,12 +37,10 @@ export function teamSpecOf(data: SpecData, approvedBy: string | null = null): Sp
   const lastAtMs = transcript.answers.at(-1)?.atMs ?? data.startedAtMs;
   return draftSpec({
     facts: liveFacts(transcript),
-    openQuestions: skippedQuestions(transcript).flatMap(({ topic }) => {
-      const text = TOPICS[topic]?.open;
-      return text ? [{ topic, text }] : [];
-    }),
+    openQuestions: questionsLeftOpen(data),
     authorOf: (fact) => answerOf(transcript, fact)?.by.name ?? '',
     sources: sourcesIn(data),
+    ids: data.amend?.ids,
     repo: data.repo,
     date: new Date(lastAtMs).toISOString().slice(0, 10),
     approvedBy,

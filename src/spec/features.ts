@@ -1,3 +1,4 @@
+import { amendFeature, amendRepliesFeature } from './amend/feature.js';
 import { askFeature } from './ask/feature.js';
 import { modelFeature } from './drafting/feature.js';
 import { exportFeature } from './export/feature.js';
@@ -10,6 +11,7 @@ import { sourcesFeature } from './sources-feature.js';
 
 /** In the order in which they see an event. */
 export const FEATURES: Feature[] = [
+  amendFeature,
   importFeature,
   askFeature,
   signOffFeature,
@@ -19,4 +21,5 @@ export const FEATURES: Feature[] = [
   planningFeature,
   exportFeature,
   // One line each.
+  amendRepliesFeature,
 ];

@@ -13,14 +13,18 @@ import { defineFlow, type State } from '../thread/define-flow.js';
 import type { Script } from '../thread/script.js';
 import type { Turn } from '../thread/turn.js';
 import { onAction } from './actions.js';
+import { asQuoted } from './ask/answering.js';
+import { asksOf } from './ask/parked.js';
 import { dialogueOf, DRAFT_NOW } from './dialogue.js';
 import { nameOf } from './draft.js';
 import { editForm } from './edit.js';
 import type { Feature } from './feature.js';
 import { FEATURES } from './features.js';
 import { showParked } from './handoff.js';
+import { startImport } from './import/feature.js';
 import { readAnswer, readIdea } from './reading/index.js';
 import { onReply } from './replies.js';
+import { signOffSummary } from './sign-off/state.js';
 import { TOPICS } from './topics.js';
 
 const RENAME: Offer = {
@@ -42,7 +46,8 @@ function factsIn({ prompt, problem }: SpecRequest): FactDraft[] {
   ];
 }
 
-function begin(turn: Turn, { request: given, by, ts, atMs, repo }: StartEvent): SpecData {
+function begin(turn: Turn, event: StartEvent): SpecData {
+  const { request: given, by, ts, atMs, repo } = event;
   const request = specRequestSchema.parse(given);
   const data: SpecData = {
     request,
@@ -57,7 +62,7 @@ function begin(turn: Turn, { request: given, by, ts, atMs, repo }: StartEvent): 
     planAskedBy: null,
   };
   const idea = { kind: 'idea', question: null, topic: 'idea', text: request.prompt, by, ts, atMs } as const;
-  record(data.transcript, idea, { facts: factsIn(request) });
+  if (request.prompt) record(data.transcript, idea, { facts: factsIn(request) });
 
   const details = [
     repo ? `Repository: ${repo}` : 'No repository',
@@ -65,23 +70,33 @@ function begin(turn: Turn, { request: given, by, ts, atMs, repo }: StartEvent): 
   ];
   turn.post('notice', [
     text(
-      md`${mention(by.id)} started a spec: *${nameOf(data)}*${ts ? '' : md`\n> ${excerpt(request.prompt, 600)}`}`,
+      request.prompt
+        ? md`${mention(by.id)} started a spec: *${nameOf(data)}*${ts ? '' : md`\n> ${excerpt(request.prompt, 600)}`}`
+        : md`${mention(by.id)} started a spec${request.discussion ? ' from this thread' : ''}.`,
     ),
     note(
       `${details.join(' · ')} · I ask one question at a time in this thread. Anyone can answer. Start a message with // to talk past me.`,
     ),
   ]);
+  startImport(turn, data, event);
   if (repo) turn.run('scan', { repo }, 'read the repository');
   else openDialogue(turn, data);
   return data;
 }
 
 function openDialogue(turn: Turn, data: SpecData, lead: Part[] = []): void {
+  if (data.importing) {
+    if (lead.length > 0) turn.post('notice', lead);
+    return;
+  }
   data.phase = 'drafting';
-  dialogueOf(turn, data).proceed(lead, { opens: true });
+  // An import has already said what it understood.
+  const opens = !data.transcript.answers.some(({ imported, file }) => imported ?? file);
+  dialogueOf(turn, data).proceed(lead, { opens });
 }
 
-function stageOf({ phase, transcript, reviewing }: SpecData): string {
+function stageOf({ phase, transcript, reviewing, importing }: SpecData): string {
+  if (importing && phase === 'scanning') return 'reading what is there';
   if (phase !== 'drafting') {
     return {
       scanning: 'reading the repository',
@@ -173,7 +188,8 @@ const script: Script<SpecData> = {
         return true;
       },
     ),
-  messageChanged(turn, data, change) {
+  messageChanged(turn, data, given) {
+    const change = asQuoted(turn, data, given);
     route(
       turn,
       data,
@@ -186,6 +202,7 @@ const script: Script<SpecData> = {
   resume(turn, data) {
     if (data.phase === 'parked') showParked(turn);
     else if (data.phase === 'drafting') dialogueOf(turn, data).proceed([note('Resumed where we left off.')]);
+    for (const feature of FEATURES) feature.settle?.(dialogueOf(turn, data), data);
   },
   standing: (data) => [
     ...(data.phase === 'drafting'
@@ -193,14 +210,21 @@ const script: Script<SpecData> = {
       : []),
     ...FEATURES.flatMap((feature) => feature.standing?.(data) ?? []),
   ],
-  uncancellable: (turn) =>
-    turn.isRunning('handoff') ? "I'm writing the branch right now, so it's too late to cancel." : undefined,
+  uncancellable(turn, { amend }) {
+    if (turn.isRunning('handoff') || turn.isRunning('amend'))
+      return "I'm writing the branch right now, so it's too late to cancel.";
+    return (
+      amend?.open &&
+      "The spec is handed off, so it can't be cancelled. Type `drop amendment` to leave it as it was."
+    );
+  },
   form: (data, action) =>
     action.name === 'edit' && data.reviewing
       ? editForm(data, data.reviewing.section)
       : FEATURES.map((feature) => feature.form?.(data, action)).find(Boolean),
   summarize: (data) => ({
     title: nameOf(data),
+    asks: asksOf(data),
     status: (
       {
         scanning: 'working',
@@ -211,6 +235,7 @@ const script: Script<SpecData> = {
       } as const
     )[data.phase],
     stage: stageOf(data),
+    ...signOffSummary(data),
   }),
 };
 

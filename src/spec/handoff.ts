@@ -10,6 +10,8 @@ import { CANCEL } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import type { Turn } from '../thread/turn.js';
 import { stillAsked } from './ask/parked.js';
+import { AMEND } from './amend/offer.js';
+import { rememberHandoff, startAmendment } from './amend/start.js';
 import { auditSpec } from './audit.js';
 import { renderDocuments, slugOf, traceabilityOf } from './documents/index.js';
 import { nameOf, specOf } from './draft.js';
@@ -80,6 +82,8 @@ export function startHandoff(turn: Turn, data: SpecData, replaceStateFile = fals
     ...(turn.thread.model && { usage: turn.thread.model.usage }),
     replaceStateFile,
   };
+  if (data.amend) return startAmendment(turn, data, data.amend, spec, input);
+  rememberHandoff(data, spec, input, turn.atMs);
   turn.run('handoff', input, turn.thread.repo ? 'write the documents and the branch' : 'write the documents');
 }
 
@@ -91,6 +95,7 @@ function onHandoff(
 ): void {
   if (output.status === 'state_file_exists') {
     data.phase = 'drafting';
+    delete data.amend;
     turn.ask('notice', [
       text(
         'This repository has a `state.json` of its own, and the handoff needs that name. Replace it on the new branch? Other branches keep theirs.',
@@ -131,7 +136,7 @@ function onHandoff(
     ...stillAsked(data),
     ...(agents.length > 0 ? [text(md`Agents for this work: ${listed(agents)}.`)] : []),
     note(join([...(git ? [md`Worktree: \`${git.worktree}\``] : []), md`Documents: \`${docsDir}\``])),
-    buttons(planOffers(data), [EXPORT, ...(git ? [CLEAN_UP] : []), AUDIT]),
+    buttons([...planOffers(data), AMEND], [EXPORT, ...(git ? [CLEAN_UP] : []), AUDIT]),
   ]);
   autoStartPlanner(turn, data);
 }

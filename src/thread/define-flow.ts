@@ -106,7 +106,9 @@ class Dispatch<Data> {
     const match = matchClick(thread, event, scene.postedTs(event.key));
     if (match) return this.take(match);
     if (event.button === DIRECT_REPLY) {
-      this.turn.direct(event.by, 'notice', [text("That isn't an open question, so I didn't file your reply.")]);
+      this.turn.direct(event.by, 'notice', [
+        text("That isn't an open question, so I didn't file your reply."),
+      ]);
       return;
     }
     const outcome = thread.outcomes.find(({ key }) => key === event.key)?.text ?? 'The thread has moved on';

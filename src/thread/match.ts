@@ -5,6 +5,9 @@ import type { Scene } from '../conversation/flow.js';
 import { chosen, isNamed, offersIn, textAfter } from './offers.js';
 import type { Action } from './script.js';
 
+/** The `button` of a click that stands for a reply to a direct message. */
+export const DIRECT_REPLY = 'direct_reply';
+
 export interface Match {
   offer: Offer;
   /** Nothing for a standing offer. */
@@ -20,14 +23,17 @@ function named(offer: Offer): Pick<Action, 'name' | 'argument'> {
 /** Nothing for a stale click. */
 export function matchClick(thread: Thread, click: ClickEvent, ts?: string): Match | undefined {
   const prompt = thread.prompts.find(({ key }) => key === click.key);
-  const offer = prompt && offersIn(prompt.parts).find(({ id }) => id === click.button);
+  const isReply = prompt?.directTo !== undefined && click.button === DIRECT_REPLY;
+  const offer = prompt && offersIn(prompt.parts).find(({ id }) => isReply || id === click.button);
   const { by, values, people, files } = click;
   return offer && { offer, prompt, action: { ...named(offer), by, values, people, files, text: '', ts } };
 }
 
 /** The offer that a message names. The newest prompt comes first, and a choice wins over any label. */
 export function matchTyped(thread: Thread, standing: Offer[], reply: ReplyEvent): Match | undefined {
-  const prompts = thread.prompts.filter(({ onlyFor }) => !onlyFor || onlyFor === reply.by.id).toReversed();
+  const prompts = thread.prompts
+    .filter(({ onlyFor, directTo }) => !directTo && (!onlyFor || onlyFor === reply.by.id))
+    .toReversed();
   const all = [
     ...prompts.flatMap((prompt) => offersIn(prompt.parts).map((offer) => ({ offer, prompt }))),
     ...standing.map((offer) => ({ offer, prompt: undefined })),

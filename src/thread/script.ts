@@ -45,5 +45,5 @@ export interface Script<Data> {
   /** Without `waitingOn`, it waits on the owner. */
   summarize(
     data: Data,
-  ): Pick<Summary, 'title' | 'status' | 'stage'> & Partial<Pick<Summary, 'waitingOn' | 'table'>>;
+  ): Pick<Summary, 'title' | 'status' | 'stage'> & Partial<Pick<Summary, 'waitingOn' | 'table' | 'asks'>>;
 }
