@@ -120,6 +120,11 @@ describe('recasting a criterion', () => {
       'When users click "Save my work", the system MUST ensure that their draft is kept.',
     ],
     ["The file shouldn't hold card numbers.", 'The file MUST NOT hold card numbers.'],
+    ['I should see my orders.', 'Users MUST see their orders.'],
+    [
+      'When a guest opens it they get a 403.',
+      'When a guest opens it, the system MUST ensure that they get a 403.',
+    ],
     ['Returns 403 for guests.', 'The system MUST return 403 for guests.'],
     ['No guest should see it.', 'The system MUST ensure that no guest should see it.'],
     ['p95 < 200ms.', 'The system MUST meet this criterion: p95 < 200ms.'],

@@ -88,6 +88,23 @@ describe('exporting a spec', () => {
     expect(readdirSync(outside)).toEqual([]);
   }, 180_000);
 
+  it('waits for an amendment, and then updates in place with the same numbers', async () => {
+    const talk = await startSpec(`--auto ${IDEA}`);
+    await talk.answer(STANDARD);
+    const { inWorktree } = handoffOf(talk);
+    const path = `specs/001-${SLUG}/spec.md`;
+    await talk.say('ana', 'export speckit', 'export_done');
+    expect(inWorktree(path)).toMatch(/FR-004.*history page/);
+    await talk.say('ana', 'amend: remove AC-001', 'amendment');
+    const refusal = await talk.whispered('ben', () => talk.send('ben', 'export speckit'));
+    expect(textOf(refusal)).toContain('works once the amendment is handed off');
+    while (talk.topic !== 'amend_done') await talk.click('ana', talk.buttons[0] ?? '');
+    await talk.click('ana', 'Export speckit', 'export_done');
+    expect(inWorktree(path).match(/FR-\d+/g)).toEqual(['FR-001', 'FR-003', 'FR-004']);
+    await talk.say('ana', 'export docs', 'export_done');
+    expect(inWorktree(`docs/specs/${SLUG}/PRD.md`)).toBe(talk.file('PRD.md'));
+  });
+
   it('takes the same number when it runs twice, and removes a file that it no longer has', async () => {
     const root = makeRepo({ 'specs/002-login/spec.md': '# Login\n' });
     const repo = new Git(root);

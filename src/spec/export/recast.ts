@@ -25,7 +25,8 @@ function isClause(text: string): boolean {
   const words = text.toLowerCase().match(/[a-z'’-]+/g) ?? [];
   const isVerbAt = (word: string, index: number): boolean => {
     const subject = words[index - 1];
-    if (!subject || /^(?:an?|the|of|for|all|no|per|with|in|on|to|each)$/.test(subject)) return false;
+    if (!subject || /^(?:an?|the|of|for|all|no|per|with|in|on|to|each|my|our|their|its)$/.test(subject))
+      return false;
     const base = baseVerb(word);
     if (!base || word.endsWith('ing')) return false;
     return base === word ? subject.endsWith('s') : !subject.endsWith('s');
@@ -50,7 +51,8 @@ function conditionAndOutcome(text: string): [string, string] | undefined {
   return (
     cut(text, THEN) ??
     cut(text, /, /, (head, tail) => isClause(head) && !goesOn.test(tail)) ??
-    cut(text, /, /, (_, tail) => !goesOn.test(tail))
+    cut(text, /, /, (_, tail) => !goesOn.test(tail)) ??
+    cut(text, /(?<! (?:and|or|but|that|what|which)) (?=(?:I|we|they) )/, isClause)
   );
 }
 
@@ -99,7 +101,11 @@ function obligation(outcome: string, keyword: Keyword): string | undefined {
   if (!isEnglish(outcome)) return undefined;
   const modal = MODAL.exec(masked(outcome));
   const subject = outcome.slice(0, modal?.index);
-  if (modal && !isClause(subject) && !/\b(?:no|nobody|not|never|who|that)\b/i.test(subject)) {
+  if (
+    modal &&
+    (/^(?:I|we|they|you) $/i.test(subject) || !isClause(subject)) &&
+    !/\b(?:no|nobody|not|never|who|that)\b/i.test(subject)
+  ) {
     const rest = outcome.slice(modal.index + modal[0].length);
     return `${subject || 'the system '}${keyword}${modal[1] ? ' NOT' : ''}${rest}`.replace(
       `${keyword} not `,
