@@ -126,7 +126,7 @@ function designOf(spec: Spec, notes: Footnotes): string {
       under('### Error Handling', list(notes, design.errors)),
     ),
     under('## Risks / Trade-offs', list(notes, adr.negative)),
-    dissentSection(adr.dissent),
+    dissentSection(notes, adr.dissent),
     under('## Open Questions', bullets(spec.openQuestions)),
   );
 }
