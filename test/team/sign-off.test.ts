@@ -144,3 +144,17 @@ test('the handoff waits for the check of approvers, and for the owner if it refu
   await talk.say('ana', 'approvers none', 'spec_done');
   expect(talk.file('PRD.md')).not.toContain('Sign-off');
 });
+
+test('a disagreement raised during the sign-off stops it until the owner decides', async () => {
+  const talk = await startSpec(`--auto ${IDEA}`);
+  await announced(talk, () => talk.send('ana', 'approvers <@UBEN> <@UCHLOE>'));
+  await talk.answer(MINIMAL);
+  const request = talk.last;
+  await talk.send('ben', 'approve');
+  await talk.say('dev', 'disagree: p95 < 500ms for the first byte', 'conflict');
+  const stale = await talk.whispered('chloe', () => talk.person('chloe').click(request, 'Approve'));
+  expect(textOf(stale)).toContain('changed nothing');
+  await talk.click('ana', talk.buttons[0] ?? '', 'sign_off');
+  expect(talk.text).not.toContain('✓');
+  expect(talk.posts().filter((post) => textOf(post).includes('lapsed'))).toHaveLength(1);
+});

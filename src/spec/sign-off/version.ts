@@ -11,7 +11,7 @@ export function versionOf(data: SpecData): string {
     contributors: [],
     sources: [],
     approvals: [],
-    amendments: [], amendments: [],
+    amendments: [],
   });
   return createHash('sha256').update(JSON.stringify(documents)).digest('hex');
 }
