@@ -1,5 +1,6 @@
 import type { Settings } from '../schemas/settings.js';
 import type { Repositories } from '../src/repo/repositories.js';
+import { amendProcessor } from './amend.js';
 import { cleanUpProcessor, handoffProcessor, saveDocumentsProcessor } from './handoff.js';
 import { withNextStep } from './plan.js';
 import type { Processors } from './processor.js';
@@ -14,11 +15,12 @@ interface Dependencies {
 export function repoProcessors({
   settings: { docsDir },
   repositories,
-}: Dependencies): Pick<Processors, 'scan' | 'save_documents' | 'handoff' | 'clean_up'> {
+}: Dependencies): Pick<Processors, 'scan' | 'save_documents' | 'handoff' | 'amend' | 'clean_up'> {
   return {
     scan: scanProcessor(repositories),
     save_documents: saveDocumentsProcessor(repositories, docsDir),
     handoff: withNextStep(repositories, handoffProcessor(repositories, docsDir)),
+    amend: amendProcessor(repositories, docsDir),
     clean_up: cleanUpProcessor(repositories, docsDir),
   };
 }

@@ -1,13 +1,17 @@
 import { z } from 'zod';
 import { amendmentSchema } from './amendment.js';
+import { confirmedSchema } from './review.js';
 import { documentsSchema, traceabilitySchema } from './spec-documents.js';
 
 const writtenSchema = z.object({ documents: documentsSchema, traceability: traceabilitySchema });
 
-/** A version of the spec. The transcript only grows, so a count of its answers is enough to rebuild it. */
+/** A version of the spec. The transcript only grows, so its length and its marks are enough to rebuild it. */
 const versionSchema = writtenSchema.extend({
   answers: z.int(),
-  confirmed: z.int(),
+  undone: z.array(z.string()),
+  /** Each fact's `retiredBy`. */
+  retired: z.record(z.string(), z.string()),
+  confirmed: confirmedSchema,
   /** Digests of the documents as they were attached, with any hand edits merged in. */
   attached: z.array(z.string()).default([]),
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { amendmentSchema } from './amendment.js';
 import { usageSchema } from './model.js';
 import { planSchema, planSignalSchema } from './plan.js';
 import { documentsSchema, traceabilitySchema } from './spec-documents.js';
@@ -78,6 +79,8 @@ export const stateSchema = z.object({
     last_completion_iteration: count,
   }),
   skill_log: z.array(z.object({ skill: z.string(), timestamp: time })),
+  /** Only once the spec has been amended. */
+  amendments: z.array(amendmentSchema).optional(),
 });
 export type WorkflowState = z.infer<typeof stateSchema>;
 

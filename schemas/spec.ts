@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { amendSchema } from './amend.js';
+import { conflictsSchema } from './conflicts.js';
 import { askingSchema } from './asking.js';
 import { draftingSchema } from './drafting.js';
 import { exportBlockedSchema, exportsSchema } from './export.js';
@@ -25,6 +26,7 @@ export const specDataSchema = z.object({
   /** The page on screen, and whether the bot is waiting for an edit to it. */
   reviewing: z.object({ digest: z.string(), section: z.string(), editing: z.boolean() }).nullable(),
   drafting: draftingSchema.optional(),
+  conflicts: conflictsSchema.optional(),
   importing: importingSchema.optional(),
   asking: askingSchema.optional(),
   exports: exportsSchema.optional(),

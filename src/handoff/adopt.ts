@@ -1,10 +1,13 @@
-import { lstat, readFile, realpath } from 'node:fs/promises';
+import { lstat, readFile, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Handoff } from '../../schemas/handoff.js';
+import { digestOf } from '../amending/digest.js';
+import { amendedFiles, amendSubject } from '../amending/workflow-files.js';
 import { withFileLock } from '../files/lock.js';
 import { writeByRename } from '../files/write.js';
 import { checkPlan } from '../planning/check.js';
+import { readAt } from '../planning/shelf.js';
 import { Refusal } from '../refusal.js';
 import { commitFiles } from '../repo/commit.js';
 import { Git, refuseWith } from '../repo/git.js';
@@ -118,14 +121,34 @@ async function commitPlan(git: Git, { planning, state }: Handoff, layout: RepoLa
   await savePlanSignal(layout.docsDir, signal);
 }
 
+/** A branch that has them already, from a push or an earlier run, is left as it is. */
+async function commitAmendments(git: Git, { state }: Handoff, layout: RepoLayout): Promise<void> {
+  const { amendments = [], traceability, feature } = state;
+  const lacks = (stored: Record<string, unknown>): boolean =>
+    (Array.isArray(stored.amendments) ? stored.amendments.length : 0) < amendments.length;
+  if (!lacks(await readBranchState(git, `refs/heads/${layout.branch}`, layout))) return;
+  await commitOnBranch(git, layout, {
+    async files(tip) {
+      const stored = await readAt(git, layout, tip);
+      return lacks(stored.state) ? amendedFiles(stored, amendments, traceability) : {};
+    },
+    message: amendSubject(feature, amendments.length),
+    at: new Date(),
+    push: false,
+  });
+}
+
 /** Gives the documents that were left alone because they differ. */
 async function placeDocuments(handoff: Handoff, docsDir: string, overwrite: boolean): Promise<string[]> {
   const kept: string[] = [];
+  const superseded = handoff.state.amendments?.flatMap(({ supersedes }) => supersedes) ?? [];
   for (const { path, text } of documentFiles(docsDir, handoff.documents)) {
-    if (text === null) continue;
     const found = await lstat(path).catch(() => undefined);
-    if (found?.isFile() && (await readFile(path, 'utf8')) === text) continue;
-    if (found && !overwrite) kept.push(path);
+    const own = found?.isFile() ? await readFile(path, 'utf8') : undefined;
+    const isOutdated = own !== undefined && superseded.includes(digestOf(own));
+    if (text === null && isOutdated) await rm(path);
+    if (text === null || own === text) continue;
+    if (found && !overwrite && !isOutdated) kept.push(path);
     else await writeByRename(path, text);
   }
   return kept;
@@ -147,7 +170,9 @@ export async function adopt(foreign: Handoff, options: AdoptOptions): Promise<Ad
     const git = new Git(await realpath(top ?? (await listWorktrees(here))[0]?.path ?? commonDir));
     const layout = layoutInRepo(options.docsRoot, git.dir, foreign.state.session_id);
     const handoff = relocate(foreign, layout);
-    if (handoff.planning) checkPlan(handoff.planning.plan, handoff.state.traceability);
+    // An amendment can leave a criterion with no task, or a task with no criterion.
+    if (handoff.planning && !handoff.state.amendments)
+      checkPlan(handoff.planning.plan, handoff.state.traceability);
     const notes: string[] = [];
     await discardUnfinished(git, layout.worktree);
 
@@ -162,6 +187,7 @@ export async function adopt(foreign: Handoff, options: AdoptOptions): Promise<Ad
     await makeDocsDir(layout.docsDir);
     if (!local) await createBranch(git, layout.branch, tip);
     await checkOut(git, layout);
+    await commitAmendments(git, handoff, layout);
     await commitPlan(git, handoff, layout);
     await commitLocalPaths(git, handoff, layout);
     const keptDocuments = await placeDocuments(handoff, layout.docsDir, options.overwriteDocuments ?? false);

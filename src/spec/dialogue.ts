@@ -6,7 +6,11 @@ import { liveFacts } from '../interview/transcript.js';
 import { bullets, md, note, text } from '../slack/markup.js';
 import type { Turn } from '../thread/turn.js';
 import { specAdviser } from './adviser.js';
-import { showAmendment } from './amend/show.js';
+import { DROP, showAmendment } from './amend/show.js';
+import { disputes } from './conflicts/clash.js';
+import { holdForConflicts } from './conflicts/gate.js';
+import { DISAGREE } from './conflicts/messages.js';
+import { rereadObjection } from './conflicts/objecting.js';
 import { ASK_SOMEONE } from './ask/messages.js';
 import { awaitsModel } from './drafting/drafter.js';
 import { failureNotice, findingList, PARK, repairOf, runGate, showWarnings } from './gate.js';
@@ -34,10 +38,12 @@ export function dialogueOf(turn: Turn, data: SpecData): Dialogue {
     pressing: () => nextChallenge(transcript),
     word: (ask) => wordQuestion(data, ask),
     read: (ask, words) => readReply(data, ask, words),
-    reread: (original, words) => reread(turn, data, original, words),
+    reread: (original, words) =>
+      rereadObjection(data, original, words) ?? reread(turn, data, original, words),
     frame: (question) => frameQuestion(data, question),
-    offers: () => (transcript.ended ? [PARK] : []),
-    menu: () => [ASK_SOMEONE],
+    offers: () => (transcript.ended ? [data.amend ? DROP : PARK] : []),
+    menu: () => [ASK_SOMEONE, DISAGREE],
+    disputes,
     finish: (lead) =>
       awaitsModel(turn, data, lead)
         ? undefined
@@ -56,13 +62,16 @@ function recapOf({ transcript }: SpecData): Part[] {
 
 function passGate(dialogue: Dialogue, data: SpecData, lead: Part[]): string | undefined {
   const { turn } = dialogue;
-  const { failures, warnings } = runGate(data);
+  const result = runGate(data);
+  const held = holdForConflicts(turn, data, result, lead);
+  if (held) return held;
+  const { failures, warnings } = result;
   if (failures.length > 0) {
     for (const { message } of failures)
       turn.audit.note('WARNING', `${message} Answer it, or park the draft.`);
     dialogue.reopen(
       failures.map((failure) => repairOf(data, failure)),
-      [...lead, failureNotice(failures)],
+      [...lead, failureNotice(failures, data.amend !== undefined)],
     );
     return undefined;
   }

@@ -1,6 +1,7 @@
 import type { SpecData } from '../../schemas/spec.js';
 import { answerOf, liveAnswers, liveFacts } from '../interview/transcript.js';
 import { questionsLeftOpen } from './ask/parked.js';
+import { agreedFacts, asOpenQuestion, dissentOf, openConflicts } from './conflicts/open.js';
 import { inForce } from './amend/version.js';
 import { removeFrom } from './documents/additions.js';
 import { draftSpec, type Spec } from './documents/index.js';
@@ -22,7 +23,7 @@ export function specOf(stored: SpecData, approvedBy: string | null = null): Spec
     approvals: approvalsOf(data),
   };
   if (!drafting?.draft?.lines.length) return own;
-  const spec = withDraft(own, drafting.draft, liveFacts(transcript));
+  const spec = withDraft(own, drafting.draft, agreedFacts(data));
   const answers = new Set(liveAnswers(transcript).map(({ id }) => id));
   removeFrom(
     spec,
@@ -35,9 +36,10 @@ export function specOf(stored: SpecData, approvedBy: string | null = null): Spec
 export function teamSpecOf(data: SpecData, approvedBy: string | null = null): Spec {
   const { transcript } = data;
   const lastAtMs = transcript.answers.at(-1)?.atMs ?? data.startedAtMs;
-  return draftSpec({
-    facts: liveFacts(transcript),
-    openQuestions: questionsLeftOpen(data),
+  const conflicts = openConflicts(data);
+  const spec = draftSpec({
+    facts: agreedFacts(data, conflicts),
+    openQuestions: [...conflicts.map(asOpenQuestion), ...questionsLeftOpen(data)],
     authorOf: (fact) => answerOf(transcript, fact)?.by.name ?? '',
     sources: sourcesIn(data),
     ids: data.amend?.ids,
@@ -45,4 +47,6 @@ export function teamSpecOf(data: SpecData, approvedBy: string | null = null): Sp
     date: new Date(lastAtMs).toISOString().slice(0, 10),
     approvedBy,
   });
+  spec.adr.dissent = dissentOf(data);
+  return spec;
 }

@@ -5,7 +5,9 @@ import { isAddition, withoutAddition } from '../interview/replies.js';
 import { reworded } from '../interview/rewording.js';
 import { liveFacts } from '../interview/transcript.js';
 import { excerpt } from '../slack/markup.js';
+import { numberedIn } from './amend/version.js';
 import { specOf } from './draft.js';
+import { keywordsOf } from './reading/english.js';
 import { readAnswer } from './reading/index.js';
 import { TOPICS } from './topics.js';
 
@@ -38,7 +40,11 @@ export interface Change {
   retire: string[];
 }
 
+/** Stands for a section where an edit may reach any of them. */
+export const WHOLE_SPEC = 'spec';
+
 export function topicsOf(section: string): string[] {
+  if (section === WHOLE_SPEC) return [...new Set(Object.values(SECTION_TOPICS).flat())];
   return SECTION_TOPICS[section] ?? [];
 }
 
@@ -92,6 +98,14 @@ export function readLine(
   return facts.map((fact) => (fact === heir ? { ...fact, replaces: old?.id } : fact));
 }
 
+/** Developers know the ids by now, so a line that has nothing in common with the old one doesn't inherit its id. */
+function unlessNew({ facts }: Group, draft: Reading['facts'][number]): Reading['facts'][number] {
+  const old = keywordsOf(facts.find(({ id }) => id === draft.replaces)?.text ?? '');
+  return [...keywordsOf(draft.text)].some((word) => old.has(word))
+    ? draft
+    : { ...draft, replaces: undefined };
+}
+
 export function changeFromForm(data: SpecData, section: string, values: Record<string, string>): Change {
   const changes = groupsOf(data, section).map((group) => {
     const lines = (values[group.id] ?? '')
@@ -101,7 +115,12 @@ export function changeFromForm(data: SpecData, section: string, values: Record<s
     const drafts = lines.flatMap(
       (line) => group.facts.find(({ text }) => text === line) ?? readLine(data, group, line),
     );
-    return { topic: group.topic, ...reworded(group.facts, drafts) };
+    const { facts, retire } = reworded(group.facts, drafts);
+    return {
+      topic: group.topic,
+      facts: data.amend ? facts.map((fact) => unlessNew(group, fact)) : facts,
+      retire,
+    };
   });
   return {
     topic: changes.find(({ facts, retire }) => facts.length + retire.length > 0)?.topic ?? '',
@@ -120,15 +139,15 @@ export function changeFromInstruction(
 ): Change | string | undefined {
   const groups = groupsOf(data, section);
   const lines = groups.flatMap((group) => group.facts.map((fact) => ({ group, fact })));
-  const criteria = specOf(data).stories.flatMap((story) => [story, ...story.criteria]);
+  const numbered = numberedIn(specOf(data));
   const find = (reference: string): typeof lines => {
-    const factId = criteria.find(({ id }) => id === reference.toUpperCase())?.factId;
+    const factId = numbered.find(({ id }) => id === reference.toUpperCase())?.factId;
     if (factId) return lines.filter(({ fact }) => fact.id === factId);
     if (/^\d{1,3}$/.test(reference)) return lines.filter((_, index) => index + 1 === Number(reference));
     return lines.filter(({ fact }) => fact.text.toLowerCase().includes(reference.toLowerCase()));
   };
   const missing = (reference: string): string =>
-    `I found no single line with “${excerpt(reference, 60)}” in this section.`;
+    `I found no single line with “${excerpt(reference, 60)}” in ${section === WHOLE_SPEC ? 'the spec' : 'this section'}.`;
 
   const removal = /^(?:remove|delete|drop) (?:line )?(.{1,300}?)\.?$/i.exec(typed)?.[1];
   if (removal) {
@@ -138,7 +157,7 @@ export function changeFromInstruction(
       : missing(removal);
   }
 
-  const [, reference, wording] = /^(\d{1,3}|(?:AC|US)-\d{3}) ?: (.+)$/is.exec(typed) ?? [];
+  const [, reference, wording] = /^(\d{1,3}|(?:AC|US|NG)-\d{3}) ?: (.+)$/is.exec(typed) ?? [];
   if (reference && wording) {
     const [line] = find(reference);
     return line
@@ -168,12 +187,14 @@ export function changeFromInstruction(
 
   const [, target, addition] = /^add(?: (?:to |an? )?([\w -]{1,30}):|:)? (.+)$/is.exec(typed) ?? [];
   if (!addition) return undefined;
-  const story = criteria.find(({ id }) => id === target?.toUpperCase())?.factId;
-  const wanted = target?.toLowerCase().replace(/s$|on$/, '');
+  const story = numbered.find(
+    ({ id }) => id === /\bUS-\d{3}$/.exec(target?.toUpperCase() ?? '')?.[0],
+  )?.factId;
+  const wanted = target?.toLowerCase().replace(/s$|on$|y$/, '');
   const group = groups.find((each) =>
     story ? each.story?.id === story : wanted && each.label.toLowerCase().startsWith(wanted),
   );
-  const into = group ?? groups[0];
+  const into = group ?? (section === WHOLE_SPEC ? undefined : groups[0]);
   return (
     into && {
       topic: into.topic,

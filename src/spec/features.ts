@@ -1,4 +1,5 @@
 import { amendFeature, amendRepliesFeature } from './amend/feature.js';
+import { conflictFeature } from './conflicts/feature.js';
 import { askFeature } from './ask/feature.js';
 import { modelFeature } from './drafting/feature.js';
 import { exportFeature } from './export/feature.js';
@@ -14,6 +15,7 @@ export const FEATURES: Feature[] = [
   amendFeature,
   importFeature,
   askFeature,
+  conflictFeature,
   signOffFeature,
   modelFeature,
   sourcesFeature,

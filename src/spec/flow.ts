@@ -14,6 +14,7 @@ import type { Script } from '../thread/script.js';
 import type { Turn } from '../thread/turn.js';
 import { onAction } from './actions.js';
 import { asQuoted } from './ask/answering.js';
+import { withConflicts } from './conflicts/open.js';
 import { asksOf } from './ask/parked.js';
 import { dialogueOf, DRAFT_NOW } from './dialogue.js';
 import { nameOf } from './draft.js';
@@ -95,7 +96,8 @@ function openDialogue(turn: Turn, data: SpecData, lead: Part[] = []): void {
   dialogueOf(turn, data).proceed(lead, { opens });
 }
 
-function stageOf({ phase, transcript, reviewing, importing }: SpecData): string {
+function stageOf({ phase, transcript, reviewing, importing, amend }: SpecData): string {
+  if (amend?.open) return `amendment ${amend.log.length + 1}`;
   if (importing && phase === 'scanning') return 'reading what is there';
   if (phase !== 'drafting') {
     return {
@@ -234,7 +236,7 @@ const script: Script<SpecData> = {
         done: 'done',
       } as const
     )[data.phase],
-    stage: stageOf(data),
+    stage: withConflicts(stageOf(data), data),
     ...signOffSummary(data),
   }),
 };

@@ -49,16 +49,16 @@ export function repairOf(data: SpecData, { code, id }: Finding): Ask {
   }
 }
 
-export function failureNotice(failures: Finding[]): Part {
+export function failureNotice(failures: Finding[], isAmendment: boolean): Part {
   const lacks = failures.map(({ code }) =>
     code === 'no_metric' ? 'a success metric with a numeric target' : 'a non-goal',
   );
   return text(
-    md`I can't hand this off yet: the spec needs ${lacks.join(', and ')}. If you can't say yet, *Park* it and keep the draft.`,
+    md`I can't hand this off yet: the spec needs ${lacks.join(', and ')}. ${isAmendment ? 'Answer below, or drop the amendment.' : md`If you can't say yet, *Park* it and keep the draft.`}`,
   );
 }
 
-export function findingList(findings: Finding[]): Part {
+export function findingList(findings: Pick<Finding, 'message'>[]): Part {
   const more = findings.length - MAX_LISTED;
   return text(
     bullets([
@@ -68,12 +68,21 @@ export function findingList(findings: Finding[]): Part {
   );
 }
 
-export function showWarnings(turn: Turn, warnings: Finding[], lead: Part[]): string {
+export function showWarnings(
+  turn: Turn,
+  warnings: Pick<Finding, 'message'>[],
+  lead: Part[],
+  canProceed = true,
+): string {
   return turn.ask('gate_warning', [
     ...lead,
     text(`The last check has ${counted(warnings.length, 'warning')}:`),
     findingList(warnings),
-    text('Address them now, or proceed as it is?'),
-    buttons([ADDRESS, PROCEED], [PARK, CANCEL]),
+    text(
+      canProceed
+        ? 'Address them now, or proceed as it is?'
+        : "I can't hand this off before that is decided: the spec needs a success metric and a non-goal.",
+    ),
+    buttons(canProceed ? [ADDRESS, PROCEED] : [ADDRESS], [PARK, CANCEL]),
   ]);
 }

@@ -5,11 +5,13 @@ import type { Rereading } from '../interview/interview.js';
 import { liveFacts } from '../interview/transcript.js';
 import { hasModel } from '../thread/model.js';
 import type { Turn } from '../thread/turn.js';
+import { changeFromMessage } from './amend/instructions.js';
 import { requestEdit } from './drafting/editor.js';
 import { changeFromInstruction, changeFromWords, groupsOf, readLine, sectionOf } from './edit.js';
+import { rereadPost } from './import/filing.js';
 import { readAnswer, readIdea } from './reading/index.js';
 
-const TYPED_LABEL = /^(?:edit|rename(?: it)?(?: to)?)[:\s]+/i;
+const TYPED_LABEL = /^(?:edit|amend(?= ?:)|rename(?: it)?(?: to)?)[:\s]+/i;
 const NUMBERED = /^(?:(\d{1,3}) ?: (.+)|(?:remove|delete|drop) (?:line )?(\d{1,3})\.?)$/is;
 
 function numbered(text: string): { number?: string; wording?: string } {
@@ -35,7 +37,10 @@ function rereadEdit(turn: Turn, data: SpecData, original: Answer, typed: string)
       retire: [line.id],
     };
   }
-  const change = section && changeFromInstruction(data, section, text);
+  const isAmending = data.amend !== undefined && original.atMs > data.amend.handedOffAtMs;
+  const change = isAmending
+    ? changeFromMessage(data, text)
+    : section && changeFromInstruction(data, section, text);
   if (typeof change === 'object') return { ...change, text };
   if (section && !change && (topic === 'name' || !hasModel(turn) || data.phase !== 'drafting')) {
     const retire = took.map(({ id }) => id);
@@ -49,9 +54,10 @@ function rereadEdit(turn: Turn, data: SpecData, original: Answer, typed: string)
 /** The new words of a message that answered no question, read as the old ones were. */
 export function reread(turn: Turn, data: SpecData, original: Answer, text: string): Rereading | undefined {
   const { transcript } = data;
+  if (original.imported) return { facts: rereadPost(transcript, original, text) };
   if (original.kind === 'edit') return rereadEdit(turn, data, original, text);
   if (original.kind === 'enough') return undefined;
-  if (original === transcript.answers[0]) {
+  if (data.request.prompt && original === transcript.answers[0]) {
     const { argument } = parseCommand(text, [{ name: 'spec', takes: 'idea' }]);
     // A name that someone has chosen since stays.
     const isNamed = liveFacts(transcript, 'name').length > 0;

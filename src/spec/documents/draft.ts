@@ -3,6 +3,7 @@ import { oneLine } from '../../interview/lists.js';
 import { groupOf, isEnglish, keywordsOf, lowerFirst } from '../reading/english.js';
 import { adrOf, NO_DRAWBACK } from './adr.js';
 import { designOf } from './design.js';
+import { lineFinder, numberer } from './ids.js';
 import type { Metric, Spec, SpecInput, Statement } from './model.js';
 import { screensOf } from './screens.js';
 import {
@@ -17,7 +18,7 @@ import {
   sentence,
   stated,
 } from './statements.js';
-import { idOf, storiesOf, storyGoals } from './stories.js';
+import { storiesOf, storyGoals } from './stories.js';
 
 type Draft = Omit<Spec, 'openQuestions'>;
 
@@ -145,7 +146,8 @@ export function draftSpec(input: SpecInput): Spec {
       : null;
   const problem = merged(said(facts, 'purpose.problem').map((fact) => stated(fact)));
   const successes = said(facts, 'purpose.success');
-  const stories = storiesOf(facts, name);
+  const nextId = numberer(input.ids ?? {}, lineFinder(facts));
+  const stories = storiesOf(facts, name, nextId);
   const constraints = [
     ...merged(said(facts, 'constraints.integrations', 'constraints.quality').map(constraintOf)),
     ...noneOf(facts, 'constraints.integrations', 'No particular system has to be used'),
@@ -172,7 +174,7 @@ export function draftSpec(input: SpecInput): Spec {
     users: usersOf(facts),
     scope: [...choiceStatements(facts, 'purpose.kind'), ...choiceStatements(facts, 'scope.size')],
     goals: merged([...successes.map((fact) => stated(fact, fact.detail?.goal)), ...storyGoals(facts)]),
-    nonGoals: nonGoals.map((nonGoal, index) => ({ ...nonGoal, id: idOf('NG', index) })),
+    nonGoals: nonGoals.map((nonGoal) => ({ ...nonGoal, id: nextId('NG', nonGoal.basis) })),
     metrics: successes.map(metricOf),
     stories,
     constraints,

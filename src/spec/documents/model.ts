@@ -1,5 +1,7 @@
+import type { Amendment } from '../../../schemas/amendment.js';
 import type { Fact } from '../../../schemas/fact.js';
 import type { RepoContext } from '../../../schemas/repo.js';
+import type { Approval } from '../../../schemas/sign-off.js';
 
 /** Why a statement may stand in the documents. */
 export type Basis =
@@ -53,6 +55,16 @@ export interface Option extends Statement {
   chosen: boolean;
 }
 
+/** A view that the owner decided against. */
+export interface Dissent {
+  subject: string;
+  kept: { names: string[]; text: string; facts: string[] };
+  overruled: { names: string[]; text: string; facts: string[] };
+  decidedBy: string;
+  /** YYYY-MM-DD. */
+  date: string;
+}
+
 export interface Adr {
   title: string;
   context: Statement[];
@@ -61,6 +73,7 @@ export interface Adr {
   rationale: string;
   positive: Statement[];
   negative: Statement[];
+  dissent?: Dissent[];
 }
 
 export interface DataModel {
@@ -121,6 +134,8 @@ export interface Spec {
   design: Design;
   screens: Screen[];
   contributors: string[];
+  amendments?: Amendment[] | undefined;
+  approvals?: Approval[];
   sources: Source[];
   /** A model's draft is merged in, so the review has a page of assumptions. */
   hasDraft?: boolean;
@@ -131,6 +146,8 @@ export interface SpecInput {
   facts: Fact[];
   openQuestions: { topic: string; text: string }[];
   authorOf(fact: Fact): string;
+  /** The ids that were fixed at a handoff, by the `line` of their facts. */
+  ids?: Record<string, string> | undefined;
   sources?: Source[];
   repo: RepoContext | null;
   /** YYYY-MM-DD. */

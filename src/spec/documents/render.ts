@@ -4,6 +4,7 @@ import { keywordsOf } from '../reading/english.js';
 import { amendmentList } from './amendments.js';
 import { signOffSection } from './approvals.js';
 import { Footnotes } from './footnotes.js';
+import { dissentSection } from './dissent.js';
 import { blocks, bullets, checklist, code, fenced, heading, paragraph, table, under } from './markdown.js';
 import type { Contract, DataModel, Option, Spec, Statement } from './model.js';
 import { drawingOf, flowOf, hierarchyOf } from './screens.js';
@@ -97,6 +98,7 @@ function adr(spec: Spec, notes: Footnotes): string {
       under('### Positive', list(notes, positive)),
       under('### Negative', list(notes, negative)),
     ),
+    dissentSection(notes, spec.adr.dissent),
     nonGoals(notes, spec),
     decision.length === 0
       ? under('## Open Questions', bullets(['How will it be built, and why that way?']))

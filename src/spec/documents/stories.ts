@@ -1,11 +1,8 @@
 import type { Fact } from '../../../schemas/fact.js';
 import { groupOf, isEnglish, matcherOf, withArticle } from '../reading/english.js';
+import type { Numberer } from './ids.js';
 import type { Statement, Story } from './model.js';
 import { assumed, basisOf, listed, merged, phrase, said, sentence, stated } from './statements.js';
-
-export function idOf(prefix: string, index: number): string {
-  return `${prefix}-${String(index + 1).padStart(3, '0')}`;
-}
 
 /** A story that names nobody belongs to the people whom the feature is for. */
 function storyStatement(fact: Fact, people: Fact[]): Statement {
@@ -46,7 +43,7 @@ function ownersOf(facts: Fact[], stories: Fact[]): Map<Fact, string | undefined>
   return owners;
 }
 
-export function storiesOf(facts: Fact[], name: string): Story[] {
+export function storiesOf(facts: Fact[], name: string, nextId: Numberer): Story[] {
   const told = said(facts, 'users.stories');
   const people = said(facts, 'users.who');
   const criteria = new Map<string | undefined, Fact[]>();
@@ -64,13 +61,12 @@ export function storiesOf(facts: Fact[], name: string): Story[] {
       title: name,
     });
   }
-  let count = 0;
-  return stories.map((story, index) => ({
+  return stories.map((story) => ({
     ...story,
-    id: idOf('US', index),
+    id: nextId('US', story.basis),
     criteria: merged(
       (criteria.get(story.factId ?? undefined) ?? []).map((fact) => ({ ...stated(fact), factId: fact.id })),
-    ).map((criterion) => ({ ...criterion, id: idOf('AC', count++) })),
+    ).map((criterion) => ({ ...criterion, id: nextId('AC', criterion.basis) })),
   }));
 }
 

@@ -1,0 +1,13 @@
+import { amendInRepo, amendWithoutRepo } from '../src/amending/amend-session.js';
+import { layoutInRepo } from '../src/handoff/names.js';
+import type { Repositories } from '../src/repo/repositories.js';
+import type { Processor } from './processor.js';
+
+export function amendProcessor(repositories: Repositories, docsRoot: string): Processor<'amend'> {
+  return (input, place) =>
+    input.repo === null
+      ? amendWithoutRepo(input, docsRoot)
+      : repositories.use(input.repo, place, ({ root, config }, git) =>
+          amendInRepo(input, layoutInRepo(docsRoot, root, input.sessionId), git, config.push),
+        );
+}
