@@ -29,8 +29,8 @@ export type Question = z.infer<typeof questionSchema>;
 
 const answerSchema = z.object({
   id: z.string(),
-  /** `keep` leaves things as they stand, `skip` leaves an open question, and `enough` closes a category. */
-  kind: z.enum(['idea', 'answer', 'skip', 'keep', 'enough', 'edit']),
+  /** `keep` leaves things as they stand, `skip` leaves an open question, `enough` closes a category, and a `ruling` decides a conflict. */
+  kind: z.enum(['idea', 'answer', 'skip', 'keep', 'enough', 'edit', 'ruling']),
   question: z.string().nullable(),
   topic: z.string(),
   text: z.string(),

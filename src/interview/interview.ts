@@ -1,4 +1,4 @@
-import type { Reading } from '../../schemas/fact.js';
+import type { FactDraft, Reading } from '../../schemas/fact.js';
 import type { Answer, Ask, Choice, Question } from '../../schemas/interview.js';
 import type { Offer, Part } from '../../schemas/message.js';
 import type { Retries } from '../../schemas/model.js';
@@ -59,6 +59,8 @@ export interface Interview {
   read(question: Ask, text: string): Reading;
   /** Reads the edited message of an answer to no question. Nothing leaves that answer as it is. */
   reread?(original: Answer, text: string): Rereading | undefined;
+  /** Whether two facts can't both hold. One person's answer never replaces another's that it disputes. */
+  disputes?(old: FactDraft, given: FactDraft): boolean;
   /** The topic that its message carries, where that isn't the question's own. */
   messageTopic?(question: Question): string;
   /** What stands above and below a question, or the warning: a summary, a scoreboard, progress. */

@@ -10,7 +10,7 @@ import { acknowledge } from './acknowledge.js';
 import { type Dialogue, MOVE } from './dialogue.js';
 import { lastAnswer, questionFor, type Said, withoutAddressee } from './filing.js';
 import { isAddition, isDontKnow, isPuzzled, spelledOut, withoutAddition } from './replies.js';
-import { answeredQuestions, answersTo, liveFacts, questionById, record } from './transcript.js';
+import { answeredQuestions, answerOf, answersTo, liveFacts, questionById, record } from './transcript.js';
 
 const ASIDES_KEPT = 20;
 const MOVE_TARGETS = 4;
@@ -124,7 +124,13 @@ export function store(
     !isAddition(words) &&
     answersTo(transcript, question).every(({ askedOf }) => askedOf) &&
     reading.facts.some(({ topic }) => topic === question.topic);
-  const retire = replaces ? liveFacts(transcript, question.topic).map(({ id }) => id) : [];
+  const retire = (replaces ? liveFacts(transcript, question.topic) : [])
+    .filter(
+      (old) =>
+        answerOf(transcript, old)?.by.id === by.id ||
+        !reading.facts.some((fact) => interview.disputes?.(old, fact)),
+    )
+    .map(({ id }) => id);
   return record(transcript, entry, reading, retire);
 }
 
@@ -170,7 +176,7 @@ function undo(dialogue: Dialogue, by: Person): void {
 /** Makes the question current again if it has lost its only answer. */
 function reask({ transcript, current }: Dialogue, withdrawn: Answer): void {
   const question = questionById(transcript, withdrawn.question);
-  if (withdrawn.kind === 'enough') transcript.current = null;
+  if (withdrawn.kind === 'enough' || withdrawn.file) transcript.current = null;
   if (!question || answersTo(transcript, question).length > 0) return;
   if (transcript.ended && current?.kind === 'again') transcript.queue.unshift(current);
   if (question.kind !== 'again' && transcript.ended !== 'asked') transcript.ended = null;

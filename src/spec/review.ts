@@ -8,6 +8,7 @@ import { CANCEL } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import { HAND_OVER } from '../thread/ownership.js';
 import type { Turn } from '../thread/turn.js';
+import { DISAGREE } from './conflicts/messages.js';
 import { stillAsked } from './ask/parked.js';
 import { specOf } from './draft.js';
 import { groupsOf, topicsOf } from './edit.js';
@@ -69,7 +70,7 @@ export function showReview(turn: Turn, data: SpecData, lead: Part[]): string | u
     ),
     buttons(
       [CONFIRM, ...(isAssumed ? [] : [EDIT, REVISIT]), CONFIRM_ALL],
-      [UNDO, APPROVERS, HAND_OVER, CANCEL],
+      [UNDO, DISAGREE, APPROVERS, HAND_OVER, CANCEL],
     ),
   ]);
 }

@@ -2,6 +2,7 @@ import type { Part } from '../../schemas/message.js';
 import type { Person } from '../../schemas/person.js';
 import type { SpecData } from '../../schemas/spec.js';
 import { liveAnswers, liveFacts } from '../interview/transcript.js';
+import { quotedFacts } from './conflicts/open.js';
 import { counted, excerpt, join, link, md, note, type Rich } from '../slack/markup.js';
 import type { Spec } from './documents/index.js';
 import { statementsOf } from './documents/statements.js';
@@ -18,7 +19,9 @@ export interface Unused {
 }
 
 /** The answers that no statement rests on, and the messages that were set aside, in the order of their filing. */
-export function unusedIn({ transcript }: SpecData, spec: Spec): Unused[] {
+export function unusedIn(data: SpecData, spec: Spec): Unused[] {
+  const { transcript } = data;
+  const quoted = new Set(quotedFacts(data));
   const cited = new Set(statementsOf(spec).flatMap(({ basis }) => (basis.kind === 'facts' ? basis.ids : [])));
   // A "none" leaves nothing to write, and a line that was reworded lives on in its new words.
   const lines = new Set(
@@ -39,12 +42,15 @@ export function unusedIn({ transcript }: SpecData, spec: Spec): Unused[] {
     // An edit's text is an instruction or a whole form, so what it says is the lines that it wrote.
     const text = isEdit ? facts.map((fact) => fact.text).join('\n') : answer.text;
     const says = text !== '' && (isEdit || answer.kind === 'answer' || answer.kind === 'idea');
-    const isUsed = facts.some(({ id, line }) => lines.has(line ?? id));
-    return { by: answer.by, ts: answer.ts, text, says, isUsed };
+    const isUsed = facts.some(({ id, line }) => lines.has(line ?? id) || quoted.has(id));
+    return { by: answer.by, ts: answer.ts, text, says, isUsed, file: answer.file, isEdit };
   });
   const isSame = (one: Unused, other: Unused): boolean => one.ts === other.ts && one.by.id === other.by.id;
-  return [...judged.filter(({ says }) => says), ...transcript.asides]
-    .filter((each) => !judged.some((other) => other.isUsed && isSame(each, other)))
+  // What is left over from a file is listed although the rest of the file is used.
+  const isUsedElsewhere = (each: Unused & { file?: string }): boolean =>
+    judged.some((other) => other.isUsed && isSame(each, other) && (!each.file || (other.isEdit && !other.file)));
+  return [...judged.filter(({ says, isUsed }) => says && !isUsed), ...transcript.asides]
+    .filter((each) => !isUsedElsewhere(each))
     .filter((each, index, all) => all.findIndex((other) => isSame(each, other)) === index)
     .map(({ by, ts, text }) => ({ by, ts, text }));
 }
