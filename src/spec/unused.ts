@@ -48,7 +48,9 @@ export function unusedIn(data: SpecData, spec: Spec): Unused[] {
   const isSame = (one: Unused, other: Unused): boolean => one.ts === other.ts && one.by.id === other.by.id;
   // What is left over from a file is listed although the rest of the file is used.
   const isUsedElsewhere = (each: Unused & { file?: string }): boolean =>
-    judged.some((other) => other.isUsed && isSame(each, other) && (!each.file || (other.isEdit && !other.file)));
+    judged.some(
+      (other) => other.isUsed && isSame(each, other) && (!each.file || (other.isEdit && !other.file)),
+    );
   return [...judged.filter(({ says, isUsed }) => says && !isUsed), ...transcript.asides]
     .filter((each) => !isUsedElsewhere(each))
     .filter((each, index, all) => all.findIndex((other) => isSame(each, other)) === index)

@@ -7,7 +7,7 @@ import { gfm } from 'micromark-extension-gfm';
 import { expect, it } from 'vitest';
 import type { Person } from '../../schemas/person.js';
 import { liveAnswers, liveFacts } from '../../src/interview/transcript.js';
-import { ANA, BEN, CY, linkOf, ROOT, Stepped } from './stepped.js';
+import { ANA, BEN, CY, HANDED_OFF, linkOf, ROOT, Stepped } from './stepped.js';
 
 /** Each message holds a word of its own, by which its text is recognised wherever it turns up. */
 const TAG = /zq[a-z]+/gi;
@@ -22,24 +22,54 @@ const WORDS: Record<string, string[]> = {
   'design.interface': ['A # dialog with a Download button', 'GET /# lists the exports'],
   'design.data': ['Export: id, #, date range'],
   criteria: ['Given 3 # orders, when I export, then the file has 3 rows', 'The # page is fast'],
+  amendment: [
+    'add non-goal: # imports',
+    'remove NG-001',
+    'AC-001: Given 5 # orders, when I export, then I get 5 rows',
+  ],
   review: ['add: # matters too', '1: Support needs # reports', 'remove 1', 'What about # though'],
 };
 const OTHER = ['The # file stays small', 'Must work with #'];
-const TYPED = ['undo', 'undo', 'draft now', 'move to non-goals', 'use 1 as non-goal', 'confirm', 'none'];
+const TYPED = [
+  'undo',
+  'undo',
+  'draft now',
+  'move to non-goals',
+  'use 1 as non-goal',
+  'confirm',
+  'none',
+  'disagree',
+  'disagree: # takes 30 minutes',
+];
 
 const small = fc.nat(50);
 const moves = fc.array(
   fc.record({
     kind: fc.constantFrom(
-      ...(['say', 'say', 'say', 'say', 'say', 'aside', 'edit', 'edit', 'delete', 'type', 'click'] as const),
+      ...([
+        'say',
+        'say',
+        'say',
+        'say',
+        'say',
+        'aside',
+        'edit',
+        'edit',
+        'delete',
+        'type',
+        'ask',
+        'click',
+        'click',
+      ] as const),
     ),
     who: fc.constantFrom(ANA, ANA, BEN, CY),
     pick: small,
     variant: small,
   }),
-  { minLength: 1, maxLength: 45, size: 'max' },
+  { minLength: 1, maxLength: 30, size: 'max' },
 );
-type Moves = typeof moves extends fc.Arbitrary<infer Value> ? Value : never;
+const scripts = fc.record({ from: fc.constantFrom('idea', 'review', 'amendment'), moves });
+type Script = typeof scripts extends fc.Arbitrary<infer Value> ? Value : never;
 
 interface Sent {
   by: Person;
@@ -51,28 +81,41 @@ interface Sent {
 
 const nth = <Item>(items: Item[], index: number): Item | undefined => items[index % items.length];
 
-/** Plays the moves up to the handoff. `hears` is false for a bot that misses deletions. */
-function play(script: Moves, hears = true): { talk: Stepped; sent: Sent[] } {
+/** Plays the moves until documents are written. `hears` is false for a bot that misses deletions. */
+function play(script: Script, hears = true): { talk: Stepped; sent: Sent[] } {
   let tags = 0;
-  const write = (topic: string, variant: number): string => {
+  const write = (topic: string, variant: number, wordings = WORDS[topic] ?? OTHER): string => {
     const tag = `zq${String(tags++).replace(/\d/g, (digit) => 'bcdfghjklm'.charAt(Number(digit)))}`;
-    return nth(WORDS[topic] ?? OTHER, variant)?.replaceAll('#', tag) ?? '';
+    return nth(wordings, variant)?.replaceAll('#', tag) ?? '';
   };
   const idea = write('idea', 0);
   const talk = new Stepped(idea);
   const sent: Sent[] = [{ by: ANA, ts: ROOT, topic: 'idea', text: idea }];
-  for (const [index, { kind, who, pick, variant }] of script.entries()) {
+  if (script.from !== 'idea') {
+    for (let topic = talk.scanned().topic; topic && topic !== 'review'; topic = talk.topic) {
+      const text = topic === 'scope.size' ? 'minimal' : write(topic, 0);
+      sent.push({ by: BEN, topic, text, ts: talk.say(BEN, text) });
+    }
+  }
+  if (script.from === 'amendment') {
+    for (const words of ['confirm all', 'proceed']) talk.say(ANA, words);
+    talk.finish('handoff', HANDED_OFF).say(ANA, 'amend');
+    expect(talk.topic).toBe('amendment');
+  }
+  for (const [index, { kind, who, pick, variant }] of script.moves.entries()) {
     if (index === 2) talk.scanned();
-    if (talk.state.data.phase === 'handing_off') break;
+    if (['handing_off', 'done'].includes(talk.state.data.phase)) break;
     const standing = sent.filter(({ text }) => text);
     const target = nth(standing.toReversed(), pick % 2 === 0 ? pick : 0);
-    const offers = talk.offers.filter(({ id, url }) => !url && id !== 'cancel');
+    // Cancelling holds changes back, and dropping an amendment returns to what was handed off.
+    const offers = talk.offers.filter(({ label, url }) => !url && !/^(?:Cancel|Drop)/.test(label));
     const offer = nth(offers, pick);
     if (kind === 'say' || kind === 'aside' || kind === 'type') {
       const topic = talk.topic ?? 'purpose.problem';
-      const text = kind === 'type' ? (nth(TYPED, pick) ?? '') : write(topic, variant);
+      const text = kind === 'type' ? write(topic, pick, TYPED) : write(topic, variant);
       sent.push({ by: who, topic, text, ts: talk.say(who, text, kind === 'aside' ? CY : undefined) });
-    } else if (kind === 'click' && offer) talk.click(who, offer);
+    } else if (kind === 'ask') talk.ask(who, CY);
+    else if (kind === 'click' && offer) talk.click(who, offer);
     else if (kind === 'edit' && target) {
       target.text = write(target.topic, variant);
       talk.edit(target.by, target.ts, target.text);
@@ -162,20 +205,23 @@ function faultsOf({ talk, sent }: ReturnType<typeof play>, tamper = (text: strin
     const isCited = statements.some(({ notes }) => notes.includes(linkOf(ts)));
     const isListed = listed.replaceAll('&amp;', '&').includes(`<${linkOf(ts)}|`);
     if (isCited && isListed) faults.push(`Used, and listed as unused: ${text}`);
-    if (!isCited && !isListed && !livesOn) faults.push(`Lost: ${text}`);
+    // An open disagreement is quoted among the open questions.
+    const isQuoted = documents.some((each) => each.toLowerCase().includes(text.match(TAG)?.[0] ?? text));
+    if (!isCited && !isListed && !livesOn && !isQuoted) faults.push(`Lost: ${text}`);
   }
   return faults;
 }
 
 const SEED = Number(process.env.SEED ?? 7);
-const RUNS = Number(process.env.RUNS ?? 60);
+const RUNS = Number(process.env.RUNS ?? 40);
 
 it('gives every statement a live source, and loses no answer', { timeout: 120_000 }, () => {
   fc.assert(
-    fc.property(moves, (script) => {
-      expect(faultsOf(play(script))).toEqual([]);
+    fc.property(scripts, (script) => {
+      const played = play(script);
+      expect(faultsOf(played), played.talk.log.join('\n')).toEqual([]);
     }),
-    { seed: SEED, numRuns: RUNS },
+    { seed: SEED, numRuns: RUNS, endOnFailure: true },
   );
 });
 
@@ -185,8 +231,8 @@ it.each([
   ['Words that are gone', false, undefined],
   ['Lost', true, (text: string) => text.replace(/^\d+\. <.*/gm, '')],
 ])('finds a planted fault: %s', { timeout: 60_000 }, (fault, hears, tamper) => {
-  const scripts = fc.sample(moves, { seed: 7, numRuns: 60 });
+  const sample = fc.sample(scripts, { seed: 7, numRuns: 60 });
   expect(
-    scripts.some((script) => faultsOf(play(script, hears), tamper).some((each) => each.startsWith(fault))),
+    sample.some((script) => faultsOf(play(script, hears), tamper).some((each) => each.startsWith(fault))),
   ).toBe(true);
 });

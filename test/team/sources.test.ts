@@ -5,7 +5,7 @@ import { readBrief } from '../../src/planning/brief.js';
 import { renderDocuments } from '../../src/spec/documents/index.js';
 import { specOf } from '../../src/spec/draft.js';
 import { IDEA, MINIMAL, STANDARD } from '../spec/team.js';
-import { ANA, BEN, CY, linkOf, ROOT, Stepped } from './stepped.js';
+import { ANA, BEN, CY, HANDED_OFF, linkOf, ROOT, Stepped } from './stepped.js';
 
 /** Ben answers whatever is asked, for as long as there are answers. Gives the `ts` of each by its topic. */
 function answer(talk: Stepped, answers: Record<string, string | string[]>): Record<string, string> {
@@ -53,7 +53,7 @@ describe('footnotes', () => {
   it("leave people's own marks and links as they are", () => {
     const { prd } = reviewing({ ...MINIMAL, 'purpose.problem': 'It is slow[^1], see https://example.com/a' })
       .talk.documents;
-    expect(prd).toContain('It is slow\\[^1], see https://example.com/a. [^2]');
+    expect(prd).toContain('It is slow\\[^1], see https://example.com/a [^2]');
   });
 
   it('change nothing for the gate or the planner', () => {
@@ -90,7 +90,7 @@ describe('unused messages', () => {
     const talk = new Stepped(IDEA, true).scanned();
     talk.say(CY, 'Excel export', BEN);
     answer(talk, MINIMAL);
-    talk.finish('handoff', { status: 'done', git: null, docsDir: '/docs', handoffJson: '{}' });
+    talk.finish('handoff', HANDED_OFF);
     expect(talk.shown).toMatch(/is ready[^]*no document uses[^]*Excel export/);
   });
 });

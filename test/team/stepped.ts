@@ -14,6 +14,8 @@ const person = (name: string): Person => ({ id: `U${name}`, name, access: 'membe
 export const [ANA, BEN, CY] = [person('Ana'), person('Ben'), person('Cy')];
 export const ROOT = '1772445600.000100';
 
+export const HANDED_OFF = { status: 'done', git: null, docsDir: '/docs', handoffJson: '{}' };
+
 const REPO: RepoContext = {
   name: 'shop',
   description: null,
@@ -35,6 +37,8 @@ export class Stepped {
   effects: Effect[] = [];
   /** The `ts` of each of the bot's messages, by key. */
   readonly posted = new Map<string, string>();
+  /** What people did, to read when a test fails. */
+  readonly log: string[] = [];
   private seconds = Number.parseInt(ROOT);
   private readonly scene: Scene = {
     id: '0123456789abcdef',
@@ -98,6 +102,13 @@ export class Stepped {
     return ts;
   }
 
+  /** Parks the question with someone who can see the channel. */
+  ask(by: Person, to: Person): void {
+    const words = { text: `ask @${to.name}`, mentions: [to], toColleague: false };
+    this.step({ type: 'reply', by, ts: this.nextTs(), ...words, files: [], atMs: this.atMs });
+    this.finish('check_sight', { canSee: true, atMs: this.atMs });
+  }
+
   edit(by: Person, ts: string, text: string): void {
     this.step({ type: 'edited', by, ts, text, mentions: [], toColleague: false, atMs: this.atMs });
   }
@@ -111,6 +122,8 @@ export class Stepped {
   }
 
   private step(event: Event): void {
+    const what = 'text' in event ? event.text : 'button' in event ? event.button : '';
+    this.log.push(`${this.topic}: ${event.type} ${'ts' in event ? event.ts : ''} ${what}`);
     const { state, effects } = specFlow.step(this.state, event, this.scene);
     this.state = specFlow.schema.parse(state);
     this.deliver(effects);

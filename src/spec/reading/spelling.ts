@@ -17,7 +17,7 @@ for (const word of "don't doesn't can't won't isn't aren't didn't shouldn't woul
 /** Gives names and contractions their usual spelling. Code, quotations, paths and the values of flags keep theirs. */
 export function spelled(text: string): string {
   return oneLine(text).replace(
-    /`[^`]{1,300}`|"[^"]{1,300}"|--[\w-]+[ =]\w+|(?<=^|[ (])[a-z2][a-z3']{0,12}(?=$|[ ,;:)?!]|\.(?: |$))/g,
+    /`[^`]{1,300}`|https?:\/\/|"[^"]{1,300}"|--[\w-]+[ =]\w+|(?<=^|[ (])[a-z2][a-z3']{0,12}(?=$|[ ,;:)?!]|\.(?: |$))/g,
     (word) => SPELLINGS.get(word) ?? word,
   );
 }
