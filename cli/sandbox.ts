@@ -33,6 +33,7 @@ export function runSandbox(settings: Settings): Promise<void> {
 async function assemble(settings: Settings, teardown: Teardown): Promise<void> {
   // Loaded late, so that the commands that need neither Slack nor Redis start quickly.
   const { startSandbox } = await import('../sandbox/page/index.js');
+  const { postSampleDiscussion } = await import('../sandbox/page/sample-discussion.js');
   const { listenRefusal } = await import('../handlers/http.js');
   const { connectRedis } = await import('../src/redis/connect.js');
   const { startEmbeddedRedis } = await import('../src/redis/embedded.js');
@@ -107,6 +108,7 @@ async function assemble(settings: Settings, teardown: Teardown): Promise<void> {
     },
   );
   teardown.add(() => service.stop());
+  await postSampleDiscussion(slack);
 
   const places = repositories.map(
     ({ name, kind, source, channels }) =>

@@ -10,7 +10,7 @@ import { escapeText } from '../src/slack/markup.js';
 import { storeClick } from './click.js';
 import { advance, type Desk } from './desk.js';
 import { explain, removeNote, respond } from './private-answers.js';
-import { people } from './writing.js';
+import { people } from '../src/workspace/writing.js';
 
 interface Submission extends FormValues {
   user: string;

@@ -4,7 +4,9 @@ import { onClick } from './click.js';
 import type { Desk } from './desk.js';
 import { onFormSubmitted } from './form.js';
 import { onHomeOpened } from './home.js';
+import { SPEC_SHORTCUT } from './manifest.js';
 import { onMessage } from './message.js';
+import { onShortcut } from './shortcut.js';
 import { onSlashCommand } from './slash-command.js';
 
 const ANY = /^/;
@@ -16,6 +18,7 @@ export function registerListeners(app: App, desk: Desk): void {
   app.event('message', ({ event }) => onMessage(desk, event));
   app.event('app_mention', ({ event }) => onMessage(desk, event));
   app.event('app_home_opened', async ({ event }) => onHomeOpened(desk, event));
+  app.shortcut(SPEC_SHORTCUT.callback_id, ({ body, ack }) => onShortcut(desk, body, ack));
   app.action(ANY, ({ body, ack }) => onClick(desk, body, ack));
   app.view(FORM_CALLBACK_ID, async ({ body, ack }) => {
     const response = await onFormSubmitted(desk, body);

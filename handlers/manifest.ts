@@ -2,7 +2,7 @@ export const EVENTS_PATH = '/slack/events';
 
 /** The bot token's scopes, each with what needs it. */
 export const BOT_SCOPES = {
-  commands: 'the slash command',
+  commands: 'the slash command and the shortcut',
   'app_mentions:read': 'mentions',
   'chat:write': 'posts, updates and private notes',
   'channels:join': 'joining a public channel in which the command is used',
@@ -18,6 +18,13 @@ export const BOT_SCOPES = {
   'files:read': 'reading attachments, and checking that an upload arrived',
   'files:write': 'attaching the documents',
   'users:read': 'names, and who is a guest',
+};
+
+export const SPEC_SHORTCUT = {
+  type: 'message',
+  callback_id: 'start_spec',
+  name: 'Start a spec from this',
+  description: 'Reads the thread, then asks about the gaps',
 };
 
 const BOT_EVENTS = [
@@ -45,6 +52,7 @@ export function appManifest(address: URL | undefined): object {
         messages_tab_read_only_enabled: false,
       },
       bot_user: { display_name: 'discover', always_online: true },
+      shortcuts: [SPEC_SHORTCUT],
       slash_commands: [
         {
           command: '/discover',

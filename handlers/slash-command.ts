@@ -3,7 +3,7 @@ import { refusal } from '../src/commands/answers.js';
 import { conversationIdFor } from '../src/conversation/ids.js';
 import { advance, type Desk } from './desk.js';
 import { explain, openForm, respond } from './private-answers.js';
-import { readWriting } from './writing.js';
+import { readWriting } from '../src/workspace/writing.js';
 
 export async function onSlashCommand(desk: Desk, payload: unknown, ack: () => Promise<void>): Promise<void> {
   const command = slashCommandSchema.parse(payload);

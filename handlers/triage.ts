@@ -1,5 +1,6 @@
 import type { MessageEvent, SlackMessage } from '../schemas/slack-payload.js';
 import type { Workspace } from '../src/slack/client.js';
+import { authorOf, isOwn } from '../src/workspace/authors.js';
 
 /** Why a message gets no answer and leaves no trace. */
 export type Silence =
@@ -17,9 +18,6 @@ export type Triage =
   | { kind: 'written'; user: string }
   | { kind: 'edited'; user: string; message: SlackMessage }
   | { kind: 'deleted'; message: SlackMessage };
-
-const WRITTEN_SUBTYPES = new Set([undefined, 'file_share', 'thread_broadcast']);
-const SLACKBOT = 'USLACKBOT';
 
 const silent = (reason: Silence): Triage => ({ kind: 'silent', reason });
 
@@ -46,13 +44,4 @@ export function triage(event: MessageEvent, workspace: Workspace): Triage {
   const user = authorOf(event, workspace);
   if (user) return { kind: 'written', user };
   return silent(event.bot_id ? 'other_bot' : 'not_written_by_a_person');
-}
-
-function isOwn({ user, bot_id }: SlackMessage, { botUserId, botId }: Workspace): boolean {
-  return user === botUserId || (bot_id !== undefined && bot_id === botId);
-}
-
-function authorOf(message: SlackMessage, workspace: Workspace): string | undefined {
-  const byPerson = !message.bot_id && !isOwn(message, workspace) && message.user !== SLACKBOT;
-  return byPerson && WRITTEN_SUBTYPES.has(message.subtype) ? message.user : undefined;
 }

@@ -7,6 +7,8 @@ export const specRequestSchema = z.object({
   prompt: z.string(),
   /** From a target that was picked: its rationale. The prompt is then its title. */
   problem: z.string().optional(),
+  /** The `ts` of a thread whose discussion is imported. The prompt may then be empty, as it may with a file. */
+  discussion: z.string().optional(),
   config: z.object({
     auto_mode: z.boolean(),
     max_dialogue_turns: z.int().min(1),

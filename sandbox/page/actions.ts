@@ -19,6 +19,7 @@ export const actionSchema = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('edit'), message, text: text.min(1, 'To remove a message, delete it.') }),
   z.object({ type: z.literal('delete'), message }),
+  z.object({ type: z.literal('shortcut'), message, callbackId: id }),
   z.object({
     type: z.literal('press'),
     on: z.union([message, z.object({ view: id })]),

@@ -72,6 +72,8 @@ export async function perform(slack: Slack, user: string, action: Action): Promi
       return report(await person.edit(findMessage(slack, person, action.message), action.text));
     case 'delete':
       return report(await person.delete(findMessage(slack, person, action.message)));
+    case 'shortcut':
+      return report(await person.shortcut(findMessage(slack, person, action.message), action.callbackId));
     case 'press': {
       const { on, blockId, actionId, option } = action;
       const surface = 'view' in on ? findView(person, on.view) : findMessage(slack, person, on);

@@ -69,7 +69,9 @@ export class Commands {
   async run({ subcommand, argument, flags }: Invocation, request: Request, text = argument): Promise<Answer> {
     requireLength(argument);
     const files = [...(request.files ?? []), ...(request.source?.files ?? [])];
-    const call = { argument, flags, files, ...(await this.#lookUp(request)) };
+    const { thread, ts } = request.source ?? {};
+    const discussion = thread === ts ? undefined : thread;
+    const call = { argument, flags, files, discussion, ...(await this.#lookUp(request)) };
     // Before the subcommand runs, so that its refusals tell an outsider nothing about the repositories.
     if (subcommand.launcher) requireStarter(call);
     const result = await subcommand.run(call, { ...this.options, subcommands: SUBCOMMANDS });

@@ -15,6 +15,8 @@ export interface Call {
   flags: Flags;
   /** Those on the message that held the command. */
   files: FileRef[];
+  /** The thread that was already there, if the command was given in one. */
+  discussion?: string | undefined;
   by: Person;
   channel: Channel;
 }

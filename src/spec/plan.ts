@@ -82,6 +82,8 @@ export function untestedStories(data: SpecData): string[] {
 export function nextQuestion(data: SpecData): Ask | undefined {
   const coverage = new Coverage(data.transcript);
   const { size, turns } = coverage;
+  // Only a spec that started with no idea, from a thread or a file, can lack one.
+  if (coverage.isOpen('name')) return plain('name');
   const needed = CATEGORIES.map((category) => coverage.nextIn(category)).find(Boolean);
   if (needed) return plain(needed);
   if (coverage.isOpen('design.decision')) return plain('design.decision');

@@ -2,12 +2,15 @@ import type { PageMessage } from '../wire.js';
 import { renderBlock } from './blocks.js';
 import { askFirst } from './dialog.js';
 import { button, type Child, el, Slot } from './dom.js';
+import { menuButton } from './menu.js';
 import { asTyped, mrkdwn, userName } from './mrkdwn.js';
 import { pathOf } from './place.js';
 import type { Session } from './session.js';
 import { fileCard } from './viewer.js';
 
 const TINTS = 5;
+/** The message shortcuts of the app's manifest. */
+const SHORTCUTS = [{ label: 'Start a spec from this', callbackId: 'start_spec' }];
 
 /** One message on screen. Its parts are redrawn apart, so a new reply disturbs neither a button nor an edit. */
 export class MessageView {
@@ -28,6 +31,10 @@ export class MessageView {
     const time = new Date(Number(message.ts) * 1000).toLocaleTimeString([], { timeStyle: 'short' });
     const permalink = pathOf({ channel: message.channel, thread: this.thread, highlight: message.ts });
     const remove = button({ class: 'text-button' }, () => this.askToDelete(), 'Delete');
+    const shortcuts = menuButton('Message shortcuts', '⋮', 'shortcuts', () =>
+      SHORTCUTS.map(({ label, callbackId }) => ({ label, choose: () => this.runShortcut(callbackId) })),
+    );
+    shortcuts.className = 'text-button';
     const heading = el(
       'header',
       {},
@@ -36,7 +43,8 @@ export class MessageView {
       message.ephemeral
         ? el('span', { class: 'private' }, 'Only visible to you')
         : el('a', { class: 'time', href: permalink, tabindex: '-1' }, time),
-      message.user === me && el('span', { class: 'own-tools' }, this.edit, remove),
+      !isBot &&
+        el('span', { class: 'own-tools' }, ...(message.user === me ? [this.edit, remove] : []), shortcuts),
     );
     const avatar = el(
       'div',
@@ -118,6 +126,11 @@ export class MessageView {
     );
     this.body.node.hidden = true;
     box.focus();
+  }
+
+  private runShortcut(callbackId: string): void {
+    this.session.go({ channel: this.message.channel, thread: this.thread });
+    void this.session.act({ type: 'shortcut', message: this.address, callbackId });
   }
 
   private askToDelete(): void {

@@ -22,10 +22,10 @@ export const spec: Subcommand = {
     },
     read: ({ idea = '' }) => ({ argument: idea.trim() }),
   },
-  async run({ argument, flags, channel }, { repos, interview }) {
-    if (!argument) return { kind: 'form' };
+  async run({ argument, flags, channel, files, discussion }, { repos, interview }) {
+    if (!argument && !discussion && files.length === 0) return { kind: 'form' };
     const input = readSpecInput(argument);
-    const request = toSpecRequest(input, flags.auto, interview);
+    const request = { ...toSpecRequest(input, flags.auto, interview), discussion };
     const repo = await repos.resolve(channel, flags.repo ?? (input.project_root || undefined));
     return { kind: 'start', flow: 'spec', request, repo };
   },

@@ -81,7 +81,7 @@ export function readOptions(answer: string): FactDraft[] {
   const sentences = splitStatements(answer).map((text) => ({ before: '. ', text }));
   return regroup(sentences, (piece) => !OBJECTS.test(piece.text))
     .flatMap((sentence) =>
-      piecesOf(sentence, /,? (?:and )?(?=(?:we )?also (?:thought|considered|looked))|, or /gi),
+      piecesOf(sentence, /(?<!\b(?:we|i)),? (?:and )?(?=(?:we )?also (?:thought|considered|looked))|, or /gi),
     )
     .flatMap(({ text }) => {
       const said = text.replace(CONSIDERED, '');

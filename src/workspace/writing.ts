@@ -1,12 +1,18 @@
-import type { ReplyEvent } from '../schemas/event.js';
-import type { Person } from '../schemas/person.js';
-import { decodeText, leadingMention, mentionedIds } from '../src/workspace/incoming-text.js';
-import type { Desk } from './desk.js';
+import type { ReplyEvent } from '../../schemas/event.js';
+import type { Person } from '../../schemas/person.js';
+import type { Workspace } from '../slack/client.js';
+import type { Directory } from './directory.js';
+import { decodeText, leadingMention, mentionedIds } from './incoming-text.js';
+
+interface Surroundings {
+  directory: Directory;
+  workspace: Workspace;
+}
 
 /** One message must not use up the workspace's look-ups. Further people keep their id as their name. */
 const MAX_LOOK_UPS = 25;
 
-export function people({ directory }: Desk, ids: string[]): Promise<Person[]> {
+export function people({ directory }: Surroundings, ids: string[]): Promise<Person[]> {
   return Promise.all(
     ids.map(async (id, index): Promise<Person> =>
       index < MAX_LOOK_UPS ? directory.person(id) : { id, name: id, access: 'guest', admin: false },
@@ -16,12 +22,12 @@ export function people({ directory }: Desk, ids: string[]): Promise<Person[]> {
 
 /** Slack's text as the person typed it, and whom it mentions. */
 export async function readWriting(
-  desk: Desk,
+  surroundings: Surroundings,
   raw: string,
 ): Promise<Pick<ReplyEvent, 'text' | 'mentions' | 'toColleague'>> {
-  const { botUserId } = desk.workspace;
+  const { botUserId } = surroundings.workspace;
   const mentions = await people(
-    desk,
+    surroundings,
     mentionedIds(raw).filter((id) => id !== botUserId),
   );
   const first = leadingMention(raw);

@@ -1,0 +1,51 @@
+import type { Line } from './discussion.js';
+
+/** Model-written and model-labelled. The rules were tuned on it too. */
+export const SECOND_DISCUSSION: Line[] = [
+  [
+    'dev',
+    'ok third time this month: someone got paged at 3am for a shift they had swapped away. swaps live in DMs and the pager never hears about them',
+    'purpose.problem',
+  ],
+  ['emi', 'that was me :skull:'],
+  ['ben', 'I update the rota by hand whenever I happen to see one, and I miss about half', 'purpose.problem'],
+  ['ana', 'could we build a small swap tool?'],
+  ['chloe', 'who would use it, just backend?'],
+  ['dev', 'all on-call engineers, plus team leads', 'users.who'],
+  ['emi', 'What I want is to offer a shift and have someone take it with one click', 'users.stories'],
+  ['ben', 'Leads need to see all upcoming swaps for their team', 'users.stories'],
+  ['chloe', 'and a leaderboard of who dodges the most weekends haha'],
+  ['ana', 'should engineers be able to cancel an offer?'],
+  ['emi', 'yep', 'users.stories'],
+  ['chloe', 'are we doing partial shifts?'],
+  ['dev', 'nah, whole shifts only for now', 'scope.out'],
+  ['ben', "Payroll stuff is somebody else's problem, we're not touching overtime pay", 'scope.out'],
+  ['ana', 'what number do we want to move?'],
+  ['dev', 'wrong-person pages, 3 a month now, should be 0', 'purpose.success'],
+  ['emi', 'back in 10'],
+  [
+    'ben',
+    'whatever we do has to sync with PagerDuty, that stays the source of truth',
+    'constraints.integrations',
+  ],
+  [
+    'chloe',
+    'Nobody should end up with more than 7 nights in a row, HR is strict on that',
+    'constraints.quality',
+  ],
+  ['ana', 'might be worth a calendar feed too, not sure'],
+  ['dev', 'Offers should expire after 48 hours', 'constraints.quality'],
+  ['ben', 'hmm, more like 24 hours', 'constraints.quality'],
+  ['emi', 'why not a shared spreadsheet?'],
+  ['ben', 'tried that last year, nobody kept it current', 'design.options'],
+  [
+    'dev',
+    "I think we go with a Slack command that writes PagerDuty overrides, since everyone's in Slack already",
+    'design.decision',
+  ],
+  ['ana', 'works for me'],
+  ['chloe', 'If PagerDuty is down we retry for an hour and then tell both people', 'edge_cases.strategy'],
+  ['emi', 'When a swap is accepted, the override shows in PagerDuty within 60 seconds', 'criteria'],
+  ['ben', 'if two people accept at the same time, the first one wins', 'edge_cases.boundaries'],
+  ['ana', "great, I'll write it up after the retro"],
+];
