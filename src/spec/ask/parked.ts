@@ -3,7 +3,7 @@ import type { Question } from '../../../schemas/interview.js';
 import type { Part } from '../../../schemas/message.js';
 import type { SpecData } from '../../../schemas/spec.js';
 import type { Summary } from '../../../schemas/summary.js';
-import { liveAnswers, questionById, skippedQuestions } from '../../interview/transcript.js';
+import { liveFacts, liveAnswers, questionById, skippedQuestions } from '../../interview/transcript.js';
 import { join, md, note } from '../../slack/markup.js';
 import { TOPICS } from '../topics.js';
 
@@ -53,9 +53,13 @@ export const awaited = (data: SpecData): Parked[] => unanswered(data).filter(({ 
 
 /** For the PRD: the questions that wait for someone, by name, and then those that were skipped. */
 export function questionsLeftOpen(data: SpecData): { topic: string; text: string }[] {
+  const standing = new Set(liveFacts(data.transcript).map(({ id }) => id));
   const asked = awaited(data).map((parked) => {
     const { id, topic, about, text } = questionOf(data, parked);
-    const words = (about.length === 0 && TOPICS[topic]?.open) || text;
+    // A question quotes the facts that it is about, and their authors may have taken those back.
+    const isAccurate = about.every((fact) => standing.has(fact));
+    const general = TOPICS[topic]?.open ?? (isAccurate ? text : `${TOPICS[topic]?.label ?? topic}?`);
+    const words = about.length > 0 && isAccurate ? text : general;
     return { id, topic, text: `${words} (asked of ${parked.to.name})` };
   });
   const skipped = skippedQuestions(data.transcript).flatMap(({ id, topic }) => {
