@@ -65,7 +65,6 @@ async function passADay() {
 }
 
 it('parks a question, reminds once across a restart, and takes the answer after the handoff', async () => {
-  const { slack } = world;
   const ida = colleague('Ida');
   const talk = await Talk.start(world, IDEA);
   await talk.answer(before('constraints.quality'));

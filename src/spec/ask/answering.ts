@@ -70,10 +70,10 @@ function handBack(turn: Turn, data: SpecData, parked: Parked): void {
 export function fileArrivals(dialogue: Dialogue, data: SpecData): void {
   const { turn } = dialogue;
   const asking = askingOf(data);
-  for (const response of [...asking.arriving]) {
+  for (const response of asking.arriving) {
     if (response.key) response.ts = turn.scene.postedTs(response.key);
     if (!response.ts || data.phase === 'handing_off') return;
-    asking.arriving.shift();
+    asking.arriving = asking.arriving.filter((other) => other !== response);
     if (response.directTs) asking.relayed.push(response);
     file(dialogue, data, response);
   }

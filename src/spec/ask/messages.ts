@@ -50,7 +50,7 @@ export function requestParts(turn: Turn, data: SpecData, parked: Parked): Part[]
     text(
       directs.length > 0
         ? md`My one reminder: ${by.name}'s question about ${spec} is still open.`
-        : md`${by.name} has a question for you about ${spec}.${remark && ` “${excerpt(remark, REMARK_CHARS)}”`}`,
+        : md`${by.name} has a question for you about ${spec}.${remark && `\n${by.name} wrote: “${excerpt(remark, REMARK_CHARS)}”`}`,
     ),
     text(worded(questionOf(data, parked))),
   ];

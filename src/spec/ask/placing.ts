@@ -18,8 +18,11 @@ import { askingOf, awaited, labelOf, questionOf, unanswered } from './parked.js'
 
 export const PLACE = 'place';
 const MARKED = /^answer\s*:\s*(.+)$/is;
-/** What the review and the interview take as an instruction. */
-const INSTRUCTION = /^(?:(?:remove|delete|drop|change|replace|add|move|(?:that'?s )?enough)\b|\d+ ?: )/i;
+/** Typed actions that other parts of the flow read from a reply. */
+const COMMAND =
+  /^(?:disagree\b|approvers\b|use \d|export \w+$|move (?:it |that )?to \w+(?:[ -]\w+)?\.?$|(?:that'?s )?enough\b)/i;
+/** What the review takes as an edit. */
+const INSTRUCTION = /^(?:(?:remove|delete|drop|change|replace|add)\b|\d+ ?: )/i;
 const VERDICT =
   /^(?:(?:this|that|it|all) )?(?:looks|seems|reads|sounds|(?:good|great|nice) (?:work|job)|well done|fine by)\b/i;
 
@@ -41,7 +44,8 @@ export function onThreadReply(dialogue: Dialogue, data: SpecData, reply: ReplyEv
   const [first] = own;
   const isToAsker = reply.toColleague && own.some((parked) => parked.by.id === reply.mentions[0]?.id);
   if (!first || isChatter(words) || (reply.toColleague && !isToAsker)) return false;
-  if (INSTRUCTION.test(words) || (data.reviewing?.editing && !dialogue.current)) return false;
+  const reviewing = data.phase === 'drafting' && !dialogue.current ? data.reviewing : null;
+  if (COMMAND.test(words) || (reviewing && (reviewing.editing || INSTRUCTION.test(words)))) return false;
   const onScreen = data.phase === 'drafting' ? questionFor(transcript, turn.scene, reply) : undefined;
   const said = isToAsker
     ? { ...reply, text: words.slice(`@${reply.mentions[0]?.name}`.length).replace(/^[\s,:]+/, '') }
