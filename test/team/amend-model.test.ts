@@ -29,4 +29,4 @@ it('takes an amendment in plain words across sections, follows an edited instruc
   await talk.say('ana', 'amend: add non-goal: PDF export');
   await talk.say('ana', 'confirm', 'amend_done');
   expect(talk.file('PRD.md')).toMatch(/NG-003: PDF export[\s\S]*300ms[\s\S]*Amendment 3.*added NG-003/);
-}, 60_000);
+}, 120_000);

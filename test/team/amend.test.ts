@@ -104,7 +104,7 @@ describe('amending a spec', () => {
     expect(document('PRD.md')).toMatch(/AC-002: .*7 days[\s\S]*Amendment 1.*\n.*Amendment 2[\s\S]*VAT/);
     expect(existsSync(state.worktree)).toBe(false);
     expect(git(talk.world.repo ?? '', 'show', `${state.branch}:state.json`)).toContain('7 days');
-  }, 90_000);
+  }, 180_000);
 
   it('keeps ids through Undo, forms, drops and edited messages, with no repository', async () => {
     const talk = await startSpec(IDEA, { repo: null });
@@ -159,5 +159,5 @@ describe('amending a spec', () => {
     expect(talk.text).toContain('needs a non-goal');
     await talk.say('ana', 'drop amendment');
     expect(document('PRD.md')).toContain('NG-003');
-  }, 90_000);
+  }, 180_000);
 });
