@@ -1,18 +1,16 @@
 import { describe, expect, it } from 'vitest';
 import { TEAMS as BENCH_TEAMS } from '../../bench/model/teams.js';
-import type { Event } from '../../schemas/event.js';
 import type { Person } from '../../schemas/person.js';
 import { newTranscript, record } from '../../src/interview/transcript.js';
 import { completeFigures } from '../../src/spec/conflicts/objecting.js';
 import { bothSides, openConflicts } from '../../src/spec/conflicts/open.js';
-import { renderDocuments } from '../../src/spec/documents/index.js';
-import { specOf } from '../../src/spec/draft.js';
 import { specFlow } from '../../src/spec/flow.js';
 import { readAnswer, readIdea } from '../../src/spec/reading/index.js';
 import { TOPICS } from '../../src/spec/topics.js';
 import { offersIn } from '../../src/thread/offers.js';
 import { TEAMS } from '../spec-documents/teams.js';
 import { before, IDEA, MINIMAL, startSpec } from '../spec/team.js';
+import { Stepped } from './stepped.js';
 
 const person = (name: string): Person => ({
   id: `U${name}`,
@@ -39,49 +37,24 @@ function conflictsIn(idea: string, answers: [topic: string, text: string][]) {
   return openConflicts({ transcript }).map(bothSides);
 }
 
-/** The spec flow, stepped directly. Messages are 10 s apart. */
+/** A stepped thread, in which people go by name. */
 class Team {
-  private clock = 1000;
-  private readonly posted = new Map<string, string>();
-  private readonly scene = {
-    id: '0123456789abcdef',
-    postedTs: (key: string) => this.posted.get(key),
-    link: () => undefined,
-  };
-  private state;
+  private readonly flow: Stepped;
 
-  constructor(auto_mode = false) {
-    const request = {
-      prompt: IDEA,
-      config: {
-        auto_mode,
-        max_dialogue_turns: 20,
-        dialogue_warning_at: 18,
-        retries: { same_agent: 1, fresh_agent: 1 },
-      },
-    };
-    this.state = this.take(
-      specFlow.begin(
-        { type: 'start', atMs: 0, by: person('Ana'), flow: 'spec', request, repo: null, files: [] },
-        this.scene,
-      ),
-    );
+  constructor(auto = false) {
+    this.flow = new Stepped(IDEA, auto).scanned();
   }
 
   get documents() {
-    return renderDocuments(specOf(this.state.data));
+    return this.flow.documents;
   }
 
   get stage() {
-    return specFlow.summarize(this.state).stage;
+    return specFlow.summarize(this.flow.state).stage;
   }
 
   get audit() {
-    return this.state.thread.audit.map(({ text }) => text).join('\n');
-  }
-
-  prompt(slot = 'main') {
-    return this.state.thread.prompts.find((prompt) => prompt.slot === slot);
+    return this.flow.state.thread.audit.map(({ text }) => text).join('\n');
   }
 
   get conflict() {
@@ -89,50 +62,30 @@ class Team {
     return part?.kind === 'text' ? part.text : undefined;
   }
 
+  prompt(slot = 'main') {
+    return this.flow.state.thread.prompts.find((prompt) => prompt.slot === slot);
+  }
+
   say(name: string, text: string) {
-    const ts = String((this.clock += 10));
-    this.step({
-      type: 'reply',
-      atMs: 0,
-      by: person(name),
-      ts,
-      text,
-      mentions: [],
-      toColleague: false,
-      files: [],
-    });
-    return ts;
+    return this.flow.say(person(name), text);
   }
 
   edit(name: string, ts: string, text: string) {
-    this.step({ type: 'edited', atMs: 0, by: person(name), ts, text, mentions: [], toColleague: false });
+    this.flow.edit(person(name), ts, text);
+  }
+
+  delete(ts: string) {
+    this.flow.delete(ts);
   }
 
   /** Ana answers until `topic` is asked, or the questions end. */
   upTo(topic?: string) {
-    const answers: Record<string, string> = { ...MINIMAL, 'constraints.integrations': 'none' };
-    for (
-      let asked = this.prompt()?.topic ?? '';
-      asked !== topic && answers[asked];
-      asked = this.prompt()?.topic ?? ''
-    )
-      this.say('Ana', answers[asked] ?? '');
-    return this;
-  }
-
-  step(event: Event) {
-    this.state = specFlow.schema.parse(this.take(specFlow.step(this.state, event, this.scene)));
-  }
-
-  private take({
-    state,
-    effects,
-  }: ReturnType<typeof specFlow.begin>): ReturnType<typeof specFlow.begin>['state'] {
-    for (const effect of effects) {
-      if (effect.type !== 'post' && effect.type !== 'whisper') continue;
-      this.posted.set(effect.key, String((this.clock += 0.01)));
+    const answers: Record<string, string> = MINIMAL;
+    for (;;) {
+      const words = this.flow.topic === topic ? undefined : answers[this.flow.topic ?? ''];
+      if (words === undefined) return this;
+      this.say('Ana', words);
     }
-    return state;
   }
 }
 
@@ -244,7 +197,7 @@ describe('a conflict', () => {
     expect(team.conflict).toBeUndefined();
     team.edit('Ana', first, 'keep exports 30 days');
     team.say('Ana', "keep Ben's");
-    team.step({ type: 'deleted', atMs: 0, ts: second });
+    team.delete(second);
     expect(team.documents.prd).toContain('Keep exports 30 days.');
     expect(team.documents.adr).not.toContain('14 days');
   });
