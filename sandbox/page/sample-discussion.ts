@@ -3,7 +3,7 @@ import type { Slack } from '../index.js';
 const DISCUSSION: [user: string, text: string][] = [
   [
     'UCHLOE',
-    'Can we add back-in-stock alerts? Shoppers keep emailing support to ask when a product returns.\n(To turn this thread into a spec, open this message’s ⋮ menu.)',
+    'Can we add restock alerts? Shoppers keep emailing support to ask when a product returns.\n(To turn this thread into a spec, open this message’s ⋮ menu.)',
   ],
   ['UBEN', 'Who is it for, exactly?'],
   ['UCHLOE', 'signed-in shoppers'],

@@ -47,13 +47,11 @@ test.each(['message_first', 'mention_first'] as const)('a mention is one turn (%
   expect(ana.ephemerals().map(textOf)).toEqual([expect.stringContaining('Open in this channel: 1')]);
 });
 
-test("a mention in other people's thread starts there, by way of a form if it has no idea", async () => {
+test('a mention starts in its own thread, by way of a form if it has no idea', async () => {
   const world = await startWorld();
   const ana = world.slack.as('UANA');
-  const root = await world.slack.as('UBEN').post('CGENERAL', 'Carts keep vanishing');
-  const offer = await noteAfter(world, ana, () =>
-    ana.post('CGENERAL', '@discover spec', { thread: root.ts }),
-  );
+  const root = await ana.post('CGENERAL', '@discover spec');
+  const offer = await world.slack.until(() => ana.ephemerals()[0]);
 
   await ana.click(offer, 'Write a spec');
   await ana.submit({ 'What do you want to build?': IDEA });

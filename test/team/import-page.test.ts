@@ -14,7 +14,7 @@ it.skipIf(skipBrowserTests)(
     const page = await openPage(browser, url);
     await page
       .getByRole('article')
-      .filter({ hasText: 'back-in-stock' })
+      .filter({ hasText: 'restock alerts' })
       .getByLabel('Message shortcuts')
       .click();
     await page.getByRole('menuitem', { name: 'Start a spec from this' }).click();
@@ -24,7 +24,7 @@ it.skipIf(skipBrowserTests)(
     expect(summary).toMatch(
       /Problem.*Success.*Users.*Stories.*Non-goals: SMS.*Approach.*Criteria.*Alternatives/s,
     );
-    expect(summary).toContain('“Back-in-stock alerts”');
+    expect(summary).toContain('“Restock alerts”');
     await thread.getByText('Question 1 ·').waitFor();
   },
 );

@@ -21,7 +21,7 @@ export interface Said {
 }
 
 /** How many messages back a reply can reach for what it answers. */
-export const REACH = 4;
+const REACH = 4;
 const LONGEST_REPLY_WORDS = 30;
 const LONGEST_SENTENCE_CHARS = 1000;
 
