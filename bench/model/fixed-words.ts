@@ -11,5 +11,5 @@ export const FIXED_WORDS = `
   ppa prd problem protocol questions reason reference repository requirement run says scope security
   something sign off utc standard starting state statement stories strategy success takes target technical test testing
   throughput undecided until use user verification version when width will without wording written wrong yet
-  agreed dissent held
+  agreed confirmed dissent held
 `;

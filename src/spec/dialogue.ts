@@ -6,19 +6,19 @@ import { liveFacts } from '../interview/transcript.js';
 import { bullets, md, note, text } from '../slack/markup.js';
 import type { Turn } from '../thread/turn.js';
 import { specAdviser } from './adviser.js';
-import { DROP, showAmendment } from './amend/show.js';
+import { showAmendment } from './amend/show.js';
 import { disputes } from './conflicts/clash.js';
 import { holdForConflicts } from './conflicts/gate.js';
 import { DISAGREE } from './conflicts/messages.js';
 import { rereadObjection } from './conflicts/objecting.js';
 import { ASK_SOMEONE } from './ask/messages.js';
 import { awaitsModel } from './drafting/drafter.js';
-import { failureNotice, findingList, PARK, repairOf, runGate, showWarnings } from './gate.js';
+import { failureNotice, findingList, pauseOf, repairOf, runGate, showWarnings } from './gate.js';
 import { nextChallenge, nextQuestion } from './plan.js';
 import { frameQuestion, readReply, wordQuestion } from './questions.js';
 import { reread } from './rereading.js';
 import { showReview } from './review.js';
-import { signOff } from './sign-off/sign-off.js';
+import { lapseNotes, signOff } from './sign-off/sign-off.js';
 import { skipsReview } from './sign-off/state.js';
 import { TOPICS } from './topics.js';
 
@@ -41,15 +41,20 @@ export function dialogueOf(turn: Turn, data: SpecData): Dialogue {
     reread: (original, words) =>
       rereadObjection(data, original, words) ?? reread(turn, data, original, words),
     frame: (question) => frameQuestion(data, question),
-    offers: () => (transcript.ended ? [data.amend ? DROP : PARK] : []),
+    offers: () => (transcript.ended ? [pauseOf(data)] : []),
     menu: () => [ASK_SOMEONE, DISAGREE],
     disputes,
-    finish: (lead) =>
-      awaitsModel(turn, data, lead)
-        ? undefined
-        : (showAmendment(turn, data, lead) ??
-          (skipsReview(data) ? undefined : showReview(turn, data, lead)) ??
-          passGate(dialogue, data, lead)),
+    finish(given) {
+      const hasReview = !skipsReview(data);
+      // Without a page to confirm, the next request for approval says what lapsed.
+      const lead = hasReview || data.amend ? [...given, ...lapseNotes(turn, data)] : given;
+      if (awaitsModel(turn, data, lead)) return undefined;
+      return (
+        showAmendment(turn, data, lead) ??
+        (hasReview ? showReview(turn, data, lead) : undefined) ??
+        passGate(dialogue, data, lead)
+      );
+    },
   });
   return dialogue;
 }
@@ -75,7 +80,7 @@ function passGate(dialogue: Dialogue, data: SpecData, lead: Part[]): string | un
     );
     return undefined;
   }
-  if (warnings.length > 0 && !data.request.config.auto_mode) return showWarnings(turn, warnings, lead);
+  if (warnings.length > 0 && !data.request.config.auto_mode) return showWarnings(turn, data, warnings, lead);
   if (data.request.config.auto_mode) {
     for (const passedBy of ['the review', ...warnings.map(({ message }) => message)]) {
       turn.audit.assumed('auto mode is on', `Go on past ${passedBy}`);

@@ -7,6 +7,7 @@ import { bullets, counted, md, text } from '../slack/markup.js';
 import { CANCEL } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import type { Turn } from '../thread/turn.js';
+import { DROP } from './amend/show.js';
 import { renderDocuments } from './documents/index.js';
 import { specOf, teamSpecOf } from './draft.js';
 
@@ -15,6 +16,10 @@ const MAX_LISTED = 10;
 export const PARK: Offer = { id: 'park', label: 'Park', who: 'owner', words: ['park it'] };
 const PROCEED: Offer = { id: 'proceed', label: 'Proceed', who: 'owner' };
 const ADDRESS: Offer = { id: 'address', label: 'Address', style: 'primary' };
+
+/** The ways to stop short of the handoff. What was handed off can't be parked or cancelled. */
+export const pauseOf = ({ amend }: SpecData): Offer => (amend ? DROP : PARK);
+export const stopOf = ({ amend }: SpecData): Offer => (amend ? DROP : CANCEL);
 
 /** Only the team's words are judged, so that a model can't clear a finding. */
 export function runGate(data: SpecData): GateResult {
@@ -70,6 +75,7 @@ export function findingList(findings: Pick<Finding, 'message'>[]): Part {
 
 export function showWarnings(
   turn: Turn,
+  data: SpecData,
   warnings: Pick<Finding, 'message'>[],
   lead: Part[],
   canProceed = true,
@@ -83,6 +89,6 @@ export function showWarnings(
         ? 'Address them now, or proceed as it is?'
         : "I can't hand this off before that is decided: the spec needs a success metric and a non-goal.",
     ),
-    buttons(canProceed ? [ADDRESS, PROCEED] : [ADDRESS], [PARK, CANCEL]),
+    buttons(canProceed ? [ADDRESS, PROCEED] : [ADDRESS], data.amend ? [DROP] : [PARK, CANCEL]),
   ]);
 }

@@ -73,7 +73,7 @@ function onPlan(turn: Turn, data: SpecData, { by }: JobInput<'plan'>, output: Jo
   const criteria = new Set(tasks.flatMap((task) => task.acceptance_criteria.map(({ id }) => id)));
   const coverage =
     criteria.size > 0
-      ? `, covering ${criteria.size > 1 ? `all ${criteria.size} criteria` : 'its one criterion'}`
+      ? `, covering ${['its one criterion', 'both criteria'][criteria.size - 1] ?? `all ${criteria.size} criteria`}`
       : '';
   if (data.planAskedBy) turn.audit.confirmed(data.planAskedBy, 'Plan the tasks');
   turn.audit.derived('User Stories', `${counted(tasks.length, 'task')}${coverage}`);

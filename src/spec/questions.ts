@@ -135,6 +135,9 @@ export function frameQuestion(
   const facts = liveFacts(transcript).filter(
     ({ topic, detail }) => SUMMED_UP.includes(topic) && !detail?.none,
   );
-  const sumsUp = number % SUM_UP_EVERY === 0 && facts.length > 0;
+  // An import has just summed up.
+  const isFresh =
+    number === SUM_UP_EVERY && transcript.answers.some(({ imported, file }) => imported ?? file);
+  const sumsUp = number % SUM_UP_EVERY === 0 && facts.length > 0 && !isFresh;
   return { above: sumsUp ? [note(md`So far:\n${bullets(byTopic(TOPICS, facts, 70))}`)] : [], below };
 }

@@ -43,14 +43,24 @@ function stillOpen(questions: string[]): Part[] {
   ];
 }
 
+/** Folds the page on screen, if it has this title, before it is shown again. What led up to it stays. */
+export function foldPage(turn: Turn, title: string): void {
+  const prompt = turn.prompt();
+  const at = prompt?.parts.findIndex((part) => part.kind === 'header' && part.text === title) ?? -1;
+  if (prompt && at >= 0)
+    prompt.parts = [...prompt.parts.slice(0, at), note(md`*${title}* is shown again below.`)];
+}
+
 /** Shows the next page that awaits confirmation, staying in the section on screen. Returns its key, if there is one. */
 export function showReview(turn: Turn, data: SpecData, lead: Part[]): string | undefined {
   const spec = specOf(data);
   const pages = pagesOf(spec);
   const waiting = unconfirmedPages(data, pages);
   const page = waiting.find(({ section }) => section === data.reviewing?.section) ?? waiting[0];
+  const wasConfirmed = data.confirmed.some(({ digest }) => digest === data.reviewing?.digest);
   data.reviewing = page ? { digest: page.digest, section: page.section, editing: false } : null;
   if (!page) return undefined;
+  if (!wasConfirmed) foldPage(turn, page.title);
   const isAssumed = page.section === 'assumptions';
   return turn.ask('review', [
     ...lead,

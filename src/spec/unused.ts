@@ -6,6 +6,7 @@ import { quotedFacts } from './conflicts/open.js';
 import { counted, excerpt, join, link, md, note, type Rich } from '../slack/markup.js';
 import type { Spec } from './documents/index.js';
 import { statementsOf } from './documents/statements.js';
+import { isPlainStatement } from './import/discussion.js';
 import { permalinkOf } from './sources.js';
 
 const MAX_IN_REVIEW = 3;
@@ -18,7 +19,7 @@ export interface Unused {
   text: string;
 }
 
-/** The answers that no statement rests on, and the messages that were set aside, in the order of their filing. */
+/** The answers that no statement rests on, and the messages that were set aside, with questions and jokes last. */
 export function unusedIn(data: SpecData, spec: Spec): Unused[] {
   const { transcript } = data;
   const quoted = new Set(quotedFacts(data));
@@ -54,7 +55,8 @@ export function unusedIn(data: SpecData, spec: Spec): Unused[] {
   return [...judged.filter(({ says, isUsed }) => says && !isUsed), ...transcript.asides]
     .filter((each) => !isUsedElsewhere(each))
     .filter((each, index, all) => all.findIndex((other) => isSame(each, other)) === index)
-    .map(({ by, ts, text }) => ({ by, ts, text }));
+    .map(({ by, ts, text }) => ({ by, ts, text }))
+    .toSorted((one, other) => Number(isPlainStatement(other.text)) - Number(isPlainStatement(one.text)));
 }
 
 export function unusedLines(data: SpecData, unused: Unused[]): Rich[] {

@@ -14,8 +14,7 @@ it('takes an amendment in plain words across sections, follows an edited instruc
     ],
   }));
   await talk.say('ben', 'amend: lose the bit on PDFs, and 500ms is fine');
-  await talk.world.slack.until(() => talk.toString().includes('*Removed*'));
-  expect(talk.toString()).toMatch(/Changed[\s\S]*500ms[\s\S]*Removed[\s\S]*NG-001/);
+  expect(talk.text).toMatch(/Changed[\s\S]*500ms[\s\S]*Removed[\s\S]*NG-001/);
   await talk.say('ana', 'confirm', 'amend_done');
 
   await talk.say('ana', 'amend: change 500ms to 400ms');

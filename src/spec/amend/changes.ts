@@ -1,5 +1,5 @@
 import type { SpecData } from '../../../schemas/spec.js';
-import { liveFacts } from '../../interview/transcript.js';
+import { agreedFacts, bothSides, openConflicts } from '../conflicts/open.js';
 import { additionsOf } from '../documents/additions.js';
 import { listed } from '../documents/statements.js';
 import { specOf } from '../draft.js';
@@ -25,7 +25,10 @@ function linesOf(data: SpecData): Map<string, Line> {
   const spec = specOf(data);
   const lines = new Map<string, Line>();
   for (const { id, text } of numberedIn(spec)) lines.set(id, { label: id, hasId: true, text });
-  for (const { id, line, topic, text } of liveFacts(inForce(data).transcript)) {
+  const standing = inForce(data);
+  for (const conflict of openConflicts(standing))
+    lines.set(conflict.key, { label: 'Not agreed', hasId: false, text: bothSides(conflict) });
+  for (const { id, line, topic, text } of agreedFacts(standing)) {
     if (!NUMBERED_TOPICS.has(topic))
       lines.set(line ?? id, { label: TOPICS[topic]?.label ?? 'Idea', hasId: false, text });
   }

@@ -52,6 +52,8 @@ function amend(dialogue: Dialogue, data: SpecData, said: Said): void {
   const shown = turn.prompt();
   data.amend.open ??= {};
   if (said.text) hearChange(dialogue, data, said);
+  // The model's edit shows the amendment when it comes.
+  if (said.text && turn.isRunning('apply_edit')) return;
   if (turn.prompt() === shown && (!shown || !said.text)) reopen(dialogue, data);
 }
 

@@ -1,3 +1,4 @@
+import type { Amendment } from '../../../schemas/amendment.js';
 import { exportFormatSchema } from '../../../schemas/export.js';
 import type { JobOutput } from '../../../schemas/job.js';
 import type { Offer, OfferPart, Part } from '../../../schemas/message.js';
@@ -58,7 +59,7 @@ export function drop({ turn, transcript }: Dialogue, data: SpecData, by: Person)
   ]);
 }
 
-function taskParts({ tasks }: Done): Part[] {
+function taskParts({ tasks }: Done, { topics }: Amendment): Part[] {
   if (!tasks) return [];
   const { flagged, uncovered } = tasks;
   const lines = flagged.map(
@@ -69,6 +70,9 @@ function taskParts({ tasks }: Done): Part[] {
   return [
     ...(lines.length > 0 ? [text(md`*Tasks to check*, flagged in the plan:\n${bullets(shown)}`)] : []),
     ...(uncovered.length > 0 ? [text(md`No task covers ${listed(uncovered)} yet.`)] : []),
+    ...(topics.length > 0
+      ? [note('Only changes to lines with an id flag a task. Check the plan for the others.')]
+      : []),
   ];
 }
 
@@ -128,7 +132,7 @@ export function onAmended(turn: Turn, data: SpecData, output: JobOutput<'amend'>
   const said = remarks(data, output);
   close(turn, data, 'amend_done', [
     text(md`Amendment ${amendment.number} to *${nameOf(data)}* is written: ${gistOf(amendment)}.`),
-    ...taskParts(output),
+    ...taskParts(output, amendment),
     ...(said.length > 0 ? [text(join(said))] : []),
     ...staleExports(data),
     note(

@@ -7,7 +7,7 @@ import { buttons } from '../../thread/offers.js';
 import { HAND_OVER } from '../../thread/ownership.js';
 import type { Turn } from '../../thread/turn.js';
 import { specOf } from '../draft.js';
-import { unconfirmedPages } from '../review.js';
+import { foldPage, unconfirmedPages } from '../review.js';
 import { type Difference, differencesOf } from './changes.js';
 
 const LINES_PER_BLOCK = 4;
@@ -63,7 +63,8 @@ export function showAmendment(turn: Turn, data: SpecData, lead: Part[]): string 
     return undefined;
   data.amend.open = {};
   data.reviewing = null;
-  const header: Part = { kind: 'header', text: `Amendment ${log.length + 1}` };
+  const header = { kind: 'header', text: `Amendment ${log.length + 1}` } as const;
+  foldPage(turn, header.text);
   return turn.ask(
     'amendment',
     differences.length === 0

@@ -15,6 +15,8 @@ import { bothSides, conflictsOf, labelOf, lapseRulings, lineOf, openConflicts } 
 
 const NOTHING_SAID = 'Nobody else has said anything yet. To change your own answer, edit your message.';
 
+const HANDED_OFF = 'The spec is handed off, so nothing changed. Type `amend`, then send that again.';
+
 const isOpen = ({ phase }: SpecData): boolean => phase === 'drafting' || phase === 'parked';
 
 /** After the questions, the review or the gate is shown again, since what it said has changed. */
@@ -24,6 +26,9 @@ function refresh(dialogue: Dialogue, data: SpecData, lead: Part[] = []): void {
 
 function retire(turn: Turn, outcome: string): void {
   const before = turn.outcome;
+  const prompt = turn.prompt(CONFLICT_SLOT);
+  // The note says who is yet to decide.
+  if (prompt) prompt.parts = prompt.parts.filter(({ kind }) => kind !== 'note');
   turn.outcome = outcome;
   turn.retire(CONFLICT_SLOT);
   turn.outcome = before;
@@ -89,8 +94,10 @@ function rule(dialogue: Dialogue, data: SpecData, { by, argument }: Action): voi
 /** Shows two views on one thing to the owner, who decides. Conflicts themselves are derived, in `open.ts`. */
 export const conflictFeature: Feature = {
   reply(dialogue, data, reply) {
-    if (!isOpen(data) || reply.toColleague) return false;
+    if (reply.toColleague) return false;
     const view = typedView(reply.text);
+    if (view && data.phase === 'done') dialogue.turn.whisper(reply.by, HANDED_OFF);
+    if (!isOpen(data)) return false;
     if (view) {
       raise(dialogue, data, bestTarget(data.transcript, reply.by, view), { ...reply, text: view });
       return true;

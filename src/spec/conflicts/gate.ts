@@ -22,5 +22,5 @@ export function holdForConflicts(
   const isDisputed = (failure: Finding): boolean => disputed.includes(repairOf(data, failure).topic);
   if (conflicts.length === 0 || !failures.every(isDisputed)) return undefined;
   const open = conflicts.map((conflict) => ({ message: `Not agreed: ${bothSides(conflict)}.` }));
-  return showWarnings(turn, [...open, ...warnings], lead, failures.length === 0);
+  return showWarnings(turn, data, [...open, ...warnings], lead, failures.length === 0);
 }

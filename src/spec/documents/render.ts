@@ -70,7 +70,12 @@ function prd(spec: Spec, notes: Footnotes): string {
     signOffSection(spec.approvals),
     under(
       '## Contributors',
-      paragraph(credits + (spec.approvedBy ? ` Approved by ${spec.approvedBy}.` : '')),
+      paragraph(
+        credits +
+          (spec.approvedBy
+            ? ` ${spec.approvals?.length ? 'Confirmed' : 'Approved'} by ${spec.approvedBy}.`
+            : ''),
+      ),
     ),
   );
 }

@@ -2,17 +2,17 @@ import type { Form, Offer } from '../../../schemas/message.js';
 import type { Person } from '../../../schemas/person.js';
 import type { SpecData } from '../../../schemas/spec.js';
 import type { Dialogue } from '../../interview/dialogue.js';
-import { join, listed, md, mention, note, text } from '../../slack/markup.js';
+import { join, listed, md, mention, text } from '../../slack/markup.js';
 import { buttons, offersIn, plainWords } from '../../thread/offers.js';
 import { mayUse, turnAway } from '../../thread/ownership.js';
 import type { Action } from '../../thread/script.js';
 import type { Turn } from '../../thread/turn.js';
 import { labelOf } from '../documents/approvals.js';
 import type { Feature } from '../feature.js';
-import { PARK } from '../gate.js';
+import { pauseOf } from '../gate.js';
 import { approversForm, explainApprovers, nameApprovers, onChecked } from './approvers.js';
 import { APPROVE, APPROVERS, REQUEST_CHANGES } from './offers.js';
-import { findingsOf, isAsking, lapse, refresh, signOff } from './sign-off.js';
+import { findingsOf, isAsking, lapseNotes, refresh, signOff } from './sign-off.js';
 import { isAmong, namesOf, pendingOf, signOffOf } from './state.js';
 import { versionOf } from './version.js';
 
@@ -111,8 +111,8 @@ function settle(dialogue: Dialogue, data: SpecData): void {
     Object.assign(state, { round: null, approvals: [], objectors: [], awaits: null });
   } else if (round && data.phase !== 'handing_off') {
     const wasAsking = isAsking(turn);
-    const lapsed = lapse(turn, state, versionOf(data));
-    if (lapsed) turn.post('notice', [note(`${lapsed} I'll ask again.`)]);
+    const lapsed = lapseNotes(turn, data);
+    if (lapsed.length > 0) turn.post('notice', lapsed);
     if (wasAsking && !state.round) dialogue.proceed();
   }
   const prompt = turn.prompt();
@@ -152,7 +152,7 @@ export const signOffFeature: Feature = {
       // The owner wanted someone's approval, so the spec doesn't leave without it unasked.
       turn.ask('notice', [
         text("I couldn't add those approvers. Name others, or proceed without them?"),
-        buttons([WITHOUT, APPROVERS], [PARK]),
+        buttons([WITHOUT, APPROVERS], [pauseOf(data)]),
       ]);
     }
     return true;

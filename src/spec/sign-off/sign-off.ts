@@ -3,14 +3,13 @@ import type { SignOff } from '../../../schemas/sign-off.js';
 import type { SpecData } from '../../../schemas/spec.js';
 import { join, listed, md, mention, note, text } from '../../slack/markup.js';
 import { AUDIT } from '../../thread/audit.js';
-import { CANCEL } from '../../thread/define-flow.js';
 import { buttons } from '../../thread/offers.js';
 import { HAND_OVER } from '../../thread/ownership.js';
 import type { Turn } from '../../thread/turn.js';
 import { labelOf } from '../documents/approvals.js';
 import { renderDocuments } from '../documents/index.js';
 import { nameOf, specOf } from '../draft.js';
-import { runGate } from '../gate.js';
+import { runGate, stopOf } from '../gate.js';
 import { attachmentsOf, startHandoff } from '../handoff.js';
 import { APPROVE, APPROVERS, REQUEST_CHANGES } from './offers.js';
 import { isAmong, namesOf, pendingOf, signOffOf } from './state.js';
@@ -57,7 +56,7 @@ export function signOff(turn: Turn, data: SpecData, replaceStateFile = false): s
 }
 
 /** Ends the round if the documents are no longer its version. Gives what to say, if anyone had approved. */
-export function lapse(turn: Turn, state: SignOff, version: string): string | undefined {
+function lapse(turn: Turn, state: SignOff, version: string): string | undefined {
   const { round, approvals } = state;
   if (!round || round.version === version) return undefined;
   state.round = null;
@@ -75,6 +74,12 @@ export function lapse(turn: Turn, state: SignOff, version: string): string | und
   const lapsed = `The documents changed, so the approval of version ${labelOf(round.version)} by ${who} has lapsed.`;
   turn.audit.note('WARNING', `${lapsed} Get the new version approved.`);
   return lapsed;
+}
+
+/** Lets approvals lapse while the spec is being changed, and says so if any did. */
+export function lapseNotes(turn: Turn, data: SpecData): Part[] {
+  const lapsed = data.signOff?.round && lapse(turn, data.signOff, versionOf(data));
+  return lapsed ? [note(`${lapsed} I'll ask again.`)] : [];
 }
 
 /** Brings the request on screen up to date. */
@@ -104,6 +109,6 @@ function requestOf(data: SpecData, version: string): OfferPart[] {
       md`Sign-off for *${nameOf(data)}*, version \`${labelOf(version)}\`. The documents are attached above.`,
     ),
     status,
-    buttons([APPROVE, REQUEST_CHANGES], [APPROVERS, HAND_OVER, AUDIT, CANCEL]),
+    buttons([APPROVE, REQUEST_CHANGES], [APPROVERS, HAND_OVER, AUDIT, stopOf(data)]),
   ];
 }
