@@ -2,12 +2,12 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { GOAL_JOBS } from '../schemas/goal-jobs.js';
 import type { Settings } from '../schemas/settings.js';
-import { digestOf } from '../src/discovery/selection.js';
 import { type ProjectFiles, readGoalFile, writeGoalFile } from '../src/goal/project/goal-file.js';
 import { findRoots, type Project } from '../src/goal/project/root.js';
 import { readRubric } from '../src/goal/project/rubric.js';
 import { saveRequest } from '../src/goal/project/saved-request.js';
 import { scanProject } from '../src/goal/project/scan.js';
+import { shortHashOf } from '../src/hash.js';
 import { confine } from '../src/repo/confine.js';
 import { decisionsInFolder, openDecisions } from '../src/repo/decisions.js';
 import type { Place, Repositories } from '../src/repo/repositories.js';
@@ -46,7 +46,7 @@ export function goalProcessors(
     },
     async write_goal(input, context) {
       if (input.project) return inProject(input.project, context, (files) => writeGoalFile(files, input));
-      const root = join(docsDir, 'no-repository', `goal-${digestOf(Buffer.from(context.id)).slice(0, 8)}`);
+      const root = join(docsDir, 'no-repository', `goal-${shortHashOf(context.id, 8)}`);
       await mkdir(root, { recursive: true });
       return writeGoalFile({ decisions: decisionsInFolder(root), root, folder: '' }, input);
     },

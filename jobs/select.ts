@@ -1,7 +1,7 @@
 import type { Target } from '../schemas/ranking.js';
 import { TARGETS_PER_PAGE, type SELECT_JOBS } from '../schemas/select-jobs.js';
-import { digestOf } from '../src/discovery/selection.js';
 import { rankBytes, type Discoveries } from '../src/discovery/store.js';
+import { hashOf } from '../src/hash.js';
 import type { Processors } from './processor.js';
 
 const brief = ({ rank, id, title, confidence }: Target) => ({ rank, id, title, confidence });
@@ -18,7 +18,7 @@ export function selectProcessors(discoveries: Discoveries): Pick<Processors, key
       return {
         ...ranking,
         location,
-        digest: digestOf(bytes),
+        digest: hashOf(bytes),
         candidates: candidates.map(brief),
         hidden: hidden.map(brief),
         page,

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import type { Run } from '../schemas/tournament-jobs.js';
 import { scoredSchema, type Entrant, type Scored } from '../schemas/tournament.js';
 import { keys } from '../src/conversation/keys.js';
+import { shortHashOf } from '../src/hash.js';
 import { Refusal } from '../src/refusal.js';
 import { counted, excerpt, listed } from '../src/slack/markup.js';
 
@@ -112,10 +112,7 @@ export class Checkpoints {
   }
 
   #seal(seed: number, text: string): string {
-    return createHash('sha256')
-      .update(`${this.run.digest}:${seed}:${text}`)
-      .digest('hex')
-      .slice(0, SEAL_LENGTH);
+    return shortHashOf(`${this.run.digest}:${seed}:${text}`, SEAL_LENGTH);
   }
 
   #unseal(seed: number, saved: string): Scored | undefined {

@@ -3,11 +3,11 @@ import type { Redis } from 'ioredis';
 import type { DiscoverySource } from '../schemas/select-jobs.js';
 import { storedFieldSchema, type StoredField } from '../schemas/tournament-jobs.js';
 import { keys } from '../src/conversation/keys.js';
-import { digestOf } from '../src/discovery/selection.js';
 import type { Discoveries } from '../src/discovery/store.js';
 import { storeUpload } from '../src/discovery/uploads.js';
 import { rankDiscovery } from '../src/discovery/rank.js';
 import { decodeText, readTextFile } from '../src/files/read.js';
+import { shortHashOf } from '../src/hash.js';
 import { Refusal } from '../src/refusal.js';
 import { confine } from '../src/repo/confine.js';
 import type { Place, Repositories } from '../src/repo/repositories.js';
@@ -15,7 +15,6 @@ import type { SlackClient } from '../src/slack/client.js';
 import type { Reading } from '../src/tournament/backlog.js';
 import { readField } from '../src/tournament/field.js';
 
-const DIGEST_LENGTH = 16;
 /** Other files, such as `.env`, must not be read out as a list of names. */
 const FIELD_FILE = /\.(?:csv|tsv|json|txt)$/i;
 
@@ -26,8 +25,6 @@ export interface FieldsOptions {
   slack: Pick<SlackClient, 'downloadFile'>;
   dataDir: string;
 }
-
-export const shortDigest = (text: string): string => digestOf(Buffer.from(text)).slice(0, DIGEST_LENGTH);
 
 const keyOf = (conversation: string, handle: string): string =>
   `${keys.record(conversation)}:field:${handle}`;
@@ -67,14 +64,14 @@ export class Fields {
   /** Gives the handle, which is a hash of what is stored. */
   async keep(conversation: string, file: StoredField): Promise<string> {
     const stored = JSON.stringify(file);
-    const handle = shortDigest(stored);
+    const handle = shortHashOf(stored);
     await this.deps.redis.set(keyOf(conversation, handle), stored);
     return handle;
   }
 
   async load(conversation: string, handle: string): Promise<StoredField> {
     const stored = await this.deps.redis.get(keyOf(conversation, handle));
-    if (stored !== null && shortDigest(stored) === handle) return storedFieldSchema.parse(JSON.parse(stored));
+    if (stored !== null && shortHashOf(stored) === handle) return storedFieldSchema.parse(JSON.parse(stored));
     throw new Refusal(
       "My copy of the candidates is corrupt or missing, and Retry can't mend that. Start a new tournament with the file.",
     );

@@ -8,6 +8,7 @@ import {
 } from '../schemas/tournament-jobs.js';
 import type { Field, Scored } from '../schemas/tournament.js';
 import { rankDiscovery } from '../src/discovery/rank.js';
+import { shortHashOf } from '../src/hash.js';
 import { Refusal } from '../src/refusal.js';
 import { finishTournament } from '../src/tournament/run.js';
 import type { Reading } from '../src/tournament/backlog.js';
@@ -17,7 +18,7 @@ import { describeScorer, findings, standingsCsv } from '../src/tournament/report
 import { portFiles } from '../src/tournament/stages.js';
 import type { Processors } from './processor.js';
 import type { FanOut } from './tournament-fan-out.js';
-import { shortDigest, type Fields } from './tournament-fields.js';
+import { type Fields } from './tournament-fields.js';
 
 async function fieldOf(
   fields: Fields,
@@ -114,7 +115,7 @@ export function tournamentProcessors(
     async run_tournament(input, context) {
       const { id, conversation, job } = context;
       const { field, file } = await fieldOf(fields, conversation, input);
-      const run = { id, conversation, digest: shortDigest(JSON.stringify([field.entrants, field.scorer])) };
+      const run = { id, conversation, digest: shortHashOf(JSON.stringify([field.entrants, field.scorer])) };
       context.afterOutcome((succeeded) => fanOut.clear(run, { keepScores: !succeeded }));
       const scored = await fanOut.scoreAll(job, run, field);
       await context.progress(scored.length, scored.length);

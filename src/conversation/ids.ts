@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
+import { shortHashOf } from '../hash.js';
 
 /** The same parts always give the same id, so a request that arrives twice opens one conversation. */
 export function conversationIdFor(...parts: string[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
+  return shortHashOf(JSON.stringify(parts));
 }

@@ -1,17 +1,13 @@
-import { createHash } from 'node:crypto';
 import { isAbsolute } from 'node:path';
 import type { Ranking, StandingSelection, Target } from '../../schemas/ranking.js';
 import type { Decision } from '../../schemas/select-jobs.js';
 import { selectionSchema, type Selection } from '../../schemas/selection.js';
 import { decodeText, parseJson, parseWith } from '../files/read.js';
+import { hashOf } from '../hash.js';
 import { Refusal } from '../refusal.js';
 
 export const SELECTION_FILE = 'selection.json';
 const MAX_IDS_LISTED = 20;
-
-export function digestOf(bytes: Uint8Array): string {
-  return createHash('sha256').update(bytes).digest('hex');
-}
 
 export function parseSelection(text: string, name: string): Selection {
   return parseWith(selectionSchema, parseJson(text, name), name);
@@ -32,7 +28,7 @@ export function selectionText(discoveryPath: string, { targetId, rationale, by, 
 }
 
 export function standingSelection(bytes: Uint8Array): StandingSelection {
-  const digest = digestOf(bytes);
+  const digest = hashOf(bytes);
   try {
     const selection = parseSelection(decodeText(bytes), SELECTION_FILE);
     return {

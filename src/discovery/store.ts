@@ -5,6 +5,7 @@ import type { Location, PendingRun, Ranking, StandingSelection } from '../../sch
 import type { DiscoverySource } from '../../schemas/select-jobs.js';
 import { withFileLock } from '../files/lock.js';
 import { decodeText, readFileBytes } from '../files/read.js';
+import { hashOf } from '../hash.js';
 import { Refusal } from '../refusal.js';
 import { confine } from '../repo/confine.js';
 import { decisionsInFolder, openDecisions, type Decisions } from '../repo/decisions.js';
@@ -13,7 +14,6 @@ import type { SlackClient } from '../slack/client.js';
 import { findDiscovery, newestRuns, RUNS_FOLDER } from './find.js';
 import { rankDiscovery } from './rank.js';
 import {
-  digestOf,
   parseSelection,
   SELECTION_FILE,
   selectionErrors,
@@ -137,8 +137,8 @@ export class Discoveries {
       const bytes = await readFileBytes(absolutePath, location.path);
       const standing = await decisions.read(path);
       const isRepeat = isOurs(standing);
-      if (!isRepeat && digestOf(bytes) !== digest) return { status: 'changed' };
-      if (!isRepeat && standing && digestOf(standing) !== replaces) {
+      if (!isRepeat && hashOf(bytes) !== digest) return { status: 'changed' };
+      if (!isRepeat && standing && hashOf(standing) !== replaces) {
         return { status: 'exists', selection: standingSelection(standing) };
       }
 

@@ -2,14 +2,13 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { writeByRename } from '../files/write.js';
+import { shortHashOf } from '../hash.js';
 import { Refusal } from '../refusal.js';
 import { confine } from '../repo/confine.js';
 import type { Place } from '../repo/repositories.js';
 import { DISCOVERY_FILE, foldSlug, RUNS_FOLDER } from './find.js';
-import { digestOf } from './selection.js';
 
 const MAX_SLUG_LENGTH = 50;
-const DIGEST_LENGTH = 16;
 
 /** From the data folder. A channel reaches nothing outside its own. */
 const folderOf = ({ channel }: Place): string => join(RUNS_FOLDER, `uploads-${encodeURIComponent(channel)}`);
@@ -24,12 +23,7 @@ export async function storeUpload(
   company: string,
   bytes: Buffer,
 ): Promise<string> {
-  const path = join(
-    folderOf(place),
-    slugOf(company),
-    digestOf(bytes).slice(0, DIGEST_LENGTH),
-    DISCOVERY_FILE,
-  );
+  const path = join(folderOf(place), slugOf(company), shortHashOf(bytes), DISCOVERY_FILE);
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   const real = await confine(dataDir, path);
   await mkdir(dirname(real), { recursive: true, mode: 0o700 });

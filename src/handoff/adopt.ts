@@ -2,10 +2,10 @@ import { lstat, readFile, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Handoff } from '../../schemas/handoff.js';
-import { digestOf } from '../amending/digest.js';
 import { amendedFiles, amendSubject } from '../amending/workflow-files.js';
 import { withFileLock } from '../files/lock.js';
 import { writeByRename } from '../files/write.js';
+import { shortHashOf } from '../hash.js';
 import { checkPlan } from '../planning/check.js';
 import { readAt } from '../planning/shelf.js';
 import { Refusal } from '../refusal.js';
@@ -145,7 +145,7 @@ async function placeDocuments(handoff: Handoff, docsDir: string, overwrite: bool
   for (const { path, text } of documentFiles(docsDir, handoff.documents)) {
     const found = await lstat(path).catch(() => undefined);
     const own = found?.isFile() ? await readFile(path, 'utf8') : undefined;
-    const isOutdated = own !== undefined && superseded.includes(digestOf(own));
+    const isOutdated = own !== undefined && superseded.includes(shortHashOf(own));
     if (text === null && isOutdated) await rm(path);
     if (text === null || own === text) continue;
     if (found && !overwrite && !isOutdated) kept.push(path);

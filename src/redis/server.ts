@@ -1,11 +1,11 @@
 import { execFile, spawn } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { open, readFile, realpath } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { makePrivateFolder, writeByRename } from '../files/write.js';
+import { shortHashOf } from '../hash.js';
 import { Refusal } from '../refusal.js';
 
 /** macOS allows 104 bytes and Linux 108, with the closing zero. */
@@ -25,7 +25,7 @@ export async function prepareHome(dataDir: string): Promise<ServerHome> {
   const beside = join(folder, 'redis.sock');
   if (Buffer.byteLength(beside) <= MAX_SOCKET_PATH_BYTES) return { folder, socket: beside };
   // Not TMPDIR: it can be long too, and can differ between two processes that share the data folder.
-  const hash = createHash('sha256').update(folder).digest('hex').slice(0, 24);
+  const hash = shortHashOf(folder, 24);
   const socket = `/tmp/discover-bot-${process.getuid?.()}/${hash}.sock`;
   await makePrivateFolder(dirname(socket));
   return { folder, socket };

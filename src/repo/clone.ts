@@ -1,15 +1,15 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { RepoConfig } from '../../schemas/settings.js';
 import { makePrivateFolder } from '../files/write.js';
+import { shortHashOf } from '../hash.js';
 import { redactCredentials } from './credentials.js';
 import { refuseWith, type Git } from './git.js';
 
 /** A new token keeps the clone, and a new address gets another. Worktrees go beside it. */
 export function clonePath(dataDir: string, repo: RepoConfig): string {
-  const hash = createHash('sha256').update(redactCredentials(repo.source)).digest('hex').slice(0, 12);
+  const hash = shortHashOf(redactCredentials(repo.source), 12);
   return join(dataDir, 'clones', hash, repo.name);
 }
 

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { InputBlock, KnownBlock, ModalView } from '@slack/types';
 import { z } from 'zod';
 import type { FileRef } from '../../schemas/event.js';
 import type { Field, Form } from '../../schemas/message.js';
+import { shortHashOf } from '../hash.js';
 import { Refusal } from '../refusal.js';
 import { plain, sections } from './blocks.js';
 import { splitPlain } from './fit.js';
@@ -65,10 +65,7 @@ function inputsOf(field: Field): KnownBlock[] {
   return initials.map((initial, piece) => ({
     type: 'input',
     // An updated modal keeps the old input unless the id changes with the content.
-    block_id: `${field.id}#${piece}#${createHash('sha256')
-      .update(initial ?? '')
-      .digest('hex')
-      .slice(0, 8)}`,
+    block_id: `${field.id}#${piece}#${shortHashOf(initial ?? '', 8)}`,
     label: plain(piece === 0 ? field.label : `${field.label} (continued)`, LABEL_CHARS),
     optional: piece > 0 || (field.optional ?? false),
     element: elementOf({ ...field, initial }),

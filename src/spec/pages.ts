@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Part } from '../../schemas/message.js';
+import { shortHashOf } from '../hash.js';
 import { join, md, type Rich, text } from '../slack/markup.js';
 import { type ReviewSection, reviewSections, type Spec } from './documents/index.js';
 
@@ -92,10 +92,7 @@ export function pagesOf(spec: Spec): Page[] {
       section: section.id,
       title: all.length > 1 ? `${section.title}, part ${index + 1} of ${all.length}` : section.title,
       parts: partsOf(rows),
-      digest: createHash('sha256')
-        .update(JSON.stringify([section.id, rows]))
-        .digest('hex')
-        .slice(0, 16),
+      digest: shortHashOf(JSON.stringify([section.id, rows])),
     }));
   });
 }

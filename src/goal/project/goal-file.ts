@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { GoalContext } from '../../../schemas/goal-jobs.js';
 import type { JobInput, JobOutput } from '../../../schemas/job.js';
-import { digestOf } from '../../discovery/selection.js';
 import { decodeText } from '../../files/read.js';
+import { hashOf } from '../../hash.js';
 import { Refusal } from '../../refusal.js';
 import type { Decisions } from '../../repo/decisions.js';
 
@@ -27,7 +27,7 @@ function fileOf(bytes: Buffer): GoalFile {
       `${GOAL_PATH} has more than ${MAX_GOAL_CHARS} characters. Move its long parts to another file.`,
     );
   }
-  return { text, digest: digestOf(bytes) };
+  return { text, digest: hashOf(bytes) };
 }
 
 export async function readGoalFile({ decisions, folder }: ProjectFiles): Promise<GoalFile | null> {
@@ -45,7 +45,7 @@ export async function writeGoalFile(
   const before = await decisions.read(path);
   const content = before?.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
   const isOurs = (bytes: Buffer): boolean => bytes.equals(Buffer.from(content));
-  if (before && !isOurs(before) && digestOf(before) !== replaces)
+  if (before && !isOurs(before) && hashOf(before) !== replaces)
     return { status: 'changed', existing: fileOf(before) };
 
   const commit = await decisions.write(

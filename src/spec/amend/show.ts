@@ -1,6 +1,6 @@
 import type { Offer, Part } from '../../../schemas/message.js';
 import type { SpecData } from '../../../schemas/spec.js';
-import { digestOf } from '../../amending/digest.js';
+import { shortHashOf } from '../../hash.js';
 import { UNDO } from '../../interview/dialogue.js';
 import { bullets, excerpt, md, note, type Rich, text } from '../../slack/markup.js';
 import { buttons } from '../../thread/offers.js';
@@ -29,7 +29,8 @@ export const DROP: Offer = {
   anytime: true,
 };
 
-export const digestOfChanges = (differences: Difference[]): string => digestOf(JSON.stringify(differences));
+export const digestOfChanges = (differences: Difference[]): string =>
+  shortHashOf(JSON.stringify(differences));
 
 function lineOf({ label, text: words, was }: Difference): Rich {
   const old = was === undefined ? '' : md`\n    _was:_ ${excerpt(was, MAX_LINE_CHARS)}`;

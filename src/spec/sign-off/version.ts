@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { SpecData } from '../../../schemas/spec.js';
+import { hashOf } from '../../hash.js';
 import { renderDocuments } from '../documents/index.js';
 import { specOf } from '../draft.js';
 
@@ -13,5 +13,5 @@ export function versionOf(data: SpecData): string {
     approvals: [],
     amendments: [],
   });
-  return createHash('sha256').update(JSON.stringify(documents)).digest('hex');
+  return hashOf(JSON.stringify(documents));
 }
