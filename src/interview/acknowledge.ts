@@ -1,6 +1,6 @@
 import type { Fact } from '../../schemas/fact.js';
 import type { Answer, Transcript } from '../../schemas/interview.js';
-import { excerpt, join, md, type Rich } from '../slack/markup.js';
+import { capped, excerpt, join, md, type Rich } from '../slack/markup.js';
 import type { Topic } from './interview.js';
 import { factsFrom } from './transcript.js';
 
@@ -33,6 +33,5 @@ export function acknowledge(topics: Record<string, Topic>, transcript: Transcrip
   if (answer.kind === 'keep') return md`Kept *${label}* as it is.`;
   const lines = byTopic(topics, factsFrom(transcript, answer));
   if (lines.length === 0) return md`Filed ${answer.by.name}'s answer under *${label}*. It adds nothing new.`;
-  const more = lines.length > MAX_TOPICS ? [md`and ${lines.length - MAX_TOPICS} more`] : [];
-  return md`From ${answer.by.name}, under ${join([...lines.slice(0, MAX_TOPICS), ...more])}`;
+  return md`From ${answer.by.name}, under ${join(capped(lines, MAX_TOPICS))}`;
 }

@@ -100,7 +100,7 @@ export function stopConsulting({ turn, transcript }: Setting): Consultation | un
 export function showProposal(transcript: Transcript, proposal: string[]): Part[] {
   const said = liveAnswers(transcript).map((answer) => answer.text);
   const figures = inventedFigures(proposal.join('\n'), said);
-  const made = figures.length > 0 ? ` Nobody gave ${listed(figures, 'disjunction')}, so check that.` : '';
+  const made = figures.length > 0 ? ` Nobody gave ${listed(figures, 'or')}, so check that.` : '';
   return [
     text(md`I suggest:\n${bullets(proposal)}`),
     note(md`It counts only if you *Accept* it. Or reply with your own.${made}`),

@@ -2,7 +2,7 @@ import { planSchema, TASKS_FILE, type Plan, type Task } from '../../schemas/plan
 import type { Traceability } from '../../schemas/spec-documents.js';
 import { parseWith } from '../files/read.js';
 import { Refusal } from '../refusal.js';
-import { excerpt } from '../slack/markup.js';
+import { capped, excerpt } from '../slack/markup.js';
 
 const MAX_PROBLEMS_SHOWN = 8;
 
@@ -85,10 +85,7 @@ function inTeamsWords(task: Task, { acceptance_criteria: known }: Traceability):
 export function checkPlan(value: unknown, spec: Traceability): Plan {
   const { tasks } = parseWith(planSchema, value, TASKS_FILE);
   const problems = [...graphProblems(tasks), ...traceProblems(tasks, spec)];
-  if (problems.length > 0) {
-    const more = problems.length - MAX_PROBLEMS_SHOWN;
-    const shown = [...problems.slice(0, MAX_PROBLEMS_SHOWN), ...(more > 0 ? [`and ${more} more`] : [])];
-    throw new Refusal(`${TASKS_FILE}: ${shown.join('; ')}.`);
-  }
+  if (problems.length > 0)
+    throw new Refusal(`${TASKS_FILE}: ${capped(problems, MAX_PROBLEMS_SHOWN).join('; ')}.`);
   return { tasks: tasks.toSorted((a, b) => (a.id < b.id ? -1 : 1)).map((task) => inTeamsWords(task, spec)) };
 }

@@ -68,8 +68,19 @@ export function ago(elapsedMs: number): string {
   return unit ? `${counted(Math.floor(elapsedMs / unit.ms), unit.name)} ago` : 'just now';
 }
 
-export function listed(items: string[], type: 'conjunction' | 'disjunction' = 'conjunction'): string {
-  return new Intl.ListFormat('en-GB', { type }).format(items);
+const LISTS = {
+  and: new Intl.ListFormat('en-GB', { type: 'conjunction' }),
+  or: new Intl.ListFormat('en-GB', { type: 'disjunction' }),
+};
+
+export function listed(items: string[], conjunction: keyof typeof LISTS = 'and'): string {
+  return LISTS[conjunction].format(items);
+}
+
+/** The first `max` items, and then one that counts the rest and may say where they are. */
+export function capped<Item>(items: Item[], max: number, restIn?: string): (Item | string)[] {
+  if (items.length <= max) return items;
+  return [...items.slice(0, max), `and ${items.length - max} more${restIn ? ` in ${restIn}` : ''}`];
 }
 
 export function text(value: Inline): Extract<Part, { kind: 'text' }> {

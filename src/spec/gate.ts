@@ -3,7 +3,7 @@ import type { Offer, Part } from '../../schemas/message.js';
 import type { SpecData } from '../../schemas/spec.js';
 import { checkDocuments, type Finding, type GateResult } from '../gate/gate.js';
 import { liveFacts } from '../interview/transcript.js';
-import { bullets, counted, md, text } from '../slack/markup.js';
+import { bullets, capped, counted, md, text } from '../slack/markup.js';
 import { CANCEL } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import type { Turn } from '../thread/turn.js';
@@ -64,13 +64,8 @@ export function failureNotice(failures: Finding[], isAmendment: boolean): Part {
 }
 
 export function findingList(findings: Pick<Finding, 'message'>[]): Part {
-  const more = findings.length - MAX_LISTED;
-  return text(
-    bullets([
-      ...findings.slice(0, MAX_LISTED).map(({ message }) => message),
-      ...(more > 0 ? [`and ${more} more`] : []),
-    ]),
-  );
+  const messages = findings.map(({ message }) => message);
+  return text(bullets(capped(messages, MAX_LISTED)));
 }
 
 export function showWarnings(

@@ -4,7 +4,7 @@ import type { Person } from '../../schemas/person.js';
 import type { Task } from '../../schemas/plan.js';
 import type { SpecData } from '../../schemas/spec.js';
 import { toJson } from '../handoff/bundle.js';
-import { counted, excerpt, join, md, mention, note, text, type Rich } from '../slack/markup.js';
+import { capped, counted, excerpt, join, md, mention, note, type Rich, text } from '../slack/markup.js';
 import { takeResult } from '../thread/model.js';
 import { buttons } from '../thread/offers.js';
 import type { Action } from '../thread/script.js';
@@ -69,7 +69,6 @@ function onPlan(turn: Turn, data: SpecData, { by }: JobInput<'plan'>, output: Jo
   const { plan, git, handoffJson, asked } = output;
   const { value: isByModel, notice = [] } = asked ? takeResult(turn, asked) : {};
   const { tasks } = plan;
-  const more = tasks.length - MAX_TASKS_SHOWN;
   const criteria = new Set(tasks.flatMap((task) => task.acceptance_criteria.map(({ id }) => id)));
   const coverage =
     criteria.size > 0
@@ -86,12 +85,7 @@ function onPlan(turn: Turn, data: SpecData, { by }: JobInput<'plan'>, output: Jo
   ]);
   turn.post('plan_done', [
     text(md`*${nameOf(data)}* is planned: ${counted(tasks.length, 'task')}${coverage}.`),
-    text(
-      join([
-        ...tasks.slice(0, MAX_TASKS_SHOWN).map(lineOf),
-        ...(more > 0 ? [`and ${more} more in tasks.json`] : []),
-      ]),
-    ),
+    text(join(capped(tasks.map(lineOf), MAX_TASKS_SHOWN, 'tasks.json'))),
     note(
       join([
         ...(isByModel ? ['A model split the spec into these tasks. The criteria are in your words.'] : []),

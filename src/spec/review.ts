@@ -3,7 +3,7 @@ import type { Offer, Part } from '../../schemas/message.js';
 import type { SpecData } from '../../schemas/spec.js';
 import { UNDO } from '../interview/dialogue.js';
 import { liveFacts } from '../interview/transcript.js';
-import { counted, excerpt, join, md, note, text } from '../slack/markup.js';
+import { capped, counted, excerpt, join, md, note, text } from '../slack/markup.js';
 import { CANCEL } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import { HAND_OVER } from '../thread/ownership.js';
@@ -97,16 +97,9 @@ export function askForEdit(
   const lines = groups
     .flatMap(({ label, facts }) => facts.map((fact) => ({ label: label.split(' for ')[0] ?? label, fact })))
     .map(({ label, fact }, index) => md`${index + 1}. _${label}_: ${excerpt(fact.text, 80)}`);
-  const more = lines.length - MAX_EDIT_LINES;
   turn.ask('review', [
     ...lead,
-    text(
-      join([
-        'What should change?',
-        ...lines.slice(0, MAX_EDIT_LINES),
-        ...(more > 0 ? [`and ${more} more`] : []),
-      ]),
-    ),
+    text(join(['What should change?', ...capped(lines, MAX_EDIT_LINES)])),
     note(
       md`Reply \`2: new wording\`, \`remove 2\`, \`change this to that\` or \`add ${(groups[1] ?? groups[0])?.label.split(' for ')[0]?.toLowerCase() ?? ''}: …\`. Anything else goes under *${groups[0]?.label ?? ''}*.`,
     ),

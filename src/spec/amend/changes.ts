@@ -1,7 +1,7 @@
 import type { SpecData } from '../../../schemas/spec.js';
+import { listed } from '../../slack/markup.js';
 import { agreedFacts, bothSides, openConflicts } from '../conflicts/open.js';
 import { additionsOf } from '../documents/additions.js';
-import { listed } from '../documents/statements.js';
 import { specOf } from '../draft.js';
 import { TOPICS } from '../topics.js';
 import { inForce, numberedIn } from './version.js';

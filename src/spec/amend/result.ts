@@ -6,7 +6,7 @@ import type { Person } from '../../../schemas/person.js';
 import type { SpecData } from '../../../schemas/spec.js';
 import { digestsOf } from '../../amending/digest.js';
 import type { Dialogue } from '../../interview/dialogue.js';
-import { bullets, excerpt, type Inline, join, listed, md, note, text } from '../../slack/markup.js';
+import { bullets, capped, excerpt, type Inline, join, listed, md, note, text } from '../../slack/markup.js';
 import { buttons } from '../../thread/offers.js';
 import type { Turn } from '../../thread/turn.js';
 import { gistOf } from '../documents/amendments.js';
@@ -65,8 +65,7 @@ function taskParts({ tasks }: Done, { topics }: Amendment): Part[] {
   const lines = flagged.map(
     ({ id, status, ids }) => md`\`${excerpt(id, 20)}\` (${excerpt(status, 20)}): ${listed(ids)}`,
   );
-  const more = lines.length - MAX_TASKS_SHOWN;
-  const shown = [...lines.slice(0, MAX_TASKS_SHOWN), ...(more > 0 ? [`and ${more} more in tasks.json`] : [])];
+  const shown = capped(lines, MAX_TASKS_SHOWN, 'tasks.json');
   return [
     ...(lines.length > 0 ? [text(md`*Tasks to check*, flagged in the plan:\n${bullets(shown)}`)] : []),
     ...(uncovered.length > 0 ? [text(md`No task covers ${listed(uncovered)} yet.`)] : []),

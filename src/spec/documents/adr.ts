@@ -1,18 +1,9 @@
 import type { Fact } from '../../../schemas/fact.js';
 import { withoutStop } from '../../interview/lists.js';
+import { listed } from '../../slack/markup.js';
 import { isEnglish, lowerFirst, startsWithVerb, titleOf } from '../reading/english.js';
 import type { Adr, Option, Spec, Statement } from './model.js';
-import {
-  assumed,
-  basisOf,
-  constraintOf,
-  listed,
-  merged,
-  phrase,
-  said,
-  sentence,
-  stated,
-} from './statements.js';
+import { assumed, basisOf, constraintOf, merged, phrase, said, sentence, stated } from './statements.js';
 
 const STATUS_QUO =
   /\b(?:do(?:ing)? nothing|status quo|leav(?:e|ing) (?:it|things)|as (?:it is|is|they are))\b/i;

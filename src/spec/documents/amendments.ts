@@ -1,6 +1,6 @@
 import type { Amendment } from '../../../schemas/amendment.js';
+import { listed } from '../../slack/markup.js';
 import { bullets, under } from './markdown.js';
-import { listed } from './statements.js';
 
 /** Such as "added AC-004; changed AC-001 and Approach". */
 export function gistOf({ added, changed, removed, topics }: Amendment): string {

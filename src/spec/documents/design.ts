@@ -1,6 +1,7 @@
 import type { Fact } from '../../../schemas/fact.js';
 import type { RepoContext } from '../../../schemas/repo.js';
 import { judgeCriterion } from '../../gate/criterion.js';
+import { listed } from '../../slack/markup.js';
 import { keywordsOf } from '../reading/english.js';
 import { contractsOf, isOnlyContracts, modelsOf } from './contracts.js';
 import type { Adr, Design, Statement, Story } from './model.js';
@@ -9,7 +10,6 @@ import {
   basisOf,
   choiceStatements,
   constraintOf,
-  listed,
   merged,
   noneOf,
   said,

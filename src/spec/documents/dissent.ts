@@ -1,6 +1,6 @@
+import { listed } from '../../slack/markup.js';
 import type { Footnotes } from './footnotes.js';
 import { bullets, under } from './markdown.js';
-import { listed } from './statements.js';
 import type { Dissent } from './model.js';
 
 export function dissentSection(notes: Footnotes, dissent: Dissent[] = []): string {

@@ -1,5 +1,6 @@
 import type { Fact } from '../../../schemas/fact.js';
 import { oneLine } from '../../interview/lists.js';
+import { listed } from '../../slack/markup.js';
 import { groupOf, isEnglish, keywordsOf, lowerFirst } from '../reading/english.js';
 import { adrOf, NO_DRAWBACK } from './adr.js';
 import { designOf } from './design.js';
@@ -10,7 +11,6 @@ import {
   basisOf,
   choiceStatements,
   constraintOf,
-  listed,
   merged,
   noneOf,
   phrase,

@@ -1,5 +1,6 @@
 import type { Documents } from '../../../schemas/spec-documents.js';
 import { withoutStop } from '../../interview/lists.js';
+import { listed } from '../../slack/markup.js';
 import { keywordsOf } from '../reading/english.js';
 import { amendmentList } from './amendments.js';
 import { signOffSection } from './approvals.js';
@@ -8,7 +9,7 @@ import { dissentSection } from './dissent.js';
 import { blocks, bullets, checklist, code, fenced, heading, paragraph, table, under } from './markdown.js';
 import type { Contract, DataModel, Option, Spec, Statement } from './model.js';
 import { drawingOf, flowOf, hierarchyOf } from './screens.js';
-import { listed, shown } from './statements.js';
+import { shown } from './statements.js';
 
 const NOT_GIVEN = 'Not given';
 export const MODULES_LABEL = 'Modules that may be involved (an assumption, from their names)';

@@ -18,12 +18,6 @@ export function sentence(text: string): string {
   return said + (/[\u3040-\u9fff]/.test(said) && !isEnglish(said) ? '。' : '.');
 }
 
-export function listed(items: string[], conjunction = 'and'): string {
-  return items.length < 2
-    ? items.join('')
-    : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
-}
-
 export function basisOf(...facts: Fact[]): Basis {
   return { kind: 'facts', ids: facts.map((fact) => fact.id) };
 }

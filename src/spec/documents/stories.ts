@@ -1,8 +1,9 @@
 import type { Fact } from '../../../schemas/fact.js';
+import { listed } from '../../slack/markup.js';
 import { groupOf, isEnglish, matcherOf, withArticle } from '../reading/english.js';
 import type { Numberer } from './ids.js';
 import type { Statement, Story } from './model.js';
-import { assumed, basisOf, listed, merged, phrase, said, sentence, stated } from './statements.js';
+import { assumed, basisOf, merged, phrase, said, sentence, stated } from './statements.js';
 
 /** A story that names nobody belongs to the people whom the feature is for. */
 function storyStatement(fact: Fact, people: Fact[]): Statement {

@@ -1,8 +1,9 @@
 import type { DraftedLine } from '../../../schemas/drafting.js';
 import type { Fact } from '../../../schemas/fact.js';
 import { inventedFigures } from '../../model/guards.js';
+import { listed } from '../../slack/markup.js';
 import type { Basis } from '../documents/model.js';
-import { basisOf, listed } from '../documents/statements.js';
+import { basisOf } from '../documents/statements.js';
 import { keywordsOf } from '../reading/english.js';
 
 const PROPOSED = 'the model proposed it';

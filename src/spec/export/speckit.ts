@@ -1,10 +1,11 @@
 import type { Numbers } from '../../../schemas/export.js';
+import { listed } from '../../slack/markup.js';
 import { assumptionsOf } from '../documents/additions.js';
 import { Footnotes } from '../documents/footnotes.js';
 import { blocks, bullets, heading, inline, type Line, under } from '../documents/markdown.js';
 import type { Metric, Spec, Story } from '../documents/model.js';
 import { list, prose } from '../documents/render.js';
-import { listed, sentence, shown } from '../documents/statements.js';
+import { sentence, shown } from '../documents/statements.js';
 import { idOf } from '../documents/ids.js';
 import { criterionRequirement, stepsOf, storyRequirement } from './recast.js';
 

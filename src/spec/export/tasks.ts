@@ -1,8 +1,8 @@
 import type { TaskList } from '../../../schemas/export.js';
 import { DOCUMENT_FILES, type Traceability } from '../../../schemas/spec-documents.js';
 import { withoutStop } from '../../interview/lists.js';
+import { listed } from '../../slack/markup.js';
 import { blocks, heading, inline, paragraph, under } from '../documents/markdown.js';
-import { listed } from '../documents/statements.js';
 
 type Task = TaskList['tasks'][number];
 
