@@ -9,7 +9,7 @@ import type { Offer, OfferPart, Part } from '../../schemas/message.js';
 import type { SpecRequest } from '../../schemas/spec-request.js';
 import type { Flow } from '../conversation/flow.js';
 import { counted, excerpt, join, md, mention, note, text, type Rich } from '../slack/markup.js';
-import { isChatter } from '../thread/chatter.js';
+import { isForBot } from '../thread/chatter.js';
 import { AUDIT } from '../thread/audit.js';
 import { defineFlow, type State } from '../thread/define-flow.js';
 import { hasModel, takeResult } from '../thread/model.js';
@@ -85,7 +85,7 @@ const script: Script<AgentsData> = {
     return data;
   },
   reply(turn, _data, event) {
-    if (event.by.id !== turn.thread.owner.id || event.toColleague || isChatter(event.text)) return;
+    if (event.by.id !== turn.thread.owner.id || !isForBot(event)) return;
     turn.whisper(event.by, md`For another task, type \`/discover agents\` and the task in the channel.`);
   },
   act(turn, data, { name, by }) {

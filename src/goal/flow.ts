@@ -11,7 +11,7 @@ import { onMessageChanged } from '../interview/revising.js';
 import { reworded } from '../interview/rewording.js';
 import { answeredQuestions, answerOf, liveFacts, newTranscript, record } from '../interview/transcript.js';
 import { bullets, excerpt, md, mention, note, text } from '../slack/markup.js';
-import { isChatter } from '../thread/chatter.js';
+import { isForBot } from '../thread/chatter.js';
 import { CANCEL, defineFlow, type State } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
 import type { Action, Script } from '../thread/script.js';
@@ -190,7 +190,7 @@ const script: Script<GoalData> = {
   begin,
   reply(turn, data, reply) {
     if (data.phase === 'asking' && hear(dialogueOf(turn, data), reply)) return;
-    if (reply.toColleague || isChatter(reply.text) || data.phase === 'done') return;
+    if (!isForBot(reply) || data.phase === 'done') return;
     const isOpening = data.transcript.consulting?.opens === true;
     const isEarly = isOpening || data.phase === 'scanning' || data.phase === 'choosing';
     if (isEarly) data.early.push({ text: reply.text, by: reply.by, ts: reply.ts });

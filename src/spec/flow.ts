@@ -8,7 +8,7 @@ import { type Dialogue, finishOffer, MOVE, UNDO } from '../interview/dialogue.js
 import { onMessageChanged } from '../interview/revising.js';
 import { answeredQuestions, newTranscript, questionById, record } from '../interview/transcript.js';
 import { excerpt, md, mention, note, text } from '../slack/markup.js';
-import { isChatter } from '../thread/chatter.js';
+import { isForBot } from '../thread/chatter.js';
 import { defineFlow, type State } from '../thread/define-flow.js';
 import type { Script } from '../thread/script.js';
 import type { Turn } from '../thread/turn.js';
@@ -116,8 +116,7 @@ function stageOf({ phase, transcript, reviewing, importing, amend }: SpecData): 
 function onAnyReply(dialogue: Dialogue, data: SpecData, reply: ReplyEvent): void {
   const { transcript, phase } = data;
   if (phase === 'handing_off' || phase === 'done') return;
-  const isForBot = !reply.toColleague && !isChatter(reply.text);
-  if (isForBot && !transcript.screens[0] && !transcript.ended) {
+  if (isForBot(reply) && !transcript.screens[0] && !transcript.ended) {
     // Sent before the first question, so it is more of the idea.
     const { text: words, by, ts } = reply;
     const { facts } = dialogue.interview.read({ topic: 'purpose.problem', kind: 'plain', about: [] }, words);

@@ -6,7 +6,7 @@ import type { Said } from '../interview/filing.js';
 import { hear, keepAside } from '../interview/listening.js';
 import { record } from '../interview/transcript.js';
 import { md, note } from '../slack/markup.js';
-import { isChatter } from '../thread/chatter.js';
+import { isForBot } from '../thread/chatter.js';
 import { hasModel } from '../thread/model.js';
 import { plainWords } from '../thread/offers.js';
 import { requestEdit } from './drafting/editor.js';
@@ -23,14 +23,14 @@ const ENOUGH = /^(?:ok,? )?(?:that'?s |that is )?enough(?: (?:for|on|about|of|wi
 export function onReply(dialogue: Dialogue, data: SpecData, reply: ReplyEvent): void {
   const { turn, transcript } = dialogue;
   const reviewing = dialogue.current ? null : data.reviewing;
-  const isForBot = !reply.toColleague && !isChatter(reply.text) && reply.by.access === 'member';
-  if (isForBot && closeCategory(dialogue, reply)) return;
-  if (isForBot && reviewing && editSection(dialogue, data, reply, reviewing.editing)) return;
+  const maySteer = isForBot(reply) && reply.by.access === 'member';
+  if (maySteer && closeCategory(dialogue, reply)) return;
+  if (maySteer && reviewing && editSection(dialogue, data, reply, reviewing.editing)) return;
   if (hear(dialogue, reply)) return;
 
-  if (isForBot && reviewing && hasModel(turn))
+  if (maySteer && reviewing && hasModel(turn))
     requestEdit(turn, data, { ...reply, section: reviewing.section });
-  else if (isForBot && turn.isRunning('draft_documents'))
+  else if (maySteer && turn.isRunning('draft_documents'))
     applyChange(dialogue, { ...changeFromWords(data, 'purpose.problem', reply.text), retire: [] }, reply);
   else if (reviewing)
     keepAside(

@@ -1,3 +1,4 @@
+import type { ReplyEvent } from '../../schemas/event.js';
 import { plainWords } from './offers.js';
 
 const PLEASANTRY =
@@ -10,4 +11,9 @@ export function isChatter(message: string): boolean {
   if (message.trimStart().startsWith('//')) return true;
   const words = plainWords(message.replace(EMOJI, ' '));
   return words.split(/[,!.] ?/).every((part) => part.trim() === '' || PLEASANTRY.test(part.trim()));
+}
+
+/** It is neither addressed to a colleague nor chatter. */
+export function isForBot({ toColleague, text }: ReplyEvent): boolean {
+  return !toColleague && !isChatter(text);
 }

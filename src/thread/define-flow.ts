@@ -5,7 +5,7 @@ import { type Thread, threadSchema } from '../../schemas/thread.js';
 import type { Flow } from '../conversation/flow.js';
 import { md, text } from '../slack/markup.js';
 import { AUDIT } from './audit.js';
-import { isChatter } from './chatter.js';
+import { isForBot } from './chatter.js';
 import { onJobEvent, retryFailedJobs } from './jobs.js';
 import { DIRECT_REPLY, lapsedLabel, type Match, matchClick, matchTyped, wasShown } from './match.js';
 import { buttons } from './offers.js';
@@ -143,7 +143,7 @@ class Dispatch<Data> {
     } else if (lapsed && !thread.cancelled) {
       turn.whisper(event.by, md`*${lapsed}* isn't on offer now, so that changed nothing.`);
     } else if (!thread.cancelled) script.reply(turn, data, event);
-    else if (!event.toColleague && !isChatter(event.text)) {
+    else if (isForBot(event)) {
       turn.whisper(
         event.by,
         md`This was cancelled, so I didn't file that. ${thread.owner.name} can type *Resume*.`,

@@ -6,7 +6,7 @@ import type { Dialogue } from '../../interview/dialogue.js';
 import { lastAnswer, type Said } from '../../interview/filing.js';
 import { reviseMessage } from '../../interview/revising.js';
 import { md, note, text } from '../../slack/markup.js';
-import { isChatter } from '../../thread/chatter.js';
+import { isForBot } from '../../thread/chatter.js';
 import { buttons } from '../../thread/offers.js';
 import type { Action } from '../../thread/script.js';
 import { renderDocuments, reviewSections, traceabilityOf } from '../documents/index.js';
@@ -137,8 +137,7 @@ function isAllowed({ turn }: Dialogue, by: Person): boolean {
 
 function onChange(dialogue: Dialogue, data: SpecData, reply: ReplyEvent): boolean {
   if (!isOpen(data) || dialogue.current || data.reviewing) return false;
-  const isForBot = !reply.toColleague && !isChatter(reply.text) && reply.text.trim() !== '';
-  if (isForBot && isAllowed(dialogue, reply.by)) hearChange(dialogue, data, reply);
+  if (isForBot(reply) && isAllowed(dialogue, reply.by)) hearChange(dialogue, data, reply);
   return true;
 }
 
