@@ -7,6 +7,7 @@ import { counted, excerpt, join, link, md, note, type Rich } from '../slack/mark
 import type { Spec } from './documents/index.js';
 import { statementsOf } from './documents/statements.js';
 import { isPlainStatement } from './import/discussion.js';
+import { answeredWith } from './import/filing.js';
 import { permalinkOf } from './sources.js';
 
 const MAX_IN_REVIEW = 3;
@@ -25,10 +26,13 @@ export function unusedIn(data: SpecData, spec: Spec): Unused[] {
   const quoted = new Set(quotedFacts(data));
   const cited = new Set(statementsOf(spec).flatMap(({ basis }) => (basis.kind === 'facts' ? basis.ids : [])));
   // A "none" leaves nothing to write, and a line that was reworded lives on in its new words.
-  const lines = new Set(
-    liveFacts(transcript)
-      .filter(({ id, topic, detail }) => cited.has(id) || topic === 'name' || detail?.none)
-      .map(({ id, line }) => line ?? id),
+  const written = liveFacts(transcript).filter(
+    ({ id, topic, detail }) => cited.has(id) || topic === 'name' || detail?.none,
+  );
+  const lines = new Set(written.map(({ id, line }) => line ?? id));
+  const answered = answeredWith(
+    [...written, ...transcript.facts.filter(({ id }) => quoted.has(id))],
+    transcript,
   );
   const answers = liveAnswers(transcript);
   const originals = answers.filter(({ revises }) => !revises);
@@ -43,7 +47,8 @@ export function unusedIn(data: SpecData, spec: Spec): Unused[] {
     // An edit's text is an instruction or a whole form, so what it says is the lines that it wrote.
     const text = isEdit ? facts.map((fact) => fact.text).join('\n') : answer.text;
     const says = text !== '' && (isEdit || answer.kind === 'answer' || answer.kind === 'idea');
-    const isUsed = facts.some(({ id, line }) => lines.has(line ?? id) || quoted.has(id));
+    const isUsed =
+      answered.includes(answer) || facts.some(({ id, line }) => lines.has(line ?? id) || quoted.has(id));
     return { by: answer.by, ts: answer.ts, text, says, isUsed, file: answer.file, isEdit };
   });
   const isSame = (one: Unused, other: Unused): boolean => one.ts === other.ts && one.by.id === other.by.id;

@@ -6,7 +6,8 @@ import { renderDocuments } from '../../src/spec/documents/index.js';
 import { teamSpecOf } from '../../src/spec/draft.js';
 import { readBrief } from '../../src/spec/import/brief.js';
 import { fileBrief } from '../../src/spec/import/filing.js';
-import { DISCUSSION } from './discussion.js';
+import { unusedIn } from '../../src/spec/unused.js';
+import { DISCUSSION, type Line } from './discussion.js';
 import { SECOND_DISCUSSION } from './second-discussion.js';
 import { sorted } from './sorting.js';
 import { UNSEEN_DISCUSSION } from './unseen-discussion.js';
@@ -45,6 +46,31 @@ describe('a discussion', () => {
     expect(DISCUSSION).toHaveLength(40);
     expect(DISCUSSION.map(([who, text], index) => [who, text, ...(topics[index] ?? [])])).toEqual(DISCUSSION);
     expect(name).toBe('CSV export for orders');
+  });
+
+  const unusedOf = (lines: Line[]): string[] => {
+    const data = specDataSchema.parse({ ...EMPTY, transcript: sorted(lines).transcript });
+    return unusedIn(data, teamSpecOf(data)).map(({ text }) => text);
+  };
+
+  it('counts a question as used when its reply is', () => {
+    expect(unusedOf(DISCUSSION).filter((text) => /\?$|^maybe|^I wonder/.test(text))).toEqual([
+      'maybe we could push it straight into Google Sheets some day',
+      'anyone up for lunch?',
+      'I wonder if finance would want Excel formulas in it',
+    ]);
+  });
+
+  it.each([
+    ['got no answer', 'Do we need PDF export too?', 'Keep exports for 30 days'],
+    ['came with more', 'The old admin had this in 2019. Who is this for?', 'support agents and finance'],
+  ])('still lists a question that %s', (_, question, reply) => {
+    expect(
+      unusedOf([
+        ['dev', question],
+        ['ana', reply],
+      ]),
+    ).toEqual([question]);
   });
 
   it('sorts a second one, in other words', () => {

@@ -18,6 +18,7 @@ export function sorted(lines: Line[]) {
     facts.filter(({ answer }) => answer === answers.find((each) => each.ts === ts)?.id),
   );
   return {
+    transcript,
     name: liveFacts(transcript, 'name')[0]?.text,
     facts: byMessage,
     topics: byMessage.map((own) => [...new Set(own.map(({ topic }) => topic))]),

@@ -20,6 +20,12 @@ export interface Said {
   by: { id: string };
 }
 
+interface Prompt {
+  message: Said;
+  words: string;
+  answered: boolean;
+}
+
 /** How many messages back a reply can reach for what it answers. */
 const REACH = 4;
 const LONGEST_REPLY_WORDS = 30;
@@ -55,6 +61,7 @@ function linesOf(text: string): string[] {
 }
 
 const sentencesIn = (text: string): string[] => linesOf(text).flatMap(sentencesOf).map(bare);
+const openingOf = (text: string): string => (linesOf(text)[0] ?? '').replace(/^@\S+ /, '');
 const isIdle = (sentence: string): boolean =>
   isChatter(sentence) || isLogistics(sentence) || isDontKnow(sentence);
 
@@ -67,7 +74,7 @@ export function isPlainStatement(text: string): boolean {
 }
 
 /** The colleague's question or suggestion that a message follows, and whether someone has answered it already. */
-function promptFor(said: Said, before: Said[]): { words: string; answered: boolean } | undefined {
+function promptFor(said: Said, before: Said[]): Prompt | undefined {
   const recent = before.slice(-REACH);
   const prompting = ({ text }: Said) =>
     sentencesIn(text).findLast((each) => isQuestion(each) || isHedged(each));
@@ -84,11 +91,13 @@ function promptFor(said: Said, before: Said[]): { words: string; answered: boole
         !isJoke(text) &&
         (NO.test(text) || YES.test(text) || !sentencesIn(text).every(isIdle)),
     );
-  return { words: prompting(asker) ?? '', answered };
+  return { message: asker, words: prompting(asker) ?? '', answered };
 }
 
 /** A "no" or a "yes" takes its subject from what it answers. */
-function verdictOn(prompt: string, reply: string): Passage | undefined {
+function verdictOn(prompt: string, opening: string): Passage | undefined {
+  // The added word keeps `bare` from taking a leading "yes" for filler.
+  const reply = bare(`x ${opening}`).slice(2);
   const [, people = '', ability] = MAY_THEY.exec(prompt) ?? [];
   const isAbility = ability !== undefined && (namesPeople(people) || /^they$/i.test(people));
   const subject = isAbility
@@ -176,14 +185,12 @@ function topicOfList(leadIn: string): string | undefined {
 function sort(said: Said, before: Said[], mayCounter: boolean): Passage[] {
   if (isJoke(said.text)) return [];
   const lines = linesOf(said.text);
-  const opening = (lines[0] ?? '').replace(/^@\S+ /, '');
+  const opening = openingOf(said.text);
   const prompt = promptFor(said, before);
   const counter = mayCounter && !isQuestion(opening) ? counterTo(opening, before) : undefined;
   const [first = ''] = sentencesOf(opening);
   const verdict =
-    prompt && !prompt.answered && !isQuestion(first)
-      ? verdictOn(prompt.words, bare(`x ${opening}`).slice(2))
-      : undefined;
+    prompt && !prompt.answered && !isQuestion(first) ? verdictOn(prompt.words, opening) : undefined;
   const question =
     prompt && isQuestion(prompt.words) && (!prompt.answered || GOES_ON.test(opening)) ? prompt.words : '';
   const reply = verdict ?? (question && topicAsked(question) ? undefined : counter);
@@ -243,6 +250,18 @@ function sort(said: Said, before: Said[], mayCounter: boolean): Passage[] {
 /** What one message of a discussion says, by topic, read in the light of the messages before it. */
 export function sortPost(said: Said, before: Said[]): Passage[] {
   return sort(said, before.slice(-2 * REACH), true);
+}
+
+/** The message that a reply on these topics answers, if it held nothing but its question or suggestion. */
+export function answeredBy(reply: Said, topics: string[], before: Said[]): Said | undefined {
+  const prompt = promptFor(reply, before);
+  if (!prompt || prompt.answered) return undefined;
+  const { message, words } = prompt;
+  const asked = verdictOn(words, openingOf(reply.text))?.topic ?? topicAsked(words);
+  const fits = (topic: string): boolean =>
+    topic === asked || [topic, asked].every((each) => each?.startsWith('constraints.'));
+  const saysNoMore = sentencesIn(message.text).every((each) => each === words || isIdle(each));
+  return saysNoMore && topics.some(fits) ? message : undefined;
 }
 
 /** The sentence that says what is to be built, if the message has one. */

@@ -2,12 +2,12 @@ import type { Fact, FactDraft } from '../../../schemas/fact.js';
 import type { Importing, Post } from '../../../schemas/import.js';
 import type { Answer, Transcript } from '../../../schemas/interview.js';
 import { oneLine } from '../../interview/lists.js';
-import { attach, liveFacts, record } from '../../interview/transcript.js';
+import { attach, liveAnswers, liveFacts, record } from '../../interview/transcript.js';
 import { isChatter } from '../../thread/chatter.js';
 import type { Passage } from '../reading/cues.js';
 import { readIdea } from '../reading/idea.js';
 import { readPassage } from '../reading/topics.js';
-import { isPlainStatement, proposalIn, type Said, sortPost } from './discussion.js';
+import { answeredBy, isPlainStatement, proposalIn, type Said, sortPost } from './discussion.js';
 
 /** The topic of an imported message, as a file's is its name. Its facts have their own. */
 const IMPORTED = 'discussion';
@@ -60,6 +60,22 @@ export function filePosts(transcript: Transcript, posts: Post[]): Answer[] {
     } as const;
     return [record(transcript, said, { facts })];
   });
+}
+
+/** Of a discussion's messages, the questions that were answered with one of these facts. */
+export function answeredWith(facts: Fact[], transcript: Transcript): Answer[] {
+  const answers = liveAnswers(transcript);
+  const posts = answers.filter(({ imported }) => imported);
+  const originals = new Map(answers.map(({ id, revises }) => [id, revises ?? id]));
+  const answered = new Set(
+    posts.map((post, index) => {
+      const topics = facts
+        .filter(({ answer }) => originals.get(answer) === post.id)
+        .map(({ topic }) => topic);
+      return topics.length > 0 ? answeredBy(post, topics, posts.slice(0, index)) : undefined;
+    }),
+  );
+  return posts.filter((post) => answered.has(post));
 }
 
 /** Names the spec after what its discussion opens by proposing, or else after its first story. */

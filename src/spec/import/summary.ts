@@ -7,6 +7,7 @@ import { liveFacts } from '../../interview/transcript.js';
 import { bullets, counted, excerpt, listed, md, note, text } from '../../slack/markup.js';
 import { nameOf } from '../draft.js';
 import { TOPICS } from '../topics.js';
+import { answeredWith } from './filing.js';
 
 export const MAX_MESSAGES = 500;
 const MAX_NAMED = 5;
@@ -39,7 +40,11 @@ export function summaryOf(
   });
 
   const kept = answers.filter(({ imported }) => imported);
-  const unused = kept.filter(({ id }) => !facts.some(({ answer }) => answer === id)).length;
+  const used = new Set([
+    ...facts.map(({ answer }) => answer),
+    ...answeredWith(facts, transcript).map(({ id }) => id),
+  ]);
+  const unused = kept.filter(({ id }) => !used.has(id)).length;
   const dropped = posts.length - kept.length + automatic;
   const unread = few(briefs.flatMap(({ brief }) => brief.unread.map((heading) => excerpt(heading, 40))));
   const read = [
