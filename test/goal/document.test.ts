@@ -52,6 +52,14 @@ describe('a new goal', () => {
     expect(questions).not.toMatch(/PPA is|Power class/);
   });
 
+  it('lists the IO contract as open when the goal is clear without it', () => {
+    const withoutIo = said(...ANSWERS.filter(([aspect]) => aspect !== 'io'));
+    expect(scoreGoal(withoutIo).isClear).toBe(true);
+    expect(render(withoutIo).split('## Open Questions')[1]).toContain(
+      'IO contract is not yet decided. How does data get in and out?',
+    );
+  });
+
   it('holds no figure that nobody gave', () => {
     expect(
       render(said(['area', '0.3 mm²']))
