@@ -12,7 +12,7 @@ import type { Rereading } from './interview.js';
 import { isDontKnow, spelledOut, withoutAddition } from './replies.js';
 import { reworded } from './rewording.js';
 import { isSortedAway } from './sorting.js';
-import { factsFrom, liveAnswers, liveFacts, questionById, record } from './transcript.js';
+import { factsFrom, lineOf, liveAnswers, liveFacts, questionById, record } from './transcript.js';
 
 export type MessageChange = Extract<Event, { type: 'edited' | 'deleted' }>;
 
@@ -32,8 +32,6 @@ function reread({ transcript, interview }: Dialogue, original: Answer, text: str
   delete original.undone;
   return reading;
 }
-
-const lineOf = (fact: Fact): string => fact.line ?? fact.id;
 
 /** The facts that a message took the place of, unless someone else has changed their line since. */
 function displacedBy(transcript: Transcript, versions: Set<string>, own: Fact[]): Fact[] {

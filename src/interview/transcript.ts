@@ -15,6 +15,9 @@ export function newTranscript(): Transcript {
   };
 }
 
+/** The id that a fact keeps through rewording. */
+export const lineOf = ({ id, line }: Fact): string => line ?? id;
+
 export function liveAnswers(transcript: Transcript): Answer[] {
   const undone = new Set(transcript.answers.filter((answer) => answer.undone).map(({ id }) => id));
   return transcript.answers.filter(({ id, revises }) => !undone.has(id) && !undone.has(revises ?? id));
@@ -26,14 +29,14 @@ export function liveFacts(transcript: Transcript, topic?: string): Fact[] {
   const standing = transcript.facts.filter(
     (fact) => answers.has(fact.answer) && !(fact.retiredBy && answers.has(fact.retiredBy)),
   );
-  const heirs = new Map(standing.map((fact) => [fact.line ?? fact.id, fact]));
-  const lineOf = new Map(transcript.facts.map((fact) => [fact.id, fact.line ?? fact.id]));
-  const position = (fact: Fact): number => Number((fact.line ?? fact.id).slice(1));
+  const heirs = new Map(standing.map((fact) => [lineOf(fact), fact]));
+  const lines = new Map(transcript.facts.map((fact) => [fact.id, lineOf(fact)]));
+  const position = (fact: Fact): number => Number(lineOf(fact).slice(1));
   return standing
     .filter((fact) => topic === undefined || fact.topic === topic)
     .flatMap(({ retiredBy: _undone, ...fact }) => {
       if (!fact.about) return [fact];
-      const parent = heirs.get(lineOf.get(fact.about) ?? '');
+      const parent = heirs.get(lines.get(fact.about) ?? '');
       return parent ? [{ ...fact, about: parent.id }] : [];
     })
     .toSorted((a, b) => position(a) - position(b));
@@ -85,7 +88,7 @@ export function attach(
   for (const fact of transcript.facts) if (retired.has(fact.id)) fact.retiredBy = answer.id;
   for (const { replaces, ...draft } of reading.facts) {
     const old = replaces === undefined ? undefined : transcript.facts.find(({ id }) => id === replaces);
-    const line = old && (old.line ?? old.id);
+    const line = old && lineOf(old);
     transcript.facts.push({
       ...draft,
       id: `f${transcript.facts.length + 1}`,

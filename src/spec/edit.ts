@@ -9,7 +9,7 @@ import { numberedIn } from './amend/version.js';
 import { specOf } from './draft.js';
 import { keywordsOf } from './reading/english.js';
 import { readAnswer } from './reading/index.js';
-import { TOPICS } from './topics.js';
+import { topicLabel, TOPICS } from './topics.js';
 
 const MAX_FIELD_CHARS = 3000;
 
@@ -62,7 +62,7 @@ export function groupsOf(data: SpecData, section: string): Group[] {
   const facts = liveFacts(data.transcript);
   return topicsOf(section).flatMap((topic): Group[] => {
     const own = facts.filter((fact) => fact.topic === topic);
-    if (topic !== 'criteria') return [{ id: topic, label: TOPICS[topic]?.label ?? topic, topic, facts: own }];
+    if (topic !== 'criteria') return [{ id: topic, label: topicLabel(topic), topic, facts: own }];
     return specOf(data).stories.map(({ id, title, factId, criteria }) => ({
       id: `criteria-${factId ?? id}`,
       label: `Criteria for ${excerpt(title, 60)}`,

@@ -13,7 +13,7 @@ import { requestEdit } from './drafting/editor.js';
 import { namedForRemoval, removeAdditions } from './drafting/removal.js';
 import { type Change, changeFromInstruction, changeFromWords, homeTopicOf } from './edit.js';
 import { askForEdit } from './review.js';
-import { CATEGORIES, TOPICS } from './topics.js';
+import { CATEGORIES, topicLabel, TOPICS } from './topics.js';
 
 /** A line's number that is wrong is no matter for a model. */
 const BY_NUMBER = /^(?:(?:remove|delete|drop) (?:line )?\d+\.?$|\d+ ?: )/i;
@@ -108,6 +108,6 @@ export function applyChange(dialogue: Dialogue, { topic, facts, retire }: Change
   const lead =
     facts.length > 0
       ? acknowledge(TOPICS, transcript, answer)
-      : md`${by.name} removed that from *${TOPICS[topic]?.label ?? topic}*.`;
+      : md`${by.name} removed that from *${topicLabel(topic)}*.`;
   dialogue.proceed([note(lead)]);
 }

@@ -2,7 +2,7 @@ import type { Fact } from '../../schemas/fact.js';
 import type { Transcript } from '../../schemas/interview.js';
 import type { SpecData } from '../../schemas/spec.js';
 import { linkWithin } from '../conversation/link.js';
-import { liveAnswers } from '../interview/transcript.js';
+import { lineOf, liveAnswers } from '../interview/transcript.js';
 import type { Source } from './documents/model.js';
 
 /** A message of the thread. Without a `ts`, as for a slash command, it is the thread's root. */
@@ -22,7 +22,7 @@ function heirsOf(fact: Fact, transcript: Transcript): Fact[] {
   const versions = live.filter(({ ts }) => ts === successor.ts).map(({ id }) => id);
   return transcript.facts
     .slice(transcript.facts.indexOf(fact) + 1)
-    .filter(({ answer, line }) => versions.includes(answer) && line === (fact.line ?? fact.id))
+    .filter(({ answer, line }) => versions.includes(answer) && line === lineOf(fact))
     .filter((heir) => words.filter((word) => wordsOf(heir).includes(word)).length * 2 >= words.length)
     .flatMap((heir) => [heir, ...heirsOf(heir, transcript)]);
 }

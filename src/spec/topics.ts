@@ -256,5 +256,7 @@ export const CATEGORIES: Category[] = [
   },
 ];
 
+export const topicLabel = (topic: string): string => TOPICS[topic]?.label ?? topic;
+
 /** How many questions a feature of each size should take. Topics that aren't needed fill what is left. */
 export const QUESTION_BUDGET = { minimal: 12, standard: 15, comprehensive: Infinity };

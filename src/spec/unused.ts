@@ -1,11 +1,11 @@
 import type { Part } from '../../schemas/message.js';
 import type { Person } from '../../schemas/person.js';
 import type { SpecData } from '../../schemas/spec.js';
-import { liveAnswers, liveFacts } from '../interview/transcript.js';
+import { lineOf, liveAnswers, liveFacts } from '../interview/transcript.js';
 import { quotedFacts } from './conflicts/open.js';
 import { counted, excerpt, join, link, md, note, type Rich } from '../slack/markup.js';
 import type { Spec } from './documents/index.js';
-import { statementsOf } from './documents/statements.js';
+import { factIdsOf, statementsOf } from './documents/statements.js';
 import { isPlainStatement } from './import/discussion.js';
 import { answeredWith } from './import/filing.js';
 import { permalinkOf } from './sources.js';
@@ -24,12 +24,12 @@ export interface Unused {
 export function unusedIn(data: SpecData, spec: Spec): Unused[] {
   const { transcript } = data;
   const quoted = new Set(quotedFacts(data));
-  const cited = new Set(statementsOf(spec).flatMap(({ basis }) => (basis.kind === 'facts' ? basis.ids : [])));
+  const cited = new Set(statementsOf(spec).flatMap(({ basis }) => factIdsOf(basis)));
   // A "none" leaves nothing to write, and a line that was reworded lives on in its new words.
   const written = liveFacts(transcript).filter(
     ({ id, topic, detail }) => cited.has(id) || topic === 'name' || detail?.none,
   );
-  const lines = new Set(written.map(({ id, line }) => line ?? id));
+  const lines = new Set(written.map(lineOf));
   const answered = answeredWith(
     [...written, ...transcript.facts.filter(({ id }) => quoted.has(id))],
     transcript,
@@ -48,7 +48,7 @@ export function unusedIn(data: SpecData, spec: Spec): Unused[] {
     const text = isEdit ? facts.map((fact) => fact.text).join('\n') : answer.text;
     const says = text !== '' && (isEdit || answer.kind === 'answer' || answer.kind === 'idea');
     const isUsed =
-      answered.includes(answer) || facts.some(({ id, line }) => lines.has(line ?? id) || quoted.has(id));
+      answered.includes(answer) || facts.some((fact) => lines.has(lineOf(fact)) || quoted.has(fact.id));
     return { by: answer.by, ts: answer.ts, text, says, isUsed, file: answer.file, isEdit };
   });
   const isSame = (one: Unused, other: Unused): boolean => one.ts === other.ts && one.by.id === other.by.id;

@@ -5,11 +5,12 @@ import type { Said } from '../../interview/filing.js';
 import { excerpt, md, note, text } from '../../slack/markup.js';
 import { hasModel } from '../../thread/model.js';
 import { buttons } from '../../thread/offers.js';
+import { factIdsOf } from '../documents/statements.js';
 import { specOf } from '../draft.js';
 import { requestEdit } from '../drafting/editor.js';
 import { type Change, changeFromInstruction, changeFromWords, WHOLE_SPEC } from '../edit.js';
 import { applyChange } from '../replies.js';
-import { TOPICS } from '../topics.js';
+import { topicLabel } from '../topics.js';
 import { numberedIn } from './version.js';
 
 export const FILE_UNDER = 'amend_file';
@@ -42,7 +43,7 @@ function changeFromLine(data: SpecData, line: string): Change | string | undefin
   if (typeof change !== 'object' || !named?.factId || !change.retire.includes(named.factId)) return change;
   // A line that two people said goes as one, and a story takes its criteria along.
   const gone = 'criteria' in named ? (change.facts.length > 0 ? [] : named.criteria) : [named];
-  const twins = gone.flatMap(({ basis }) => (basis.kind === 'facts' ? basis.ids : []));
+  const twins = gone.flatMap(({ basis }) => factIdsOf(basis));
   return { ...change, retire: [...new Set([...change.retire, ...twins])] };
 }
 
@@ -68,7 +69,7 @@ export function askWhere({ turn, transcript }: Dialogue, { text: words, by, ts =
   if (!transcript.asides.some((aside) => aside.ts === ts)) transcript.asides.push({ ts, by, text: words });
   const places = PLACES.map((topic): Offer => ({
     id: `${FILE_UNDER}:${topic}:${ts}`,
-    label: TOPICS[topic]?.label ?? topic,
+    label: topicLabel(topic),
   }));
   turn.askPrivately(
     by,

@@ -5,7 +5,7 @@ import type { SpecData } from '../../../schemas/spec.js';
 import type { Summary } from '../../../schemas/summary.js';
 import { liveFacts, liveAnswers, questionById, skippedQuestions } from '../../interview/transcript.js';
 import { join, md, note } from '../../slack/markup.js';
-import { TOPICS } from '../topics.js';
+import { topicLabel, TOPICS } from '../topics.js';
 
 export function askingOf(data: SpecData): Asking {
   return (data.asking ??= { parked: [], arriving: [], relayed: [], unplaced: [] });
@@ -17,7 +17,7 @@ export function questionOf({ transcript }: SpecData, { question }: { question: s
   return found;
 }
 
-export const labelOf = ({ topic }: Question): string => TOPICS[topic]?.label ?? topic;
+export const labelOf = ({ topic }: Question): string => topicLabel(topic);
 
 /** Who has answered it since: the question itself, or the same one put again by the review or the gate. */
 export function answerersOf(data: SpecData, parked: Parked): string[] {
@@ -58,7 +58,7 @@ export function questionsLeftOpen(data: SpecData): { topic: string; text: string
     const { id, topic, about, text } = questionOf(data, parked);
     // A question quotes the facts that it is about, and their authors may have taken those back.
     const isAccurate = about.every((fact) => standing.has(fact));
-    const general = TOPICS[topic]?.open ?? (isAccurate ? text : `${TOPICS[topic]?.label ?? topic}?`);
+    const general = TOPICS[topic]?.open ?? (isAccurate ? text : `${topicLabel(topic)}?`);
     const words = about.length > 0 && isAccurate ? text : general;
     return { id, topic, text: `${words} (asked of ${parked.to.name})` };
   });

@@ -3,15 +3,16 @@ import type { Part } from '../../../schemas/message.js';
 import type { SpecData } from '../../../schemas/spec.js';
 import type { Dialogue } from '../../interview/dialogue.js';
 import type { Said } from '../../interview/filing.js';
-import { liveFacts, record } from '../../interview/transcript.js';
+import { lineOf, liveFacts, record } from '../../interview/transcript.js';
 import { excerpt, listed, md, note, text } from '../../slack/markup.js';
 import { buttons } from '../../thread/offers.js';
 import type { Action } from '../../thread/script.js';
 import type { Turn } from '../../thread/turn.js';
 import type { Feature } from '../feature.js';
+import { topicLabel } from '../topics.js';
 import { CONFLICT_SLOT, DISAGREE, disagreeForm, showConflict } from './messages.js';
 import { bestTarget, completeFigures, contradicted, object, typedView } from './objecting.js';
-import { bothSides, conflictsOf, labelOf, lapseRulings, lineOf, openConflicts } from './open.js';
+import { bothSides, conflictsOf, lapseRulings, openConflicts } from './open.js';
 
 const NOTHING_SAID = 'Nobody else has said anything yet. To change your own answer, edit your message.';
 
@@ -84,11 +85,11 @@ function rule(dialogue: Dialogue, data: SpecData, { by, argument }: Action): voi
   turn.audit.confirmed(
     by,
     kept === null
-      ? `${labelOf(topic)}: both hold, of ${bothSides(conflict)}`
-      : `${labelOf(topic)}: keep “${excerpt(winner.text, 180)}” (${listed(winner.names)}) over “${excerpt(loser.text, 180)}” (${listed(loser.names)})`,
+      ? `${topicLabel(topic)}: both hold, of ${bothSides(conflict)}`
+      : `${topicLabel(topic)}: keep “${excerpt(winner.text, 180)}” (${listed(winner.names)}) over “${excerpt(loser.text, 180)}” (${listed(loser.names)})`,
   );
   retire(turn, `${turn.outcome}${kept === null ? '' : '. The ADR keeps the other view'}`);
-  refresh(dialogue, data, [note(md`${by.name} decided on *${labelOf(topic)}*: ${decision}`)]);
+  refresh(dialogue, data, [note(md`${by.name} decided on *${topicLabel(topic)}*: ${decision}`)]);
 }
 
 /** Shows two views on one thing to the owner, who decides. Conflicts themselves are derived, in `open.ts`. */

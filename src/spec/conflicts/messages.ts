@@ -1,12 +1,13 @@
 import type { Form, Offer, Part } from '../../../schemas/message.js';
 import type { Person } from '../../../schemas/person.js';
 import type { SpecData } from '../../../schemas/spec.js';
-import { answerOf } from '../../interview/transcript.js';
+import { answerOf, lineOf } from '../../interview/transcript.js';
 import { bullets, excerpt, listed, md, mention, note, text } from '../../slack/markup.js';
 import { buttons } from '../../thread/offers.js';
 import type { Turn } from '../../thread/turn.js';
+import { topicLabel } from '../topics.js';
 import { statementsOfOthers } from './objecting.js';
-import { type Conflict, labelOf, lineOf } from './open.js';
+import { type Conflict } from './open.js';
 
 export const CONFLICT_SLOT = 'conflict';
 const MAX_FORM_CHOICES = 100;
@@ -53,7 +54,7 @@ export function showConflict(turn: Turn, conflict: Conflict, othersOpen: number,
   turn.ask(
     'conflict',
     [
-      text(md`Two views on *${labelOf(conflict.topic)}*:\n${bullets(sides)}`),
+      text(md`Two views on *${topicLabel(conflict.topic)}*:\n${bullets(sides)}`),
       decides,
       buttons([...sideOffers(conflict), BOTH_HOLD]),
     ],
@@ -68,7 +69,7 @@ export function disagreeForm({ transcript }: SpecData, by: Person): Form | undef
     .map((fact) => ({
       value: lineOf(fact),
       label: excerpt(
-        `${labelOf(fact.topic)}: ${fact.text} (${answerOf(transcript, fact)?.by.name})`,
+        `${topicLabel(fact.topic)}: ${fact.text} (${answerOf(transcript, fact)?.by.name})`,
         MAX_CHOICE_CHARS,
       ),
     }));

@@ -10,6 +10,7 @@ import { oneLine, withoutStop, wordCount } from '../../interview/lists.js';
 import {
   answerOf,
   attach,
+  lineOf,
   liveAnswers,
   liveFacts,
   questionById,
@@ -21,7 +22,7 @@ import { matcherOf } from '../reading/english.js';
 import { readPassage } from '../reading/topics.js';
 import { claimOf, clashOf } from './clash.js';
 import { isBare, isComparable, subjectOf, withFigure } from './figures.js';
-import { conflictsOf, lineOf } from './open.js';
+import { conflictsOf } from './open.js';
 
 /** How many answers back a reply that names no subject can reach. */
 const RECENT_ANSWERS = 2;

@@ -3,11 +3,11 @@ import type { Fact } from '../../../schemas/fact.js';
 import type { Answer } from '../../../schemas/interview.js';
 import type { SpecData } from '../../../schemas/spec.js';
 import { withoutStop } from '../../interview/lists.js';
-import { liveAnswers, liveFacts } from '../../interview/transcript.js';
+import { lineOf, liveAnswers, liveFacts } from '../../interview/transcript.js';
 import { counted, excerpt, listed } from '../../slack/markup.js';
 import type { Dissent } from '../documents/model.js';
 import { keywordsOf } from '../reading/english.js';
-import { TOPICS } from '../topics.js';
+import { topicLabel } from '../topics.js';
 import { agree, type Claim, claimOf, clashOf } from './clash.js';
 
 export interface Side {
@@ -30,9 +30,6 @@ type Held = Claim<Fact> & { answer: Answer };
 const MAX_QUOTED_CHARS = 300;
 /** Whoever opens like this adds to a choice, and doesn't contest it. */
 const BUILDS_ON = /^\s*(?:oh,? )?(?:and|also|plus|then|yes|yep|yeah|agreed?|\+1)(?!\w)/i;
-
-export const lineOf = (fact: Fact): string => fact.line ?? fact.id;
-export const labelOf = (topic: string): string => TOPICS[topic]?.label ?? topic;
 
 export function conflictsOf(data: SpecData): Conflicts {
   return (data.conflicts ??= { objections: [], rulings: [], shown: null });
@@ -178,7 +175,7 @@ export function dissentOf(data: Source): Dissent[] {
     if (kept === null || !winner || !loser) return [];
     const date = new Date(answer.atMs).toISOString().slice(0, 10);
     return [
-      { subject: labelOf(answer.topic), kept: winner, overruled: loser, decidedBy: answer.by.name, date },
+      { subject: topicLabel(answer.topic), kept: winner, overruled: loser, decidedBy: answer.by.name, date },
     ];
   });
 }

@@ -10,6 +10,7 @@ import {
   basisOf,
   choiceStatements,
   constraintOf,
+  factIdsOf,
   merged,
   noneOf,
   said,
@@ -113,7 +114,7 @@ function testingOf(facts: Fact[], stories: Story[], repo: RepoContext | null): S
 
 export function designOf(facts: Fact[], stories: Story[], adr: Adr, repo: RepoContext | null): Design {
   const contracts = contractsOf(facts);
-  const contracted = new Set(contracts.flatMap(({ basis }) => (basis.kind === 'facts' ? basis.ids : [])));
+  const contracted = new Set(contracts.flatMap(({ basis }) => factIdsOf(basis)));
   const interfaces = facts.map((fact) =>
     fact.topic === 'design.interface' &&
     contracted.has(fact.id) &&

@@ -22,6 +22,10 @@ export function basisOf(...facts: Fact[]): Basis {
   return { kind: 'facts', ids: facts.map((fact) => fact.id) };
 }
 
+export function factIdsOf(basis: Basis): string[] {
+  return basis.kind === 'facts' ? basis.ids : [];
+}
+
 export function stated(fact: Fact, text: string = fact.text): Statement {
   return { text: sentence(text), basis: basisOf(fact) };
 }

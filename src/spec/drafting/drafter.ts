@@ -8,7 +8,7 @@ import { note } from '../../slack/markup.js';
 import { hasModel, takeResult } from '../../thread/model.js';
 import type { Turn } from '../../thread/turn.js';
 import { specOf } from '../draft.js';
-import { TOPICS } from '../topics.js';
+import { topicLabel } from '../topics.js';
 import { linesOf } from './lines.js';
 import { decisionsIn } from './merge.js';
 import { draftingOf } from './state.js';
@@ -17,7 +17,7 @@ function inputOf(data: SpecData): JobInput<'draft_documents'> {
   return {
     facts: liveFacts(data.transcript).map(({ id, topic, text }) => ({
       id,
-      topic: TOPICS[topic]?.label ?? topic,
+      topic: topicLabel(topic),
       text,
     })),
     screens: specOf(data).screens.map(({ name }) => name),

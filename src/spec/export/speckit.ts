@@ -5,7 +5,7 @@ import { Footnotes } from '../documents/footnotes.js';
 import { blocks, bullets, heading, inline, type Line, under } from '../documents/markdown.js';
 import type { Metric, Spec, Story } from '../documents/model.js';
 import { list, prose } from '../documents/render.js';
-import { sentence, shown } from '../documents/statements.js';
+import { factIdsOf, sentence, shown } from '../documents/statements.js';
 import { idOf } from '../documents/ids.js';
 import { criterionRequirement, stepsOf, storyRequirement } from './recast.js';
 
@@ -75,7 +75,7 @@ function outcome(
   numbering: Numbering,
   { metric, current, target, measured, basis }: Metric,
 ) {
-  const id = numbering.idFor('SC', metric.toLowerCase(), ...(basis.kind === 'facts' ? basis.ids : []));
+  const id = numbering.idFor('SC', metric.toLowerCase(), ...factIdsOf(basis));
   const parts = [
     metric,
     target && `Target: ${target}`,
