@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import type { AGENT_JOBS } from '../schemas/agents.js';
-import { NO_USAGE } from '../schemas/model.js';
+import { NO_MODEL } from '../schemas/model.js';
 import { pickAgents } from '../src/agents/pick.js';
 import { orderingTask } from '../src/agents/reorder.js';
 import type { Model } from '../src/model/model.js';
@@ -19,7 +19,7 @@ export function agentProcessors(
       return pickAgents({ ...query, root: open?.root ?? null, sources: open?.config.agents, logger });
     },
     async order_agents({ task, pick }, { conversation }) {
-      if (!model) return { ok: false, reason: 'no model is set', usage: NO_USAGE };
+      if (!model) return NO_MODEL;
       return model.ask(orderingTask(task, pick.shortlist ?? []), { conversation });
     },
   };

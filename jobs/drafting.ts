@@ -1,10 +1,8 @@
 import type { DRAFTING_JOBS } from '../schemas/drafting.js';
-import { NO_USAGE } from '../schemas/model.js';
+import { NO_MODEL } from '../schemas/model.js';
 import type { Model } from '../src/model/model.js';
 import { draftingTask, editingTask } from '../src/spec/drafting/tasks.js';
 import type { Processors } from './processor.js';
-
-const NO_MODEL = { ok: false, reason: 'no model is set', usage: NO_USAGE } as const;
 
 export function draftingProcessors(model: Model | undefined): Pick<Processors, keyof typeof DRAFTING_JOBS> {
   return {

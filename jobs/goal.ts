@@ -7,6 +7,7 @@ import { findRoots, type Project } from '../src/goal/project/root.js';
 import { readRubric } from '../src/goal/project/rubric.js';
 import { saveRequest } from '../src/goal/project/saved-request.js';
 import { scanProject } from '../src/goal/project/scan.js';
+import { NO_REPOSITORY } from '../src/handoff/names.js';
 import { shortHashOf } from '../src/hash.js';
 import { confine } from '../src/repo/confine.js';
 import { decisionsInFolder, openDecisions } from '../src/repo/decisions.js';
@@ -46,7 +47,7 @@ export function goalProcessors(
     },
     async write_goal(input, context) {
       if (input.project) return inProject(input.project, context, (files) => writeGoalFile(files, input));
-      const root = join(docsDir, 'no-repository', `goal-${shortHashOf(context.id, 8)}`);
+      const root = join(docsDir, NO_REPOSITORY, `goal-${shortHashOf(context.id, 8)}`);
       await mkdir(root, { recursive: true });
       return writeGoalFile({ decisions: decisionsInFolder(root), root, folder: '' }, input);
     },

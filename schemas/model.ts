@@ -9,6 +9,7 @@ export const usageSchema = z.object({
 });
 export type Usage = z.infer<typeof usageSchema>;
 export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, calls: 0 };
+export const NO_MODEL = { ok: false, reason: 'no model is set', usage: NO_USAGE } as const;
 
 export function addUsage(one: Usage, other: Usage): Usage {
   return {

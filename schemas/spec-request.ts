@@ -1,6 +1,5 @@
 import { z } from 'zod';
-
-const retriesSchema = z.object({ same_agent: z.int().min(0), fresh_agent: z.int().min(0) });
+import { retriesSchema } from './model.js';
 
 /** What starts a spec interview, with the defaults and the operator's limits already applied. */
 export const specRequestSchema = z.object({

@@ -6,6 +6,7 @@ import type { Traceability } from '../../schemas/spec-documents.js';
 import { parseJson, parseWith } from '../files/read.js';
 import { STATE_FILE } from '../handoff/branch.js';
 import { toJson } from '../handoff/bundle.js';
+import { isPlanned, type Stored } from '../planning/shelf.js';
 
 /** Developers' tools change both files as they work, so only what an amendment touches is checked. */
 const entries = z.record(z.string(), z.record(z.string(), z.unknown())).default({});
@@ -42,11 +43,7 @@ const WORDS = {
 } as const;
 const KINDS = ['user_stories', 'acceptance_criteria', 'adr_decisions'] as const;
 
-export interface WorkflowFiles {
-  state: Record<string, unknown>;
-  /** The text of the tasks file, if there is one. */
-  tasks: string | undefined;
-}
+export type WorkflowFiles = Pick<Stored, 'state' | 'tasks'>;
 
 const idOfNonGoal = (line: string): string => line.split(':')[0] ?? line;
 const idsIn = (value: unknown): string[] => [value].flat().filter((id) => typeof id === 'string');
@@ -79,7 +76,7 @@ export function clashingIds({ state }: WorkflowFiles, before: Traceability, afte
 
 /** A `docs/tasks.json` on a branch that isn't planned yet is the repository's own. */
 export function tasksIn({ state, tasks }: WorkflowFiles): z.infer<typeof tasksSchema> | undefined {
-  if (tasks === undefined || state.phase === 'planning' || state.phase === 'discovery') return undefined;
+  if (tasks === undefined || !isPlanned({ state })) return undefined;
   const json = parseJson(tasks, TASKS_FILE);
   parseWith(tasksSchema, json, TASKS_FILE);
   // Parsing would put the keys in another order, and so change every line of the file.

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { sessionIdSchema } from '../../schemas/handoff.js';
 import { parseWith } from '../files/read.js';
 
-const NO_REPOSITORY = 'no-repository';
+export const NO_REPOSITORY = 'no-repository';
 
 /** Where one session's things go on this host. */
 export interface Layout {

@@ -16,7 +16,7 @@ import { readDocuments, readSignal } from '../handoff/documents.js';
 import { planSignalOf, savePlanSignal } from '../handoff/plan-files.js';
 import { Refusal } from '../refusal.js';
 import { checkPlan } from './check.js';
-import type { Shelf, Stored } from './shelf.js';
+import { isPlanned, type Shelf, type Stored } from './shelf.js';
 
 /** All that a planner gets to see. */
 export interface Assignment extends Pick<Stored, 'source'> {
@@ -25,9 +25,6 @@ export interface Assignment extends Pick<Stored, 'source'> {
 }
 
 const stateOf = ({ state }: Stored): WorkflowState => parseWith(stateSchema, state, STATE_FILE);
-export const isPlanned = ({ state }: Stored): boolean =>
-  state.phase !== 'planning' && state.phase !== 'discovery';
-
 function storedPlan(stored: Stored): Plan {
   try {
     return checkPlan(parseJson(stored.tasks ?? '', TASKS_FILE), stateOf(stored).traceability);

@@ -39,6 +39,9 @@ export interface Shelf {
   ): Promise<Saved>;
 }
 
+export const isPlanned = ({ state }: Pick<Stored, 'state'>): boolean =>
+  state.phase !== 'planning' && state.phase !== 'discovery';
+
 export async function readAt(git: Git, layout: RepoLayout, tip: string): Promise<Stored> {
   return {
     state: await readBranchState(git, tip, layout),

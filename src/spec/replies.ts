@@ -15,8 +15,8 @@ import { type Change, changeFromInstruction, changeFromWords, homeTopicOf } from
 import { askForEdit } from './review.js';
 import { CATEGORIES, topicLabel, TOPICS } from './topics.js';
 
-/** A line's number that is wrong is no matter for a model. */
-const BY_NUMBER = /^(?:(?:remove|delete|drop) (?:line )?\d+\.?$|\d+ ?: )/i;
+/** An edit that names a line by its number in the list on screen. A wrong number is no matter for a model. */
+export const BY_NUMBER = /^(?:(?:remove|delete|drop) (?:line )?\d+\.?$|\d+ ?: )/i;
 const ENOUGH = /^(?:ok,? )?(?:that'?s |that is )?enough(?: (?:for|on|about|of|with) (?:the )?(.+))?$/;
 
 /** A reply between the first question and the handoff. */

@@ -9,7 +9,7 @@ import { factIdsOf } from '../documents/statements.js';
 import { specOf } from '../draft.js';
 import { requestEdit } from '../drafting/editor.js';
 import { type Change, changeFromInstruction, changeFromWords, WHOLE_SPEC } from '../edit.js';
-import { applyChange } from '../replies.js';
+import { applyChange, BY_NUMBER } from '../replies.js';
 import { topicLabel } from '../topics.js';
 import { numberedIn } from './version.js';
 
@@ -25,12 +25,11 @@ const ID = /\b(?:US|AC|NG)-\d{3}\b/i;
 const OPENS_WITH_ID =
   /^(?:(?:remove|delete|drop|change|replace|add (?:[\w-]+ ){0,3}?) ?)?((?:US|AC|NG)-\d{3})\b/i;
 const INSTRUCTION = /^(?:(?:remove|delete|drop|change|replace|add) |(?:US|AC|NG)-\d{3} ?:)/i;
-/** No numbered list is on screen for these to refer to. */
-const BY_NUMBER = /^(?:(?:remove|delete|drop) (?:line )?\d+\.?$|\d+ ?: )/i;
 
 export const isInstruction = (words: string): boolean => INSTRUCTION.test(words.trim());
 
 function changeFromLine(data: SpecData, line: string): Change | string | undefined {
+  // An amendment has no numbered list on screen.
   if (BY_NUMBER.test(line)) return 'Name the line by its id or its words, or choose Edit.';
   const spec = specOf(data);
   const id = OPENS_WITH_ID.exec(line)?.[1]?.toUpperCase();
