@@ -3,10 +3,10 @@ import type { Dialogue } from '../interview/dialogue.js';
 import { obey } from '../interview/listening.js';
 import type { Action } from '../thread/script.js';
 import { withdrawEdit } from './drafting/editor.js';
-import { changeFromForm, changeFromWords, homeTopicOf } from './edit.js';
+import { changeFromWords, homeTopicOf } from './edit.js';
 import { repairOf, runGate } from './gate.js';
 import { park } from './handoff.js';
-import { applyChange, editSection } from './replies.js';
+import { addWords, applyChange, applyForm, editSection } from './replies.js';
 import { askForEdit, revisitQuestions, unconfirmedPages } from './review.js';
 import { signOff } from './sign-off/sign-off.js';
 
@@ -63,17 +63,14 @@ function onReviewAction(dialogue: Dialogue, data: SpecData, action: Action): boo
       dialogue.reopen(revisitQuestions(data, reviewing.section), []);
       return true;
     case 'edit':
-      if (action.values) {
-        const text = Object.values(action.values).join('\n');
-        applyChange(dialogue, changeFromForm(data, reviewing.section, action.values), { ...action, text });
-      } else if (action.text) editSection(dialogue, data, action, true);
+      if (action.values) applyForm(dialogue, data, reviewing.section, action);
+      else if (action.text) editSection(dialogue, data, action, true);
       else askForEdit(dialogue.turn, data, reviewing);
       return true;
     case 'use_here': {
       const aside = data.transcript.asides.find(({ ts }) => ts === action.argument);
       if (!aside) return false;
-      const change = changeFromWords(data, homeTopicOf(reviewing.section), aside.text);
-      applyChange(dialogue, { ...change, retire: [] }, aside);
+      addWords(dialogue, data, homeTopicOf(reviewing.section), aside);
       return true;
     }
     default:

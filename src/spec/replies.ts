@@ -9,9 +9,10 @@ import { md, note } from '../slack/markup.js';
 import { isForBot } from '../thread/chatter.js';
 import { hasModel } from '../thread/model.js';
 import { plainWords } from '../thread/offers.js';
+import type { Action } from '../thread/script.js';
 import { requestEdit } from './drafting/editor.js';
 import { namedForRemoval, removeAdditions } from './drafting/removal.js';
-import { type Change, changeFromInstruction, changeFromWords, homeTopicOf } from './edit.js';
+import { type Change, changeFromForm, changeFromInstruction, changeFromWords, homeTopicOf } from './edit.js';
 import { askForEdit } from './review.js';
 import { CATEGORIES, topicLabel, TOPICS } from './topics.js';
 
@@ -30,8 +31,7 @@ export function onReply(dialogue: Dialogue, data: SpecData, reply: ReplyEvent): 
 
   if (maySteer && reviewing && hasModel(turn))
     requestEdit(turn, data, { ...reply, section: reviewing.section });
-  else if (maySteer && turn.isRunning('draft_documents'))
-    applyChange(dialogue, { ...changeFromWords(data, 'purpose.problem', reply.text), retire: [] }, reply);
+  else if (maySteer && turn.isRunning('draft_documents')) addWords(dialogue, data, 'purpose.problem', reply);
   else if (reviewing)
     keepAside(
       dialogue,
@@ -92,6 +92,17 @@ export function editSection(dialogue: Dialogue, data: SpecData, said: Said, anyW
   else if (change) askForEdit(turn, data, reviewing, [note(change)]);
   else applyChange(dialogue, changeFromWords(data, homeTopicOf(section), words), said);
   return true;
+}
+
+/** Files a message under a topic, beside what is there. */
+export function addWords(dialogue: Dialogue, data: SpecData, topic: string, said: Said): void {
+  applyChange(dialogue, { ...changeFromWords(data, topic, said.text), retire: [] }, said);
+}
+
+export function applyForm(dialogue: Dialogue, data: SpecData, section: string, action: Action): void {
+  const { values = {} } = action;
+  const text = Object.values(values).join('\n');
+  applyChange(dialogue, changeFromForm(data, section, values), { ...action, text });
 }
 
 export function applyChange(dialogue: Dialogue, { topic, facts, retire }: Change, said: Said): void {

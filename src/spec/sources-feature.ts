@@ -5,10 +5,9 @@ import type { Dialogue } from '../interview/dialogue.js';
 import { type MessageChange, reviseMessage, wordsAfter } from '../interview/revising.js';
 import { join, md } from '../slack/markup.js';
 import { specOf } from './draft.js';
-import { changeFromWords } from './edit.js';
 import type { Feature } from './feature.js';
 import { park } from './handoff.js';
-import { applyChange } from './replies.js';
+import { addWords } from './replies.js';
 import { TOPICS } from './topics.js';
 import { HOW_TO_USE, unusedIn, unusedLines } from './unused.js';
 
@@ -35,7 +34,7 @@ function useListed(dialogue: Dialogue, data: SpecData, { text, by }: ReplyEvent)
     turn.whisper(by, `I can use it as one of: ${labels.join(', ')}.`);
   } else {
     turn.audit.confirmed(by, `Use a message of ${message.by.name}'s under ${TOPICS[topic]?.label}`);
-    applyChange(dialogue, { ...changeFromWords(data, topic, message.text), retire: [] }, message);
+    addWords(dialogue, data, topic, message);
   }
   return true;
 }

@@ -11,9 +11,9 @@ import { buttons } from '../../thread/offers.js';
 import type { Action } from '../../thread/script.js';
 import { renderDocuments, reviewSections, traceabilityOf } from '../documents/index.js';
 import { specOf } from '../draft.js';
-import { changeFromForm, editForm, topicsOf } from '../edit.js';
+import { editForm, topicsOf } from '../edit.js';
 import type { Feature } from '../feature.js';
-import { applyChange } from '../replies.js';
+import { applyForm } from '../replies.js';
 import { askForEdit, unconfirmedPages } from '../review.js';
 import { signOff } from '../sign-off/sign-off.js';
 import { TOPICS } from '../topics.js';
@@ -83,10 +83,7 @@ function askForSection({ turn }: Dialogue, data: SpecData): void {
 
 function editSection(dialogue: Dialogue, data: SpecData, action: Action): void {
   const { argument: section, values } = action;
-  if (values) {
-    const said = { ...action, text: Object.values(values).join('\n') };
-    return applyChange(dialogue, changeFromForm(data, section, values), said);
-  }
+  if (values) return applyForm(dialogue, data, section, action);
   data.reviewing = { digest: '', section, editing: true };
   askForEdit(dialogue.turn, data, data.reviewing);
 }

@@ -8,8 +8,8 @@ import { buttons } from '../../thread/offers.js';
 import { factIdsOf } from '../documents/statements.js';
 import { specOf } from '../draft.js';
 import { requestEdit } from '../drafting/editor.js';
-import { type Change, changeFromInstruction, changeFromWords, WHOLE_SPEC } from '../edit.js';
-import { applyChange, BY_NUMBER } from '../replies.js';
+import { type Change, changeFromInstruction, WHOLE_SPEC } from '../edit.js';
+import { addWords, applyChange, BY_NUMBER } from '../replies.js';
 import { topicLabel } from '../topics.js';
 import { numberedIn } from './version.js';
 
@@ -84,7 +84,7 @@ export function askWhere({ turn, transcript }: Dialogue, { text: words, by, ts =
 export function fileUnder(dialogue: Dialogue, data: SpecData, argument: string): void {
   const [topic = '', ts] = argument.split(':');
   const aside = data.transcript.asides.find((each) => each.ts === ts);
-  if (aside) applyChange(dialogue, { ...changeFromWords(data, topic, aside.text), retire: [] }, aside);
+  if (aside) addWords(dialogue, data, topic, aside);
 }
 
 /** Applies a message to the whole spec. */
