@@ -3,14 +3,14 @@ import { type GoalData, goalDataSchema, goalRequestSchema } from '../../schemas/
 import type { Offer, Part } from '../../schemas/message.js';
 import type { Person } from '../../schemas/person.js';
 import type { Flow } from '../conversation/flow.js';
-import { byTopic } from '../interview/acknowledge.js';
+import { recapOf } from '../interview/acknowledge.js';
 import { onConsulted, onConsultFailed } from '../interview/consulted.js';
 import { Dialogue, finishOffer, MOVE, UNDO } from '../interview/dialogue.js';
 import { hear, obey } from '../interview/listening.js';
 import { onMessageChanged } from '../interview/revising.js';
 import { reworded } from '../interview/rewording.js';
 import { answeredQuestions, answerOf, liveFacts, newTranscript, record } from '../interview/transcript.js';
-import { bullets, excerpt, md, mention, note, text } from '../slack/markup.js';
+import { excerpt, md, mention, note, text } from '../slack/markup.js';
 import { isForBot } from '../thread/chatter.js';
 import { CANCEL, defineFlow, type State } from '../thread/define-flow.js';
 import { buttons } from '../thread/offers.js';
@@ -55,10 +55,7 @@ function dialogueOf(turn: Turn, data: GoalData): Dialogue {
     maxTurns: MAX_ROUNDS,
     finishLabel: LOCK,
     adviser: goalAdviser(data),
-    recap() {
-      const understood = byTopic(ASPECTS, liveFacts(transcript), 60);
-      return understood.length > 0 ? [note(md`I already have:\n${bullets(understood)}`)] : [];
-    },
+    recap: () => recapOf(ASPECTS, liveFacts(transcript), 60),
     next: () => nextQuestion(data),
     word: (ask) => wordQuestion(data, ask),
     read: (ask, words) => readReply(data, ask, words),

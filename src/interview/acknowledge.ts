@@ -1,6 +1,7 @@
 import type { Fact } from '../../schemas/fact.js';
 import type { Answer, Transcript } from '../../schemas/interview.js';
-import { capped, excerpt, join, md, type Rich } from '../slack/markup.js';
+import type { Part } from '../../schemas/message.js';
+import { bullets, capped, excerpt, join, md, note, type Rich } from '../slack/markup.js';
 import type { Topic } from './interview.js';
 import { factsFrom } from './transcript.js';
 
@@ -24,6 +25,12 @@ export function byTopic(topics: Record<string, Topic>, facts: Fact[], maxChars?:
     const own = facts.filter((fact) => fact.topic === id);
     return own.length > 0 ? [md`*${label}*: ${gist(own, maxChars)}`] : [];
   });
+}
+
+/** What is known before the first question, if anything is. */
+export function recapOf(topics: Record<string, Topic>, facts: Fact[], maxChars: number): Part[] {
+  const understood = byTopic(topics, facts, maxChars);
+  return understood.length > 0 ? [note(md`I already have:\n${bullets(understood)}`)] : [];
 }
 
 /** Says where an answer was filed, and what was understood. */

@@ -2,7 +2,7 @@ import type { FileRef } from '../../schemas/event.js';
 import type { Form, Offer } from '../../schemas/message.js';
 import type { PickData } from '../../schemas/pick.js';
 import type { DiscoverySource } from '../../schemas/select-jobs.js';
-import { excerpt, md, note, text } from '../slack/markup.js';
+import { dayOf, excerpt, md, note, text } from '../slack/markup.js';
 import { CANCEL } from '../thread/define-flow.js';
 import { dropFailedJobs } from '../thread/jobs.js';
 import { buttons } from '../thread/offers.js';
@@ -34,7 +34,7 @@ export function showRuns(turn: Turn, { runs }: PickData): void {
   const more = runs.length - MAX_RUNS;
   const entries = runs.slice(0, MAX_RUNS).map(({ slug, company, top, atMs }, index) => ({
     ...text(
-      md`${index + 1}. *${excerpt(company, 60)}*, ${new Date(atMs).toISOString().slice(0, 10)}\nFirst candidate: ${excerpt(top, 100)}`,
+      md`${index + 1}. *${excerpt(company, 60)}*, ${dayOf(atMs)}\nFirst candidate: ${excerpt(top, 100)}`,
     ),
     button: {
       id: `open:${index}`,

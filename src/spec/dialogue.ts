@@ -1,9 +1,9 @@
 import type { Part } from '../../schemas/message.js';
 import type { SpecData } from '../../schemas/spec.js';
-import { byTopic } from '../interview/acknowledge.js';
+import { recapOf } from '../interview/acknowledge.js';
 import { Dialogue } from '../interview/dialogue.js';
 import { liveFacts } from '../interview/transcript.js';
-import { bullets, md, note, text } from '../slack/markup.js';
+import { text } from '../slack/markup.js';
 import type { Turn } from '../thread/turn.js';
 import { specAdviser } from './adviser.js';
 import { showAmendment } from './amend/show.js';
@@ -33,7 +33,12 @@ export function dialogueOf(turn: Turn, data: SpecData): Dialogue {
     maxTurns: request.config.max_dialogue_turns,
     finishLabel: DRAFT_NOW,
     adviser: specAdviser(data),
-    recap: () => recapOf(data),
+    recap: () =>
+      recapOf(
+        TOPICS,
+        liveFacts(transcript).filter(({ topic }) => topic !== 'name'),
+        80,
+      ),
     next: () => nextQuestion(data),
     pressing: () => nextChallenge(transcript),
     word: (ask) => wordQuestion(data, ask),
@@ -57,12 +62,6 @@ export function dialogueOf(turn: Turn, data: SpecData): Dialogue {
     },
   });
   return dialogue;
-}
-
-function recapOf({ transcript }: SpecData): Part[] {
-  const facts = liveFacts(transcript).filter(({ topic }) => topic !== 'name');
-  const understood = byTopic(TOPICS, facts, 80);
-  return understood.length > 0 ? [note(md`I already have:\n${bullets(understood)}`)] : [];
 }
 
 function passGate(dialogue: Dialogue, data: SpecData, lead: Part[]): string | undefined {

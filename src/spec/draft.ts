@@ -1,5 +1,6 @@
 import type { SpecData } from '../../schemas/spec.js';
 import { answerOf, liveAnswers, liveFacts } from '../interview/transcript.js';
+import { dayOf } from '../slack/markup.js';
 import { questionsLeftOpen } from './ask/parked.js';
 import { agreedFacts, asOpenQuestion, dissentOf, openConflicts } from './conflicts/open.js';
 import { inForce } from './amend/version.js';
@@ -44,7 +45,7 @@ export function teamSpecOf(data: SpecData, approvedBy: string | null = null): Sp
     sources: sourcesIn(data),
     ids: data.amend?.ids,
     repo: data.repo,
-    date: new Date(lastAtMs).toISOString().slice(0, 10),
+    date: dayOf(lastAtMs),
     approvedBy,
   });
   spec.adr.dissent = dissentOf(data);

@@ -3,6 +3,7 @@ import type { Transcript } from '../../schemas/interview.js';
 import type { SpecData } from '../../schemas/spec.js';
 import { linkWithin } from '../conversation/link.js';
 import { lineOf, liveAnswers } from '../interview/transcript.js';
+import { dayOf } from '../slack/markup.js';
 import type { Source } from './documents/model.js';
 
 /** A message of the thread. Without a `ts`, as for a slash command, it is the thread's root. */
@@ -39,7 +40,7 @@ export function sourcesIn(data: SpecData): Source[] {
     const source = sources.get(key) ?? {
       number: sources.size + 1,
       author: by.name,
-      date: new Date(atMs).toISOString().slice(0, 10),
+      date: dayOf(atMs),
       link: permalinkOf(data, ts),
       file,
       facts: [],

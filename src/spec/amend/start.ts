@@ -4,6 +4,7 @@ import type { JobInput } from '../../../schemas/job.js';
 import type { SpecData } from '../../../schemas/spec.js';
 import { digestsOf } from '../../amending/digest.js';
 import { oneLine } from '../../interview/lists.js';
+import { dayOf } from '../../slack/markup.js';
 import type { Turn } from '../../thread/turn.js';
 import { renderDocuments, type Spec } from '../documents/index.js';
 import { type Difference, differencesOf } from './changes.js';
@@ -26,7 +27,7 @@ function amendmentOf(turn: Turn, data: SpecData, { version, log }: Amend): Amend
     .flatMap(({ by, undone }) => (undone ? [] : [oneLine(by.name)]));
   return {
     number: log.length + 1,
-    date: new Date(turn.atMs).toISOString().slice(0, 10),
+    date: dayOf(turn.atMs),
     by: [...new Set(authors.length > 0 ? authors : [turn.thread.owner.name])],
     added: ids('added'),
     changed: ids('changed'),

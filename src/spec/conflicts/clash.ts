@@ -1,6 +1,14 @@
 import type { FactDraft } from '../../../schemas/fact.js';
 import { baseVerb, keywordsOf } from '../reading/english.js';
-import { type Figure, figuresDiffer, figuresIn, isSameFigure, isSameSubject, subjectOf } from './figures.js';
+import {
+  type Figure,
+  figuresDiffer,
+  figuresIn,
+  isSameFigure,
+  isSameSubject,
+  isWithin,
+  subjectOf,
+} from './figures.js';
 
 /** What a fact commits the team to, worked out once so that pairs are cheap to compare. */
 export interface Claim<Said extends FactDraft = FactDraft> {
@@ -56,9 +64,6 @@ export function claimOf<Said extends FactDraft>(fact: Said, name = new Set<strin
         : wordsOf((detail?.decision ?? text).replace(NEGATED, ' ')),
   };
 }
-
-const isWithin = (part: Set<string>, whole: Set<string>): boolean =>
-  [...part].every((word) => whole.has(word));
 
 function choicesDiffer({ fact: a }: Claim, { fact: b }: Claim): boolean {
   if (a.topic !== b.topic || !ONE_CHOICE.includes(a.topic)) return false;

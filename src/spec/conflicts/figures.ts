@@ -132,10 +132,13 @@ export function subjectOf(text: string): Set<string> {
   return new Set([...keywordsOf(words)].filter((word) => !FILLERS.has(word)));
 }
 
+export const isWithin = (part: Set<string>, whole: Set<string>): boolean =>
+  [...part].every((word) => whole.has(word));
+
 /** One subject may be a little fuller than the other. A single shared word counts only within a topic. */
 export function isSameSubject(a: Set<string>, b: Set<string>, isSameTopic: boolean): boolean {
   const [short, long] = a.size <= b.size ? [a, b] : [b, a];
-  if (![...short].every((word) => long.has(word))) return false;
+  if (!isWithin(short, long)) return false;
   const extra = [...long].filter((word) => !short.has(word));
   if (extra.length === 0) return short.size > 0 || isSameTopic;
   return (

@@ -4,7 +4,7 @@ import type { Answer } from '../../../schemas/interview.js';
 import type { SpecData } from '../../../schemas/spec.js';
 import { withoutStop } from '../../interview/lists.js';
 import { lineOf, liveAnswers, liveFacts } from '../../interview/transcript.js';
-import { counted, excerpt, listed } from '../../slack/markup.js';
+import { counted, dayOf, excerpt, listed } from '../../slack/markup.js';
 import type { Dissent } from '../documents/model.js';
 import { keywordsOf } from '../reading/english.js';
 import { topicLabel } from '../topics.js';
@@ -173,7 +173,7 @@ export function dissentOf(data: Source): Dissent[] {
   return rulingsOf(data).flatMap(({ answer, sides, kept }) => {
     const [winner, loser] = kept === 0 ? sides : sides.toReversed();
     if (kept === null || !winner || !loser) return [];
-    const date = new Date(answer.atMs).toISOString().slice(0, 10);
+    const date = dayOf(answer.atMs);
     return [
       { subject: topicLabel(answer.topic), kept: winner, overruled: loser, decidedBy: answer.by.name, date },
     ];

@@ -1,19 +1,17 @@
 import type { ExportFiles, ExportFormat } from '../../../schemas/export.js';
 import type { JobInput } from '../../../schemas/job.js';
-import { DOCUMENT_FILES } from '../../../schemas/spec-documents.js';
 import type { SpecData } from '../../../schemas/spec.js';
 import { branchOf } from '../../handoff/names.js';
+import { dayOf } from '../../slack/markup.js';
 import { renderDocuments, type Spec, traceabilityOf } from '../documents/index.js';
+import { attachmentsOf } from '../handoff.js';
 import { openSpecFiles } from './openspec.js';
 import { specKitFile } from './speckit.js';
 
 type Request = Omit<JobInput<'export'>, 'replace' | 'keep'>;
 
 function documentFiles(spec: Spec): ExportFiles {
-  const contents: Record<string, string | null> = renderDocuments(spec);
-  return Object.fromEntries(
-    Object.entries(DOCUMENT_FILES).flatMap(([key, name]) => (contents[key] ? [[name, contents[key]]] : [])),
-  );
+  return Object.fromEntries(attachmentsOf(renderDocuments(spec)).map(({ name, content }) => [name, content]));
 }
 
 /** What the export job is given. The slug is the session's, so a new name doesn't move the files. */
@@ -33,7 +31,7 @@ export function exportRequest(
   const request = { repo, sessionId, slug, format, before, numbers: {} };
   if (format === 'docs') return { ...request, files: documentFiles(spec) };
   // Both formats give the day of creation, which an amendment doesn't move.
-  const created = { ...spec, date: new Date(startedAtMs).toISOString().slice(0, 10) };
+  const created = { ...spec, date: dayOf(startedAtMs) };
   if (format === 'openspec') {
     const tasksFrom = { traceability: traceabilityOf(spec), documents: renderDocuments(spec) };
     return { ...request, files: openSpecFiles(created, slug), tasksFrom };
