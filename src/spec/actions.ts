@@ -6,13 +6,14 @@ import { withdrawEdit } from './drafting/editor.js';
 import { changeFromWords, homeTopicOf } from './edit.js';
 import { repairOf, runGate } from './gate.js';
 import { park } from './handoff.js';
+import { isWritten } from './phase.js';
 import { addWords, applyChange, applyForm, editSection } from './replies.js';
 import { askForEdit, revisitQuestions, unconfirmedPages } from './review.js';
 import { signOff } from './sign-off/sign-off.js';
 
 export function onAction(dialogue: Dialogue, data: SpecData, action: Action): void {
   const { turn } = dialogue;
-  if (data.phase === 'handing_off' || data.phase === 'done') {
+  if (isWritten(data)) {
     return turn.whisper(action.by, 'The spec is already written, so that changed nothing.');
   }
   data.phase = 'drafting';

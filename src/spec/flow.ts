@@ -23,6 +23,7 @@ import type { Feature } from './feature.js';
 import { FEATURES } from './features.js';
 import { showParked } from './handoff.js';
 import { startImport } from './import/feature.js';
+import { isWritten } from './phase.js';
 import { readAnswer, readIdea } from './reading/index.js';
 import { onReply } from './replies.js';
 import { signOffSummary } from './sign-off/state.js';
@@ -115,7 +116,7 @@ function stageOf({ phase, transcript, reviewing, importing, amend }: SpecData): 
 
 function onAnyReply(dialogue: Dialogue, data: SpecData, reply: ReplyEvent): void {
   const { transcript, phase } = data;
-  if (phase === 'handing_off' || phase === 'done') return;
+  if (isWritten(data)) return;
   if (isForBot(reply) && !transcript.screens[0] && !transcript.ended) {
     // Sent before the first question, so it is more of the idea.
     const { text: words, by, ts } = reply;

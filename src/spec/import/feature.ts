@@ -9,6 +9,7 @@ import { listed, md, note } from '../../slack/markup.js';
 import { bar } from '../../thread/jobs.js';
 import type { Turn } from '../../thread/turn.js';
 import type { Feature } from '../feature.js';
+import { isWritten } from '../phase.js';
 import { untestedStories } from '../plan.js';
 import { isBrief } from './brief.js';
 import { fileBrief, filePosts, nameAfter } from './filing.js';
@@ -109,7 +110,7 @@ function conclude(dialogue: Dialogue, data: SpecData, importing: Importing): voi
   delete data.importing;
   const opens = data.phase === 'scanning';
   if (importing.progressKey) showProgress(turn, importing, 'Done: read this thread.');
-  if (data.phase === 'handing_off' || data.phase === 'done') {
+  if (isWritten(data)) {
     for (const { by, name } of importing.briefs)
       turn.whisper(by, md`The spec was handed off before I had read ${name}, so it isn't in it.`);
     return;
@@ -136,8 +137,7 @@ function onReply({ turn }: Dialogue, data: SpecData, reply: ReplyEvent): boolean
     addPost(turn, data.importing, { ts, by, text, files });
     return true;
   }
-  if (files.length === 0 || text.startsWith('//') || data.phase === 'handing_off' || data.phase === 'done')
-    return false;
+  if (files.length === 0 || text.startsWith('//') || isWritten(data)) return false;
   takeFiles(turn, reply);
   if (!files.some(isBrief)) return text === '';
   data.importing ??= nothingYet();

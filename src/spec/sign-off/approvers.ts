@@ -4,6 +4,7 @@ import type { Person } from '../../../schemas/person.js';
 import type { SpecData } from '../../../schemas/spec.js';
 import { join, listed, md, mention } from '../../slack/markup.js';
 import type { Turn } from '../../thread/turn.js';
+import { isWritten } from '../phase.js';
 import { isAmong, namesOf, signOffOf } from './state.js';
 
 const MAX_APPROVERS = 10;
@@ -76,7 +77,7 @@ function setApprovers(turn: Turn, data: SpecData, by: Person, people: Person[]):
     ...(removed.length > 0 ? [md`removed ${mentions(removed)}`] : []),
   ];
   const role = added.length + removed.length > 1 ? 'approvers' : 'an approver';
-  const what = data.phase === 'done' || data.phase === 'handing_off' ? 'An amendment' : 'The handoff';
+  const what = isWritten(data) ? 'An amendment' : 'The handoff';
   const needs = names ? `approval from ${names}` : 'no approval';
   turn.say(md`${by.name} ${join(changes, ' and ')} as ${role}. ${what} now needs ${needs}.`);
 }
