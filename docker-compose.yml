@@ -1,4 +1,4 @@
-# Put the Slack tokens in .env (see docs/slack-setup.md), then: docker compose up --build -d
+# Put the Slack tokens in .env (see docs/install.md), then: docker compose up --build -d
 name: discover-bot
 
 x-service: &service
@@ -16,8 +16,16 @@ x-service: &service
     REDIS_URL: redis://redis:6379
     DISCOVER_DATA_DIR: /data
     DISCOVER_DOCS_DIR: /data/docs
+    DISCOVER_CONFIG: ${DISCOVER_CONFIG:+/etc/discover.config.json}
   volumes:
     - data:/data
+    # The file that DISCOVER_CONFIG names on the host. Compose has no optional mount, hence /dev/null.
+    - type: bind
+      source: ${DISCOVER_CONFIG:-/dev/null}
+      target: /etc/discover.config.json
+      read_only: true
+      bind:
+        create_host_path: false
   depends_on:
     redis:
       condition: service_healthy
