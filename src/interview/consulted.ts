@@ -2,7 +2,7 @@ import type { Advice, Consult } from '../../schemas/consult.js';
 import type { Ask } from '../../schemas/interview.js';
 import { type ModelResult, NO_USAGE } from '../../schemas/model.js';
 import { takeResult } from '../thread/model.js';
-import { isNamed } from '../thread/offers.js';
+import { namedBy } from '../thread/offers.js';
 import { vet } from './advice.js';
 import type { Dialogue } from './dialogue.js';
 import type { Wording } from './interview.js';
@@ -54,7 +54,7 @@ function advised(ask: Ask, stock: Wording, { question, choices, criteria }: Advi
   const suggested =
     own.length > 1 || criteria.length > 0
       ? []
-      : choices.filter((label) => !COMMAND.test(label) && !own.some((choice) => isNamed(choice, label)));
+      : choices.filter((label) => !COMMAND.test(label) && !own.some(namedBy(label)));
   const proposal = ask.kind === 'challenge' ? criteria.slice(0, 1) : criteria;
   return {
     text: question || stock.text,

@@ -4,7 +4,7 @@ import type { Part } from '../../schemas/message.js';
 import { inventedFigures } from '../model/guards.js';
 import { bullets, excerpt, listed, md, note, text } from '../slack/markup.js';
 import { hasModel } from '../thread/model.js';
-import { isNamed, offersIn } from '../thread/offers.js';
+import { namedBy, offersIn } from '../thread/offers.js';
 import type { Turn } from '../thread/turn.js';
 import type { Interview, Wording } from './interview.js';
 import { liveAnswers, liveFacts } from './transcript.js';
@@ -52,9 +52,7 @@ export function consult(
   const messages = unread(setting);
   // A rewording could turn round what a typed "yes" agrees to.
   const isFixed =
-    ask.kind === 'challenge' ||
-    adviser.keepsWording(ask, stock) ||
-    stock.choices?.some((choice) => isNamed(choice, 'yes'));
+    ask.kind === 'challenge' || adviser.keepsWording(ask, stock) || stock.choices?.some(namedBy('yes'));
   const cues = isFixed ? [] : (adviser.cues[ask.topic]?.split(', ') ?? []);
   const criteriaFor = ask.topic === adviser.criteria?.topic ? adviser.criteria.subject(ask) : null;
   if (messages.length + cues.length === 0 && criteriaFor === null) return false;

@@ -1,5 +1,5 @@
 import type { Choice } from '../../schemas/interview.js';
-import { chosen, isNamed, plainWords } from '../thread/offers.js';
+import { chosen, namedBy, plainWords } from '../thread/offers.js';
 
 const DONT_KNOW =
   /^(?:(?:sorry|hm+|honestly|um+),? )?(?:(?:i|we) )?(?:really |honestly )?(?:(?:do not|don't|dont) know|dunno|idk|(?:have )?no (?:idea|clue)|(?:i'm |we're )?(?:not sure|unsure)|tbd|tbc|unknown|undecided|not (?:yet )?decided|haven't decided|pass|skip(?: it| this| this one| that)?|next)(?:,? (?:yet|sorry|tbh|really|for now))*$/;
@@ -35,6 +35,6 @@ export function withoutAddition(reply: string): string {
 export function spelledOut(choices: Choice[], reply: string): string {
   const [, opening = '', rest] =
     /^(yes|yep|yeah|sure)[,.!]? (?:and |but |plus )?(.+)$/is.exec(reply.trim()) ?? [];
-  const agreed = choices.find((choice) => isNamed(choice, opening));
+  const agreed = choices.find(namedBy(opening));
   return chosen(choices, reply)?.label ?? (agreed ? `${agreed.label}\n${rest}` : reply);
 }

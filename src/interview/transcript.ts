@@ -18,10 +18,12 @@ export function newTranscript(): Transcript {
 /** The id that a fact keeps through rewording. */
 export const lineOf = ({ id, line }: Fact): string => line ?? id;
 
-export function liveAnswers(transcript: Transcript): Answer[] {
-  const undone = new Set(transcript.answers.filter((answer) => answer.undone).map(({ id }) => id));
-  return transcript.answers.filter(({ id, revises }) => !undone.has(id) && !undone.has(revises ?? id));
+export function liveAnswers({ answers }: Transcript): Answer[] {
+  const undone = answers.filter((answer) => answer.undone).map(({ id }) => id);
+  return answers.filter((answer) => !answer.undone && !(answer.revises && undone.includes(answer.revises)));
 }
+
+const position = (fact: Fact): number => Number(lineOf(fact).slice(1));
 
 /** The facts that count: not undone, not replaced, and not part of a fact that is gone. */
 export function liveFacts(transcript: Transcript, topic?: string): Fact[] {
@@ -29,17 +31,26 @@ export function liveFacts(transcript: Transcript, topic?: string): Fact[] {
   const standing = transcript.facts.filter(
     (fact) => answers.has(fact.answer) && !(fact.retiredBy && answers.has(fact.retiredBy)),
   );
-  const heirs = new Map(standing.map((fact) => [lineOf(fact), fact]));
-  const lines = new Map(transcript.facts.map((fact) => [fact.id, lineOf(fact)]));
-  const position = (fact: Fact): number => Number(lineOf(fact).slice(1));
-  return standing
-    .filter((fact) => topic === undefined || fact.topic === topic)
-    .flatMap(({ retiredBy: _undone, ...fact }) => {
-      if (!fact.about) return [fact];
-      const parent = heirs.get(lines.get(fact.about) ?? '');
-      return parent ? [{ ...fact, about: parent.id }] : [];
-    })
-    .toSorted((a, b) => position(a) - position(b));
+  const live: Fact[] = [];
+  let heirs: Map<string, string | undefined> | undefined;
+  for (const fact of standing) {
+    if (topic !== undefined && fact.topic !== topic) continue;
+    const copy = { ...fact };
+    if (copy.retiredBy) delete copy.retiredBy;
+    if (copy.about) {
+      copy.about = (heirs ??= heirsOf(transcript.facts, standing)).get(copy.about);
+      if (!copy.about) continue;
+    }
+    live.push(copy);
+  }
+  // Only a rewording can be out of place.
+  return live.some(({ line }) => line) ? live.toSorted((a, b) => position(a) - position(b)) : live;
+}
+
+/** For the id of each fact, that of the one which now stands in its line. */
+function heirsOf(facts: Fact[], standing: Fact[]): Map<string, string | undefined> {
+  const byLine = new Map(standing.map((fact) => [lineOf(fact), fact.id]));
+  return new Map(facts.map((fact) => [fact.id, byLine.get(lineOf(fact))]));
 }
 
 export function factsFrom(transcript: Transcript, answer: Answer): Fact[] {

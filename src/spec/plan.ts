@@ -1,5 +1,5 @@
 import type { Fact } from '../../schemas/fact.js';
-import type { Ask, Transcript } from '../../schemas/interview.js';
+import type { Answer, Ask, Transcript } from '../../schemas/interview.js';
 import type { SpecData } from '../../schemas/spec.js';
 import { judgeCriterion } from '../gate/criterion.js';
 import {
@@ -9,7 +9,9 @@ import {
   liveFacts,
   questionById,
 } from '../interview/transcript.js';
-import { specOf } from './draft.js';
+import { inForce } from './amend/version.js';
+import { agreedFacts } from './conflicts/open.js';
+import { untestedIn } from './documents/stories.js';
 import { CATEGORIES, type Category, QUESTION_BUDGET } from './topics.js';
 
 const NEEDED_ANSWERS = 2;
@@ -21,10 +23,12 @@ const plain = (topic: string, about: string[] = []): Ask => ({ topic, kind: 'pla
 export class Coverage {
   private readonly facts: Fact[];
   private readonly asked: Ask[];
+  private readonly enough: Answer[];
 
-  constructor(private readonly transcript: Transcript) {
+  constructor(transcript: Transcript) {
     this.facts = liveFacts(transcript);
     this.asked = answeredQuestions(transcript);
+    this.enough = liveAnswers(transcript).filter(({ kind }) => kind === 'enough');
   }
 
   get turns(): number {
@@ -47,8 +51,7 @@ export class Coverage {
 
   /** Ended by the team, in so many words or by having nothing new twice in a row. */
   isClosed(category: Category): boolean {
-    if (liveAnswers(this.transcript).some(({ kind, topic }) => kind === 'enough' && topic === category.id))
-      return true;
+    if (this.enough.some(({ topic }) => topic === category.id)) return true;
     const last = this.asked
       .filter(({ topic, kind }) => kind === 'plain' && category.topics.includes(topic))
       .slice(-2);
@@ -74,9 +77,7 @@ export class Coverage {
 
 /** The fact ids of the stories that have no criterion. */
 export function untestedStories(data: SpecData): string[] {
-  return specOf(data).stories.flatMap(({ factId, criteria }) =>
-    factId && criteria.length === 0 ? [factId] : [],
-  );
+  return untestedIn(agreedFacts(inForce(data))).map(({ id }) => id);
 }
 
 export function nextQuestion(data: SpecData): Ask | undefined {
@@ -105,9 +106,11 @@ export function nextQuestion(data: SpecData): Ask | undefined {
 
 /** A vague criterion is challenged once. What the team writes in its place, or in an edit, is left to the gate. */
 export function nextChallenge(transcript: Transcript): Ask | undefined {
+  const criteria = liveFacts(transcript, 'criteria');
+  if (criteria.length === 0) return undefined;
   const coverage = new Coverage(transcript);
   const latest = answeredQuestions(transcript).findLast(({ kind }) => kind !== 'challenge');
-  const vague = liveFacts(transcript, 'criteria').find((fact) => {
+  const vague = criteria.find((fact) => {
     const question = questionById(transcript, answerOf(transcript, fact)?.question);
     if (transcript.ended ? question !== latest || question?.kind !== 'again' : question?.kind === 'challenge')
       return false;

@@ -34,13 +34,11 @@ function knownOf(data: SpecData, facts: Fact[], ask: Ask): Known {
   const stack = data.repo?.stack ?? [];
   const frameworks = stack.filter(({ role }) => role === 'framework' || role === 'store');
   const stories = said(facts, 'users.stories');
-  const words = new Set(
-    [nameOf(data), ...stories.map(({ text }) => text)].flatMap((line) => [...keywordsOf(line)]),
-  );
+  const name = nameOf(data);
   const users = said(facts, 'users.who').filter(({ detail }) => detail?.role);
   const [group] = users;
   return {
-    name: nameOf(data),
+    name,
     users:
       group && users.length === 1 && /^[\w -]{2,30}s$/.test(group.text)
         ? lowerFirst(group.text)
@@ -53,15 +51,17 @@ function knownOf(data: SpecData, facts: Fact[], ask: Ask): Known {
       said(facts, 'design.decision')[0]?.text.split(/,? (?:because|since|so that) /i)[0] ?? '',
       70,
     ),
-    stack: (frameworks.length > 0 ? frameworks : stack).slice(0, 3).map(({ name }) => name),
+    stack: (frameworks.length > 0 ? frameworks : stack).slice(0, 3).map((each) => each.name),
     store: stack.find(({ role }) => role === 'store')?.name ?? '',
-    modules: (data.repo?.modules ?? [])
-      .filter((path) =>
+    // Costly, and only one question uses it.
+    get modules() {
+      const words = keywordsOf([name, ...stories.map(({ text }) => text)].join('\n'));
+      const isShared = (path: string): boolean =>
         [...keywordsOf(path.replace(/^\w+\/|\.\w+$/g, '').replace(/\W/g, ' '))].some((word) =>
           words.has(word),
-        ),
-      )
-      .slice(0, 2),
+        );
+      return (data.repo?.modules ?? []).filter(isShared).slice(0, 2);
+    },
   };
 }
 
@@ -132,12 +132,13 @@ export function frameQuestion(
   // The last dot is the design, which is open for as long as there are questions.
   const below = [note(`Question ${number} · ${category?.label ?? 'Design'} · ${dots}○`)];
 
+  if (number % SUM_UP_EVERY !== 0) return { above: [], below };
   const facts = liveFacts(transcript).filter(
     ({ topic, detail }) => SUMMED_UP.includes(topic) && !detail?.none,
   );
   // An import has just summed up.
   const isFresh =
     number === SUM_UP_EVERY && transcript.answers.some(({ imported, file }) => imported ?? file);
-  const sumsUp = number % SUM_UP_EVERY === 0 && facts.length > 0 && !isFresh;
+  const sumsUp = facts.length > 0 && !isFresh;
   return { above: sumsUp ? [note(md`So far:\n${bullets(byTopic(TOPICS, facts, 70))}`)] : [], below };
 }

@@ -2,7 +2,7 @@ import type { ClickEvent, ReplyEvent } from '../../schemas/event.js';
 import type { Offer } from '../../schemas/message.js';
 import type { Prompt, Thread } from '../../schemas/thread.js';
 import type { Scene } from '../conversation/flow.js';
-import { chosen, isNamed, offersIn, textAfter } from './offers.js';
+import { chosen, namedBy, offersIn, textAfter } from './offers.js';
 import type { Action } from './script.js';
 
 /** The `button` of a click that stands for a reply to a direct message. */
@@ -42,7 +42,8 @@ export function matchTyped(thread: Thread, standing: Offer[], reply: ReplyEvent)
   const newest = choices.filter(({ prompt }) => prompt === choices[0]?.prompt).map(({ offer }) => offer);
   const choice = chosen(newest, reply.text);
 
-  const whole = all.find(({ offer }) => (choice ? offer === choice : isNamed(offer, reply.text)));
+  const isNamed = namedBy(reply.text);
+  const whole = all.find(({ offer }) => (choice ? offer === choice : isNamed(offer)));
   const found = whole ?? all.find(({ offer }) => textAfter(offer, reply.text));
   if (!found) return undefined;
   // A label that stands beside each of several things doesn't say which is meant.
@@ -57,8 +58,9 @@ export function matchTyped(thread: Thread, standing: Offer[], reply: ReplyEvent)
 
 /** The label that was typed, if it was on offer once and no longer is. */
 export function lapsedLabel(thread: Thread, typed: string): string | undefined {
-  const isLive = thread.prompts.some(({ parts }) => offersIn(parts).some((offer) => isNamed(offer, typed)));
-  return isLive ? undefined : thread.labels.find((label) => isNamed({ label }, typed));
+  const isNamed = namedBy(typed);
+  const label = thread.labels.find((each) => isNamed({ label: each }));
+  return label && !thread.prompts.some(({ parts }) => offersIn(parts).some(isNamed)) ? label : undefined;
 }
 
 /** Whether a message of the bot's was in the thread when the message at `ts` was sent. */

@@ -1,6 +1,8 @@
 import type { Offer, OfferPart } from '../../schemas/message.js';
 
 const MAX_LABEL_CHARS = 200;
+/** As nearly every label is, so that only its case can differ. */
+const ALREADY_PLAIN = /^[a-z\d',:-]{1,20}(?: [a-z\d',:-]{1,20}){0,7}$/i;
 
 export function buttons(offers: Offer[], menu: Offer[] = []): OfferPart {
   return { kind: 'buttons', buttons: offers, ...(menu.length > 0 && { menu }) };
@@ -25,6 +27,7 @@ export function withoutOffers(parts: OfferPart[], goes: (offer: Offer) => boolea
 
 /** A short message as it is compared with labels: any case, emphasis, quotes or closing mark. */
 export function plainWords(typed: string): string {
+  if (ALREADY_PLAIN.test(typed)) return typed.toLowerCase();
   return typed
     .trim()
     .slice(0, MAX_LABEL_CHARS)
@@ -35,11 +38,15 @@ export function plainWords(typed: string): string {
     .replace(/\s+/g, ' ');
 }
 
-const namesOf = (offer: Pick<Offer, 'label' | 'words'>): string[] =>
-  [offer.label, ...(offer.words ?? [])].map(plainWords);
+type Named = Pick<Offer, 'label' | 'words'>;
 
-export function isNamed(offer: Pick<Offer, 'label' | 'words'>, typed: string): boolean {
-  return namesOf(offer).includes(plainWords(typed));
+const namesOf = (offer: Named): string[] => [offer.label, ...(offer.words ?? [])].map(plainWords);
+
+/** Tells of any offer whether `typed` names it. */
+export function namedBy(typed: string): (offer: Named) => boolean {
+  const words = plainWords(typed);
+  const isName = (name: string): boolean => plainWords(name) === words;
+  return (offer) => isName(offer.label) || (offer.words?.some(isName) ?? false);
 }
 
 /** The words after the label of an offer that takes some, as in "skip: no budget". */
@@ -53,11 +60,8 @@ export function textAfter(offer: Offer, typed: string): string | undefined {
 }
 
 /** The choice that was typed, by its text, number or letter. */
-export function chosen<Choice extends Pick<Offer, 'label' | 'words'>>(
-  choices: Choice[],
-  typed: string,
-): Choice | undefined {
-  const named = choices.find((choice) => isNamed(choice, typed));
+export function chosen<Choice extends Named>(choices: Choice[], typed: string): Choice | undefined {
+  const named = choices.find(namedBy(typed));
   const mark = /^(?:option |#|\()?(\d{1,2}|[a-z])\)?$/.exec(plainWords(typed))?.[1];
   if (named || !mark) return named;
   return choices[/\d/.test(mark) ? Number(mark) - 1 : mark.charCodeAt(0) - 'a'.charCodeAt(0)];

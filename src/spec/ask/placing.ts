@@ -10,7 +10,7 @@ import { isPuzzled } from '../../interview/replies.js';
 import { questionById } from '../../interview/transcript.js';
 import { excerpt, md, note, text } from '../../slack/markup.js';
 import { isChatter } from '../../thread/chatter.js';
-import { buttons, chosen, isNamed } from '../../thread/offers.js';
+import { buttons, chosen, namedBy } from '../../thread/offers.js';
 import type { Action } from '../../thread/script.js';
 import type { Turn } from '../../thread/turn.js';
 import { respond } from './answering.js';
@@ -56,7 +56,7 @@ export function onThreadReply(dialogue: Dialogue, data: SpecData, reply: ReplyEv
   const meant = fitting.length === 1 ? fitting[0] : isAlone ? first : undefined;
   if (meant) respond(turn, data, meant, said);
   else if (onScreen && (isPuzzled(words) || own.every(({ joinedIn }) => joinedIn))) return false;
-  else if (onScreen?.choices.some((choice) => isNamed(choice, words))) return false;
+  else if (onScreen?.choices.some(namedBy(words))) return false;
   else askWhich(turn, data, said, own, onScreen);
   return true;
 }
@@ -70,7 +70,7 @@ function fits(
 ): boolean {
   if (parked === onScreen) return true;
   if (onScreen && chosen(onScreen.choices, words)) return false;
-  if (parked.choices.some((choice) => isNamed(choice, words))) return true;
+  if (parked.choices.some(namedBy(words))) return true;
   if (!onScreen || onScreen.topic === parked.topic) return false;
   const { facts } = interview.read(onScreen, words);
   return facts.length > 0 && facts.every(({ topic }) => topic === parked.topic);

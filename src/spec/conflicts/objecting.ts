@@ -61,7 +61,7 @@ function recent(transcript: Transcript, by: Person, answer?: Answer): Fact[] {
 }
 
 const takesFigure = (fact: Fact, words: string): boolean =>
-  claimOf(fact).figures.length > 0 && withFigure(fact.text, words) !== undefined;
+  withFigure(fact.text, words) !== undefined && claimOf(fact).figures.length > 0;
 
 function read(
   transcript: Transcript,
@@ -157,8 +157,11 @@ export function contradicted({ transcript, current }: Dialogue, { text, by }: Re
 /** Gives its sentence to each lone figure that came another way, as in an imported thread or an edit. True if any. */
 export function completeFigures(transcript: Transcript): boolean {
   const before = transcript.facts.length;
-  for (const answer of liveAnswers(transcript)) {
-    if (answer.kind === 'ruling' || !isBare(answer.text)) continue;
+  const answers = liveAnswers(transcript);
+  for (const answer of answers) {
+    // A figure completes only what someone else said.
+    if (answer.kind === 'ruling' || answers.every(({ by }) => by.id === answer.by.id)) continue;
+    if (!isBare(answer.text)) continue;
     const original = transcript.answers.find(({ id }) => id === answer.revises) ?? answer;
     const own = transcript.facts.filter((fact) => fact.answer === answer.id);
     const question = questionById(transcript, original.question);

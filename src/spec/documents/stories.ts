@@ -21,7 +21,8 @@ function storyStatement(fact: Fact, people: Fact[]): Statement {
 
 /** The story of each criterion. One that came with no story, as in a pasted brief, goes by its place or its words. */
 function ownersOf(facts: Fact[], stories: Fact[]): Map<Fact, string | undefined> {
-  const closest = matcherOf(stories, (story) => story.text);
+  let matcher: ((text: string) => Fact | undefined) | undefined;
+  const closest = (text: string) => (matcher ??= matcherOf(stories, (story) => story.text))(text);
   const ids = new Set(stories.map((story) => story.id));
   const owners = new Map<Fact, string | undefined>();
   const interleaved = new Set<string>();
@@ -42,6 +43,13 @@ function ownersOf(facts: Fact[], stories: Fact[]): Map<Fact, string | undefined>
       );
   }
   return owners;
+}
+
+/** The stories that no criterion belongs to. */
+export function untestedIn(facts: Fact[]): Fact[] {
+  const told = said(facts, 'users.stories');
+  const tested = new Set(ownersOf(facts, told).values());
+  return told.filter(({ id }) => !tested.has(id));
 }
 
 export function storiesOf(facts: Fact[], name: string, nextId: Numberer): Story[] {
