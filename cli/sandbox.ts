@@ -122,6 +122,7 @@ The sandbox is running. It is a stand-in for Slack, and it never pushes.
   Repository  ${places.join('\n              ')}
   Documents   ${docsDir}
   Model       ${model ? `${model.name}, at ${model.url}` : 'none (see docs/model.md)'}
+  Metrics     ${service.url}/metrics
 
 Ctrl-C stops it. To use a real workspace, see docs/slack-setup.md.`);
 }

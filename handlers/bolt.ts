@@ -9,6 +9,7 @@ import {
 } from '@slack/bolt';
 import type { Logger } from 'pino';
 import { traceOf } from '../src/conversation/trace.js';
+import type { Metrics } from '../src/metrics.js';
 import { Refusal } from '../src/refusal.js';
 import type { Workspace } from '../src/slack/client.js';
 import { failureOf } from '../src/slack/errors.js';
@@ -24,6 +25,7 @@ export interface BoltOptions {
   workspace: Workspace;
   fetch: typeof fetch;
   logger: Logger;
+  metrics?: Metrics;
 }
 
 export interface Bolt {
@@ -36,14 +38,38 @@ export interface Bolt {
   close(): Promise<void>;
 }
 
+const PAYLOAD_KINDS = new Map([
+  ['event_callback', 'event'],
+  ['block_actions', 'click'],
+  ['view_submission', 'form'],
+  ['message_action', 'shortcut'],
+]);
+
 /** Bolt acknowledges an event before its listeners run. This app does so only once they have succeeded. */
 class StoreFirstApp extends App {
   readonly inHand = new Set<Promise<void>>();
+  metrics: Metrics | undefined;
 
   override async processEvent(event: ReceiverEvent): Promise<void> {
-    const work = this.acknowledgeLast(event);
+    const work = this.measured(event);
     this.inHand.add(work);
     await work.finally(() => this.inHand.delete(work));
+  }
+
+  private async measured(event: ReceiverEvent): Promise<void> {
+    const kind = event.body.command ? 'command' : (PAYLOAD_KINDS.get(event.body.type) ?? 'other');
+    const stopTimer = this.metrics?.ackSeconds.startTimer();
+    let outcome = 'unacknowledged';
+    const ack: ReceiverEvent['ack'] = async (response) => {
+      await event.ack(response);
+      stopTimer?.();
+      outcome = 'acknowledged';
+    };
+    try {
+      await this.acknowledgeLast({ ...event, ack });
+    } finally {
+      this.metrics?.payloads.inc({ kind, outcome });
+    }
   }
 
   private async acknowledgeLast(event: ReceiverEvent): Promise<void> {
@@ -56,7 +82,15 @@ class StoreFirstApp extends App {
   }
 }
 
-export function createBolt({ botToken, transport, apiUrl, workspace, fetch, logger }: BoltOptions): Bolt {
+export function createBolt({
+  botToken,
+  transport,
+  apiUrl,
+  workspace,
+  fetch,
+  logger,
+  metrics,
+}: BoltOptions): Bolt {
   const boltLogger = adaptLogger(logger);
   // Bolt and Socket Mode each write into the options that they are given, so each gets its own.
   const clientOptions = () => ({ fetch, timeout: 10_000, slackApiUrl: apiUrl });
@@ -85,6 +119,7 @@ export function createBolt({ botToken, transport, apiUrl, workspace, fetch, logg
     ignoreSelf: false,
     convoStore: false,
   });
+  app.metrics = metrics;
   // Rethrown, because an error that is swallowed here is acknowledged, and Slack won't send the event again.
   app.error((error) => {
     logger.error(traceOf(error.original ?? error), 'a payload from Slack was not acknowledged');

@@ -1,7 +1,11 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
+import { prometheusContentType } from 'prom-client';
 import { Refusal } from '../src/refusal.js';
 import { EVENTS_PATH } from './manifest.js';
+
+/** After this, Slack has given up on a request. */
+const LAST_REQUESTS_MS = 3000;
 
 export interface HttpOptions {
   host: string;
@@ -9,18 +13,24 @@ export interface HttpOptions {
   onSlackRequest: RequestListener | undefined;
   /** Each thing that the process needs in order to work, and whether it has it. */
   readiness(): Promise<Record<string, boolean>>;
+  metrics(): Promise<string>;
 }
 
 export interface HttpServer {
   url: string;
+  /** From now on it says that it isn't ready. It still answers whatever is sent to it. */
+  drain(): void;
+  /** Finishes the requests in hand. */
   close(): Promise<void>;
 }
 
-/** The service's one port: health checks in both transports, and Slack's requests in HTTP mode. */
+/** The service's one port: health checks and metrics in both transports, and Slack's requests in HTTP mode. */
 export async function listen(options: HttpOptions): Promise<HttpServer> {
   const { host, port } = options;
+  let stopping = false;
   const server = createServer((request, response) => {
-    route(request, response, options).catch(() => response.destroy());
+    if (stopping) response.setHeader('connection', 'close');
+    route(request, response, options, stopping).catch(() => response.destroy());
   });
   try {
     await once(server.listen(port, host), 'listening');
@@ -31,10 +41,13 @@ export async function listen(options: HttpOptions): Promise<HttpServer> {
   const boundPort = typeof address === 'object' && address ? address.port : port;
   return {
     url: `http://${host.includes(':') ? `[${host}]` : host}:${boundPort}`,
+    drain() {
+      stopping = true;
+    },
     async close() {
       const closed = once(server.close(), 'close');
-      server.closeAllConnections();
-      await closed;
+      const cutOff = setTimeout(() => server.closeAllConnections(), LAST_REQUESTS_MS);
+      await closed.finally(() => clearTimeout(cutOff));
     },
   };
 }
@@ -55,6 +68,7 @@ async function route(
   request: IncomingMessage,
   response: ServerResponse,
   options: HttpOptions,
+  stopping: boolean,
 ): Promise<void> {
   const path = request.url?.split('?', 1)[0];
   const reads = request.method === 'GET' || request.method === 'HEAD';
@@ -62,6 +76,11 @@ async function route(
     options.onSlackRequest(request, response);
   } else if (reads && path === '/healthz') {
     send(response, 200, { ok: true });
+  } else if (reads && path === '/metrics') {
+    const text = await options.metrics();
+    response.writeHead(200, { 'content-type': prometheusContentType }).end(text);
+  } else if (reads && path === '/readyz' && stopping) {
+    send(response, 503, { ok: false, stopping });
   } else if (reads && path === '/readyz') {
     const checks = await options.readiness();
     const ok = Object.values(checks).every(Boolean);

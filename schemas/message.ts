@@ -23,7 +23,6 @@ const plainPartSchemas = [
   z.object({ kind: z.literal('code'), text: z.string() }),
   /** The first row is the heading. */
   z.object({ kind: z.literal('table'), rows: z.array(z.array(z.string())) }),
-  z.object({ kind: z.literal('divider') }),
 ] as const;
 
 export const partSchema = z.discriminatedUnion('kind', [

@@ -2,6 +2,7 @@ import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import type { ClickEvent, Event } from '../../schemas/event.js';
 import type { Form } from '../../schemas/message.js';
+import type { Metrics } from '../metrics.js';
 import type { SlackClient, Workspace } from '../slack/client.js';
 import { conversationOf } from '../slack/keys.js';
 import { doChores } from './chores.js';
@@ -29,6 +30,7 @@ export interface ConversationsOptions {
   flows: Flow[];
   jobs: JobStarter;
   logger: Logger;
+  metrics?: Metrics;
   workspace: Workspace;
   now?: () => number;
   leaseMs?: number;
@@ -154,10 +156,12 @@ export class Conversations {
   }
 
   async #turn(lease: Lease): Promise<Rest> {
+    const stopTimer = this.#runtime.metrics?.turnSeconds.startTimer();
     const held = await Held.acquire(this.#store, lease);
     if (!(held instanceof Held)) return held;
     let work: Work = held.task;
     while (work.kind !== 'rest') work = await (work.kind === 'send' ? deliver : step)(this.#runtime, held);
+    stopTimer?.();
     return work;
   }
 

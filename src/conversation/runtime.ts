@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { QueuedJob } from '../../schemas/stored.js';
+import type { Metrics } from '../metrics.js';
 import type { SlackClient, Workspace } from '../slack/client.js';
 import type { Flow } from './flow.js';
 import type { Store } from './store.js';
@@ -16,6 +17,7 @@ export interface Runtime {
   flows: Flow[];
   jobs: JobStarter;
   logger: Logger;
+  metrics?: Metrics;
   workspace: Workspace;
   /** A language model is set. */
   model?: boolean | undefined;

@@ -88,10 +88,12 @@ export function step({ flows, logger, workspace, ...runtime }: Runtime, held: He
     event = eventSchema.parse(JSON.parse(item));
     if (tries > MAX_TRIES) throw new Unsteppable('too_many_tries');
     const { flow, state, summary, effects } = apply(flows, loaded, event, scene);
+    runtime.metrics?.events.inc({ kind: event.type, outcome: 'applied' });
     return held.commit(flow, state, summary, effects);
   } catch (error) {
     const trace = traceOf(error);
     logger.error({ conversation: held.id, event: event?.type, ...trace }, 'Event set aside');
+    runtime.metrics?.events.inc({ kind: event?.type ?? 'unreadable', outcome: 'set_aside' });
     const url = scene.link(event && 'ts' in event ? event.ts : undefined);
     const message = eventSetAside(event, url, error instanceof Refusal ? error.message : undefined);
     // A thread whose start failed has been told so once, and has nothing to carry on with.

@@ -1,12 +1,14 @@
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import type { ModelResult, Retries } from '../../schemas/model.js';
+import type { Metrics } from '../metrics.js';
 import type { ModelTask } from './task.js';
 
 export interface ModelParts {
   redis: Redis;
   fetch: typeof fetch;
   logger: Logger;
+  metrics?: Metrics;
   /** Ends every request and wait. */
   stopping: AbortSignal;
 }

@@ -118,6 +118,10 @@ export class RetryingModel implements Model {
     const settle = await this.budget.reserve(conversation, inputTokens + outputTokens);
     if (!settle) return 'budget';
     const reply = await this.vendor.send(task, prompt, outputTokens);
+    if (reply.kind === 'answer') {
+      this.parts.metrics?.modelTokens.inc({ direction: 'input' }, reply.usage.inputTokens);
+      this.parts.metrics?.modelTokens.inc({ direction: 'output' }, reply.usage.outputTokens);
+    }
     // A vendor may bill for what it didn't report or didn't finish, but not for an error.
     const reported = reply.kind === 'answer' ? reply.usage.inputTokens + reply.usage.outputTokens : 0;
     await settle(reply.kind === 'error' ? 0 : reported || inputTokens + outputTokens);

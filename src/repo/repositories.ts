@@ -41,7 +41,7 @@ function isLocatedAt({ kind, source }: RepoConfig, location: string): boolean {
   return plain(location) === plain(source);
 }
 
-async function checkRoot(git: Git, { name }: RepoConfig): Promise<void> {
+export async function checkRoot(git: Git, { name }: RepoConfig): Promise<void> {
   const top = await git
     .run(['rev-parse', '--show-toplevel'])
     .catch(refuseWith(`${name} isn't a git checkout that I can use. Check its path in the settings.`));
@@ -56,7 +56,7 @@ async function isEmpty(git: Git): Promise<boolean> {
   return refs.split('\n').every((ref) => ref === '' || ref.includes('/create/'));
 }
 
-async function findBase(git: Git, { name, kind, baseBranch }: RepoConfig): Promise<string | null> {
+export async function findBase(git: Git, { name, kind, baseBranch }: RepoConfig): Promise<string | null> {
   if (baseBranch === undefined) {
     const head = await git.commitOf(kind === 'url' ? 'refs/remotes/origin/HEAD' : 'HEAD');
     if (head !== undefined || kind === 'path') return head ?? null;

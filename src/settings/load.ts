@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
+import type { z } from 'zod';
 import { environmentSchema, type Settings } from '../../schemas/settings.js';
 import { readTextFile } from '../files/read.js';
 import { Refusal } from '../refusal.js';
@@ -36,6 +37,38 @@ export async function loadRepositories(env: Environment, cwd: string): Promise<S
   return (await loadConfig({ file: values.DISCOVER_CONFIG, repo: undefined }, cwd, values)).repositories;
 }
 
+/** The settings that don't depend on the config file. */
+export type Surroundings = Pick<Settings, 'slack' | 'redisUrl' | 'dataDir' | 'docsDir'>;
+
+function surroundingsOf(
+  set: z.infer<typeof environmentSchema>,
+  values: Environment,
+  cwd: string,
+): Surroundings {
+  return {
+    slack: {
+      botToken: set.SLACK_BOT_TOKEN,
+      appToken: set.SLACK_APP_TOKEN,
+      signingSecret: set.SLACK_SIGNING_SECRET,
+      apiUrl: set.SLACK_API_URL,
+    },
+    redisUrl: set.REDIS_URL,
+    dataDir: absolutePath(set.DISCOVER_DATA_DIR ?? defaultDataDir(values), cwd, values),
+    docsDir: docsDirIn(values, cwd),
+  };
+}
+
+/** For a check that goes on past a bad setting. The variables in `bad` are taken as not set. */
+export async function salvageSurroundings(
+  env: Environment,
+  cwd: string,
+): Promise<Surroundings & { bad: string[] }> {
+  const values = await gather(env, cwd);
+  const bad = environmentSchema.safeParse(values).error?.issues.map(({ path }) => String(path[0])) ?? [];
+  for (const name of bad) values[name] = undefined;
+  return { ...surroundingsOf(environmentSchema.parse(values), values, cwd), bad };
+}
+
 /** Reads and checks every setting. One `Refusal` lists all the bad variables, each with its fix. */
 export async function loadSettings(env: Environment, cwd: string): Promise<Settings> {
   const values = await gather(env, cwd);
@@ -47,17 +80,9 @@ export async function loadSettings(env: Environment, cwd: string): Promise<Setti
   const set = parsed.data;
   const config = await loadConfig({ file: set.DISCOVER_CONFIG, repo: set.DISCOVER_REPO }, cwd, values);
   return {
-    slack: {
-      botToken: set.SLACK_BOT_TOKEN,
-      appToken: set.SLACK_APP_TOKEN,
-      signingSecret: set.SLACK_SIGNING_SECRET,
-      apiUrl: set.SLACK_API_URL,
-    },
+    ...surroundingsOf(set, values, cwd),
     host: set.HOST,
     port: set.PORT,
-    redisUrl: set.REDIS_URL,
-    dataDir: absolutePath(set.DISCOVER_DATA_DIR ?? defaultDataDir(values), cwd, values),
-    docsDir: docsDirIn(values, cwd),
     docsDirIsSet: set.DISCOVER_DOCS_DIR !== undefined,
     projectRoot: set.RAT_PROJECT_ROOT && absolutePath(set.RAT_PROJECT_ROOT, cwd, values),
     logLevel: set.LOG_LEVEL,

@@ -124,8 +124,6 @@ export function blocksOf(part: Part): KnownBlock[] {
       return codeBlocks(part.text);
     case 'table':
       return tableBlocks(part.rows);
-    case 'divider':
-      return [{ type: 'divider' }];
     case 'buttons': {
       const menus = inGroups(part.menu ?? [], MENU_OPTIONS).map(menuElement);
       return inGroups([...part.buttons.map(buttonElement), ...menus], ACTIONS_PER_BLOCK).map((elements) => ({

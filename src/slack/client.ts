@@ -1,15 +1,19 @@
-import { LogLevel, WebClient, type Logger } from '@slack/web-api';
+import { LogLevel, WebClient, type Logger, type WebAPICallResult } from '@slack/web-api';
 import { z } from 'zod';
 import type { FileRef } from '../../schemas/event.js';
+import type { Metrics } from '../metrics.js';
 import { downloadFile, type Download } from './download.js';
 import { failureOf, failureOfStatus } from './errors.js';
+import { webApiTransport } from './transport.js';
 
 export interface SlackClientOptions {
   token: string;
   /** The Web API's base. Slack's own by default. */
   apiUrl?: string;
+  /** Carries every request, when given. */
   fetch?: typeof fetch;
   timeoutMs?: number;
+  metrics?: Metrics;
 }
 
 const workspaceSchema = z
@@ -29,25 +33,49 @@ const silentLogger: Logger = {
   getLevel: () => LogLevel.ERROR,
 };
 
+async function measured<Result>(
+  metrics: Metrics | undefined,
+  method: string,
+  call: Promise<Result>,
+): Promise<Result> {
+  try {
+    const result = await call;
+    metrics?.slackCalls.inc({ method, outcome: 'ok' });
+    return result;
+  } catch (error) {
+    metrics?.slackCalls.inc({ method, outcome: failureOf(error).kind });
+    throw error;
+  }
+}
+
+/** Each of `WebClient`'s named methods goes through `apiCall`. */
+class MeasuredClient extends WebClient {
+  metrics: Metrics | undefined;
+
+  override apiCall(method: string, options?: Record<string, unknown>): Promise<WebAPICallResult> {
+    return measured(this.metrics, method, super.apiCall(method, options));
+  }
+}
+
 /** Never retries, because only the caller knows whether a call is safe to repeat. Fails with `SlackFailure`. */
 export class SlackClient {
-  readonly #web: WebClient;
+  readonly #web: MeasuredClient;
   readonly #token: string;
   readonly #fetch: typeof fetch;
   readonly #timeoutMs: number;
 
-  constructor({ token, apiUrl, fetch = globalThis.fetch, timeoutMs = 10_000 }: SlackClientOptions) {
+  constructor({ token, apiUrl, fetch, timeoutMs = 10_000, metrics }: SlackClientOptions) {
     this.#token = token;
-    this.#fetch = fetch;
+    this.#fetch = fetch ?? globalThis.fetch;
     this.#timeoutMs = timeoutMs;
-    this.#web = new WebClient(token, {
+    this.#web = new MeasuredClient(token, {
       slackApiUrl: apiUrl,
-      fetch,
-      timeout: timeoutMs,
+      ...(fetch ? { fetch, timeout: timeoutMs } : { fetch: webApiTransport(timeoutMs), timeout: 0 }),
       retryConfig: { retries: 0 },
       rejectRateLimitedCalls: true,
       logger: silentLogger,
     });
+    this.#web.metrics = metrics;
   }
 
   /** Any Web API call: `slack.call((web) => web.views.open(...))`. */
@@ -64,7 +92,11 @@ export class SlackClient {
   }
 
   /** Posts to an address that Slack gave us: a `response_url` or an upload URL. The token stays here. */
-  async postTo(url: string, body: string, contentType: string): Promise<void> {
+  postTo(url: string, body: string, contentType: string): Promise<void> {
+    return measured(this.#web.metrics, 'url', this.#postTo(url, body, contentType));
+  }
+
+  async #postTo(url: string, body: string, contentType: string): Promise<void> {
     try {
       const response = await this.#fetch(url, {
         method: 'POST',

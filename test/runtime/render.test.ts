@@ -54,7 +54,6 @@ test('Slack takes any message, and nobody is pinged', async () => {
       kind: fc.constant('table'),
       rows: fc.array(fc.array(cell, { maxLength: 22 }), { maxLength: 6 }),
     }),
-    fc.constant({ kind: 'divider' } as const),
     fc.record({
       kind: fc.constant('buttons'),
       buttons: fc.array(button, { maxLength: 30, size: 'max' }),
