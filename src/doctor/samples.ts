@@ -152,7 +152,8 @@ export async function playFlows(): Promise<Shown> {
     forms: SUBCOMMANDS.flatMap(({ launcher }) => launcher?.form ?? []),
     listings: [],
   };
-  for (const play of [playSpecs, playGoals, playPicks, playTournaments, playLists]) await play(shown);
+  for (const play of [playSpecs, playGoals, playPicks, playLists]) play(shown);
+  await playTournaments(shown);
   shown.messages.push(
     dataDeleted(OWNER.id),
     refusal("I can't post here.", 'An idea'),
@@ -174,8 +175,7 @@ function distinct(messages: Message[]): Message[] {
   });
 }
 
-export async function playSamples(): Promise<Sample[]> {
-  const { messages, forms, listings } = await playFlows();
+export function samplesOf({ messages, forms, listings }: Shown): Sample[] {
   const withStatus = (wanted: string) =>
     listings.filter(({ summary }) => summary.status === wanted).slice(-2);
   const agendas = [

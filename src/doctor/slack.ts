@@ -8,7 +8,7 @@ import { isRefused, SlackFailure } from '../slack/errors.js';
 import { counted } from '../slack/markup.js';
 import { check, fail, ok, skip, warn, type Check, type Verdict } from './check.js';
 import type { Sample } from './player.js';
-import { playSamples } from './samples.js';
+import { playFlows, samplesOf } from './samples.js';
 
 /** Slack publishes no rate for `blocks.validate`. This is how long its `Retry-After` is waited for, in all. */
 const PATIENCE_MS = 120_000;
@@ -56,7 +56,7 @@ export async function checkSlack(
         checkTransport(settings),
     ),
     await check('slack blocks', async () =>
-      accepted ? validateSamples(accepted.slack, await playSamples()) : noToken,
+      accepted ? validateSamples(accepted.slack, samplesOf(await playFlows())) : noToken,
     ),
   ];
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { dimensionSchema } from '../../schemas/goal-jobs.js';
 import { formSchema, partSchema } from '../../schemas/message.js';
-import { playFlows, playSamples } from '../../src/doctor/samples.js';
+import { playFlows, samplesOf } from '../../src/doctor/samples.js';
 import { TOPICS } from '../../src/spec/topics.js';
 
 const SRC = join(import.meta.dirname, '../../src');
@@ -29,10 +29,11 @@ it('samples every topic and form that the code names, and every kind of part and
     ...titles.map((title) => `modal ${title}`),
     'Home',
   ];
-  const names = (await playSamples()).map(({ name }) => name);
+  const shown = await playFlows();
+  const names = samplesOf(shown).map(({ name }) => name);
   expect(wanted.filter((name) => !names.includes(name))).toEqual([]);
 
-  const { messages, forms } = await playFlows();
+  const { messages, forms } = shown;
   expect(new Set(messages.flatMap(({ parts }) => parts.map(({ kind }) => kind)))).toEqual(
     new Set(partSchema.options.map(({ shape }) => shape.kind.value)),
   );
