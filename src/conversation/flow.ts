@@ -21,12 +21,15 @@ export interface Step<State> {
   effects: Effect[];
 }
 
-/** A kind of conversation. Every method is pure: no I/O, no clock, and no change to its arguments. */
+/** A kind of conversation. No method does I/O or reads a clock, so the same input gives the same result. */
 export interface Flow<State = unknown> {
   name: string;
   schema: ZodType<State>;
   begin(event: StartEvent, scene: Scene): Step<State>;
-  /** Also gets a `start` event when someone asks for a new flow inside this conversation's thread. */
+  /**
+   * Uses up `state`, so give it one that was just parsed. Also gets a `start` event when someone asks for a new flow
+   * inside this conversation's thread.
+   */
   step(state: State, event: Event, scene: Scene): Step<State>;
   summarize(state: State): Summary;
   /** The form that this click opens, if any. Such a click is stored only when the form is sent. */

@@ -14,7 +14,7 @@ const OUTCOMES_KEPT = 20;
 
 export const NO_LONGER_ASKED = 'This no longer needs your answer.';
 
-/** Collects the effects of one event. It changes only its own copy of the thread, so a flow stays pure. */
+/** Collects the effects of one event. It changes only the thread that it was given. */
 export class Turn {
   readonly effects: Effect[] = [];
   /** Who did what. It takes the place of the buttons of each prompt that this turn retires. */

@@ -124,7 +124,7 @@ export class Stepped {
   private step(event: Event): void {
     const what = 'text' in event ? event.text : 'button' in event ? event.button : '';
     this.log.push(`${this.topic}: ${event.type} ${'ts' in event ? event.ts : ''} ${what}`);
-    const { state, effects } = specFlow.step(this.state, event, this.scene);
+    const { state, effects } = specFlow.step(structuredClone(this.state), event, this.scene);
     this.state = specFlow.schema.parse(state);
     this.deliver(effects);
   }
