@@ -11,34 +11,50 @@ import { renderMessage, type Page } from '../src/slack/render.js';
 import type { Desk } from './desk.js';
 
 const RESPONSE_URL_USES = 5;
+const REDIS_REFUSALS = new Map<string | undefined, string>([
+  ['OOM', 'is out of memory'],
+  ['MISCONF', "can't write to its disk"],
+  ['READONLY', 'is read-only'],
+  ['NOREPLICAS', 'has too few replicas to take a write'],
+]);
 
 /** What to tell the person about an error. Nobody retries a command or a click for them. */
 export function explain({ logger }: Desk, error: unknown): string {
   if (error instanceof Refusal || error instanceof LookUpFailed) return error.message;
-  logger.error(traceOf(error), 'a command or click was not stored');
+  const trace = traceOf(error);
+  logger.error(trace, 'a command or click was not stored');
+  const cause = REDIS_REFUSALS.get(trace.code);
+  if (cause)
+    return `I couldn't save that, so nothing has changed. Redis, where I keep conversations, ${cause}. Tell whoever runs me, then try again.`;
   return "I couldn't save that, so nothing has changed. Try again in a minute. If it keeps happening, ask whoever runs me to check Redis.";
 }
 
 /** Answers a command or a click, for that person's eyes only. This works even where the bot can't post. */
-export function respond(
+export function respond(desk: Desk, url: string | undefined, message: Message, request: string): void {
+  desk.background.run('answer privately', () => respondNow(desk, url, message, request));
+}
+
+/**
+ * Await it before acknowledging what wasn't carried out. If it throws there is no acknowledgement, so Slack
+ * shows an error of its own and the person is never left thinking that it worked.
+ */
+export async function respondNow(
   desk: Desk,
   url: string | undefined,
   message: Message,
   request: string,
   thread?: string,
-): void {
+): Promise<void> {
   if (!url) return;
   const pages = renderMessage(message, answerKey(request));
   const sent =
     pages.length <= RESPONSE_URL_USES
       ? pages
       : [...pages.slice(0, RESPONSE_URL_USES - 1), ...cutShort(request)];
-  desk.background.run('answer privately', async () => {
-    for (const { text, blocks } of sent) {
-      const body = { response_type: 'ephemeral', replace_original: false, thread_ts: thread, text, blocks };
-      await desk.slack.postTo(url, JSON.stringify(body), 'application/json');
-    }
-  });
+  for (const { text, blocks } of sent) {
+    const body = { response_type: 'ephemeral', replace_original: false, thread_ts: thread, text, blocks };
+    await desk.slack.postTo(url, JSON.stringify(body), 'application/json');
+  }
 }
 
 function cutShort(request: string): Page[] {

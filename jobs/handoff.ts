@@ -1,6 +1,8 @@
+import { commitOnBranch } from '../src/handoff/commit-on-branch.js';
 import { saveDocuments } from '../src/handoff/documents.js';
 import { handOffInRepo, handOffWithoutRepo } from '../src/handoff/hand-off.js';
 import { layoutInRepo, layoutWithoutRepo } from '../src/handoff/names.js';
+import { Refusal } from '../src/refusal.js';
 import type { Repositories } from '../src/repo/repositories.js';
 import { removeWorktree } from '../src/repo/worktree.js';
 import type { Processor } from './processor.js';
@@ -24,6 +26,20 @@ export function handoffProcessor(repositories: Repositories, docsRoot: string): 
     input.repo === null
       ? handOffWithoutRepo(input, docsRoot)
       : repositories.use(input.repo, place, (repo, git) => handOffInRepo(input, docsRoot, repo, git));
+}
+
+/** Takes in what developers have pushed meanwhile, which is the usual reason for a rejection. */
+export function pushProcessor(repositories: Repositories, docsRoot: string): Processor<'push'> {
+  return ({ repo, sessionId, atMs }, place) =>
+    repositories.use(repo, place, async ({ root, config }, git) => {
+      if (!config.push) throw new Refusal(`Pushing is turned off for ${config.name} in the settings.`);
+      const layout = layoutInRepo(docsRoot, root, sessionId);
+      // With no files, no commit is kept.
+      const change = { files: () => ({}), message: 'chore: push', at: new Date(atMs), push: true };
+      const { pushError } = await commitOnBranch(git, layout, change);
+      if (pushError !== null) throw new Refusal(pushError);
+      return { branch: layout.branch };
+    });
 }
 
 export function cleanUpProcessor(repositories: Repositories, docsRoot: string): Processor<'clean_up'> {

@@ -1,7 +1,7 @@
 import type { Settings } from '../schemas/settings.js';
 import type { Repositories } from '../src/repo/repositories.js';
 import { amendProcessor } from './amend.js';
-import { cleanUpProcessor, handoffProcessor, saveDocumentsProcessor } from './handoff.js';
+import { cleanUpProcessor, handoffProcessor, pushProcessor, saveDocumentsProcessor } from './handoff.js';
 import { withNextStep } from './plan.js';
 import type { Processors } from './processor.js';
 import { scanProcessor } from './scan.js';
@@ -15,12 +15,13 @@ interface Dependencies {
 export function repoProcessors({
   settings: { docsDir },
   repositories,
-}: Dependencies): Pick<Processors, 'scan' | 'save_documents' | 'handoff' | 'amend' | 'clean_up'> {
+}: Dependencies): Pick<Processors, 'scan' | 'save_documents' | 'handoff' | 'amend' | 'push' | 'clean_up'> {
   return {
     scan: scanProcessor(repositories),
     save_documents: saveDocumentsProcessor(repositories, docsDir),
     handoff: withNextStep(repositories, handoffProcessor(repositories, docsDir)),
     amend: amendProcessor(repositories, docsDir),
+    push: pushProcessor(repositories, docsDir),
     clean_up: cleanUpProcessor(repositories, docsDir),
   };
 }

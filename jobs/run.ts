@@ -6,6 +6,8 @@ import { JOBS, type JobInput, type JobName } from '../schemas/job.js';
 import { queuedJobSchema, type QueuedJob } from '../schemas/stored.js';
 import type { Conversations } from '../src/conversation/conversations.js';
 import { traceOf } from '../src/conversation/trace.js';
+import type { Metrics } from '../src/metrics.js';
+import { diskFault } from '../src/files/disk-fault.js';
 import { Refusal } from '../src/refusal.js';
 import type { JobContext, ParentContext, Processors } from './processor.js';
 import { jobNamed } from './queues.js';
@@ -22,7 +24,10 @@ export interface JobRunner {
   conversations: Conversations;
   processors: Processors;
   logger: Logger;
+  metrics?: Metrics;
   now: () => number;
+  /** Removes what a job has left of a conversation that was deleted while it ran. */
+  clearUp?: (conversation: string, outcome: string) => Promise<unknown>;
 }
 
 async function process<Name extends JobName>(
@@ -84,6 +89,8 @@ async function outcomeOf(
 ): Promise<Event> {
   const { id, name, input, conversation, team, channel, shared } = data;
   const { progress, stop } = reportProgress(runner, data);
+  const count = (outcome: 'done' | 'refused' | 'retried' | 'failed') =>
+    runner.metrics?.jobs.inc({ name: Object.hasOwn(JOBS, name) ? name : 'unknown', outcome });
   try {
     if (job.stalledCounter > MAX_STALLS) throw new Refusal(STALLED);
     const result = await process(runner.processors, jobNamed(name), input, {
@@ -96,6 +103,7 @@ async function outcomeOf(
       job,
       afterOutcome,
     });
+    count('done');
     return { type: 'job_done', id, name, result, atMs: runner.now() };
   } catch (error) {
     // The job hasn't ended: it has put itself to sleep.
@@ -106,13 +114,15 @@ async function outcomeOf(
       { job: id, name, attempt, ...trace },
       'Job failed',
     );
+    count(error instanceof Refusal ? 'refused' : attempt < MAX_ATTEMPTS ? 'retried' : 'failed');
+    const reason = error instanceof Refusal ? error.message : diskFault(error);
     // BullMQ stores what is thrown, so it gets the kind of error and not its message.
-    if (!(error instanceof Refusal) && attempt < MAX_ATTEMPTS) throw new Error(trace.code ?? trace.error);
+    if (reason === undefined && attempt < MAX_ATTEMPTS) throw new Error(trace.code ?? trace.error);
     return {
       type: 'job_failed',
       id,
       name,
-      error: error instanceof Refusal ? error.message : FAILED,
+      error: reason ?? FAILED,
       atMs: runner.now(),
     };
   } finally {
@@ -125,7 +135,9 @@ export async function runJob(runner: JobRunner, job: Job): Promise<void> {
   const data = queuedJobSchema.parse(job.data);
   const clearings: Parameters<ParentContext['afterOutcome']>[0][] = [];
   const outcome = await outcomeOf(runner, job, data, (clear) => clearings.push(clear));
-  await runner.conversations.append(data.conversation, outcome, `job:${data.id}:end`);
+  const isStored = await runner.conversations.append(data.conversation, outcome, `job:${data.id}:end`);
   void runner.conversations.advance(data.conversation);
   for (const clear of clearings) await clear(outcome.type === 'job_done');
+  if (!isStored && (await runner.conversations.channelOf(data.conversation)) === undefined)
+    await runner.clearUp?.(data.conversation, JSON.stringify(outcome));
 }

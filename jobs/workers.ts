@@ -48,20 +48,28 @@ export async function startWorkers({
     .on('error', logFailure);
 
   const repeated = Object.entries({ recovery: () => runner.conversations.recover(), ...ticks });
-  for (const [name] of repeated) {
-    const schedule = new Queue(name, { connection, prefix: QUEUE_PREFIX }).on('error', logFailure);
-    await schedule.upsertJobScheduler(
-      name,
-      { every: TICK_MS },
-      { opts: { removeOnComplete: true, removeOnFail: true } },
-    );
-    await schedule.close();
+  async function schedule(name: string): Promise<void> {
+    const queue = new Queue(name, { connection, prefix: QUEUE_PREFIX }).on('error', logFailure);
+    await queue
+      .upsertJobScheduler(name, { every: TICK_MS }, { opts: { removeOnComplete: true, removeOnFail: true } })
+      .finally(() => queue.close());
   }
+  for (const [name] of repeated) await schedule(name);
+
+  // Each tick stores the next. If Redis refuses that one write, BullMQ reports an error and never ticks again.
+  const inDoubt = new Set<string>();
+  const mending = setInterval(() => {
+    if (connection.status !== 'ready') return;
+    for (const name of inDoubt) {
+      inDoubt.delete(name);
+      schedule(name).catch(() => inDoubt.add(name));
+    }
+  }, TICK_MS).unref();
 
   const work = (name: string, processor: (job: Job) => Promise<void>, concurrency = CONCURRENCY): Worker =>
     new Worker(name, processor, { ...WORKER_OPTIONS, concurrency, connection }).on('error', logFailure);
   const workers = [
-    ...repeated.map(([name, tick]) => work(name, tick)),
+    ...repeated.map(([name, tick]) => work(name, tick).on('error', () => inDoubt.add(name))),
     ...queues.map((name) =>
       work(name, (job) => runJob(runner, job), name === 'model' ? MODEL_CONCURRENCY : CONCURRENCY),
     ),
@@ -71,6 +79,7 @@ export async function startWorkers({
 
   return {
     async close() {
+      clearInterval(mending);
       // Without Redis a running job can't finish. It will stall, and run again.
       await Promise.all(workers.map((worker) => worker.close(connection.status !== 'ready')));
       connection.disconnect();

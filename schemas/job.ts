@@ -82,6 +82,11 @@ export const JOBS = {
     ]),
   },
   amend: { queue: 'repo', input: handoffInput.extend(amendInputShape), output: amendOutputSchema },
+  push: {
+    queue: 'repo',
+    input: session.extend({ repo: z.string(), atMs: z.number() }),
+    output: z.object({ branch: z.string() }),
+  },
   clean_up: {
     queue: 'repo',
     input: session.extend({ repo: z.string() }),
@@ -89,6 +94,8 @@ export const JOBS = {
   },
   /** Started with a delay, it wakes the flow. Clocks differ, so the flow checks the time for itself. */
   timer: { queue: 'work', input: z.object({ dueAtMs: z.number() }), output: z.object({}) },
+  /** `by` is the id of the owner who confirmed it. Uploads are in the data folder, hence the queue. */
+  delete_data: { queue: 'repo', input: z.object({ by: z.string() }), output: z.null() },
   ...DRAFTING_JOBS,
   ...CONSULT_JOBS,
   ...ASK_JOBS,

@@ -7,6 +7,7 @@ import type { Feature } from './feature.js';
 import { handoffFeature } from './handoff.js';
 import { importFeature } from './import/feature.js';
 import { planningFeature } from './planning.js';
+import { pushFeature } from './push.js';
 import { signOffFeature } from './sign-off/feature.js';
 import { sourcesFeature } from './sources-feature.js';
 
@@ -20,6 +21,7 @@ export const FEATURES: Feature[] = [
   modelFeature,
   sourcesFeature,
   handoffFeature,
+  pushFeature,
   planningFeature,
   exportFeature,
   // One line each.

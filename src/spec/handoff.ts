@@ -20,6 +20,7 @@ import type { Feature } from './feature.js';
 import { PARK } from './gate.js';
 import { Coverage } from './plan.js';
 import { autoStartPlanner, planOffers } from './planning.js';
+import { pushFailure, RETRY_PUSH } from './push.js';
 import { CATEGORIES } from './topics.js';
 import { unusedNote } from './unused.js';
 
@@ -119,7 +120,7 @@ function onHandoff(
   const where = git
     ? [
         md`Branch: \`${git.branch}\`${git.pushed ? ', pushed' : ''}`,
-        ...(git.pushError ? [md`The push failed, so the branch is only on my host. ${git.pushError}`] : []),
+        ...pushFailure('branch', git),
         md`To carry on in your own clone, save \`handoff.json\` and run \`discover-bot adopt handoff.json\`.`,
       ]
     : [
@@ -136,7 +137,10 @@ function onHandoff(
     ...stillAsked(data),
     ...(agents.length > 0 ? [text(md`Agents for this work: ${listed(agents)}.`)] : []),
     note(join([...(git ? [md`Worktree: \`${git.worktree}\``] : []), md`Documents: \`${docsDir}\``])),
-    buttons([...planOffers(data), AMEND], [EXPORT, ...(git ? [CLEAN_UP] : []), AUDIT]),
+    buttons(
+      [...planOffers(data), AMEND, ...(git?.pushError ? [RETRY_PUSH] : [])],
+      [EXPORT, ...(git ? [CLEAN_UP] : []), AUDIT],
+    ),
   ]);
   autoStartPlanner(turn, data);
 }

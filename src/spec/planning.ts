@@ -12,6 +12,7 @@ import type { Turn } from '../thread/turn.js';
 import { nameOf } from './draft.js';
 import type { Feature } from './feature.js';
 import { unconfirmedPages } from './review.js';
+import { pushFailure } from './push.js';
 
 const MAX_TASKS_SHOWN = 12;
 const SLOT = 'plan';
@@ -91,7 +92,7 @@ function onPlan(turn: Turn, data: SpecData, { by }: JobInput<'plan'>, output: Jo
         ...(isByModel ? ['A model split the spec into these tasks. The criteria are in your words.'] : []),
         ...(asked && !isByModel ? ['The built-in planner made this plan.'] : []),
         ...(git ? [md`Committed on \`${git.branch}\`${git.pushed ? ', and pushed' : ''}.`] : []),
-        ...(git?.pushError ? [md`The push failed, so the plan is only on my host. ${git.pushError}`] : []),
+        ...pushFailure('plan', git),
         md`\`discover-bot adopt handoff.json\`, with the new file above, sets up the plan in your clone too.`,
       ]),
     ),

@@ -17,6 +17,7 @@ import { differencesOf } from './changes.js';
 import { AMEND, OFFER_SLOT } from './offer.js';
 import { DROP } from './show.js';
 import { rewound } from './version.js';
+import { pushFailure } from '../push.js';
 
 type Done = Extract<JobOutput<'amend'>, { status: 'done' }>;
 
@@ -85,7 +86,7 @@ function remarks(data: SpecData, { git, merged, copies }: Done): Inline[] {
       ? ['Where they clashed, the hand edits stand, so those lines differ from this thread.']
       : []),
     ...copies.map((path) => md`The hand-edited version is saved as \`${path}\`.`),
-    ...(git?.pushError ? [md`The push failed, so the amendment is only on my host. ${git.pushError}`] : []),
+    ...pushFailure('amendment', git),
   ];
 }
 

@@ -11,6 +11,7 @@ import { nameOf, specOf } from '../draft.js';
 import type { Feature } from '../feature.js';
 import { EXPORT, formatOffer, FORMATS } from './offers.js';
 import { exportRequest } from './request.js';
+import { pushFailure } from '../push.js';
 
 type Done = Extract<JobOutput<'export'>, { status: 'done' }>;
 
@@ -124,7 +125,7 @@ function onExported(turn: Turn, data: SpecData, { format, numbers }: JobInput<'e
       ]);
   const remarks = [
     ...kept.map((path) => md`I kept \`${path}\` as it was, so it differs from the spec.`),
-    ...(git?.pushError ? [md`The push failed, so the export is only on my host. ${git.pushError}`] : []),
+    ...pushFailure('export', git),
     ...(tasks ? [TASKS_NOTE[tasks]] : []),
   ];
   turn.post('export_done', [
