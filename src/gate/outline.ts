@@ -24,6 +24,7 @@ const GROUP = /^AC[-_ ]?\d|\b(?:scenario|example|paths?|cases|errors?|secondary|
 const MAX_LABEL_CHARS = 80;
 const CHUNK_CHARS = 16_000;
 const MAX_NESTING = 64;
+const MAX_MARKS = 300;
 
 export function outline(markdown: string): Part[] {
   const parts = inChunks(prepare(markdown)).flatMap(({ source, linesBefore }) => {
@@ -37,6 +38,14 @@ export function outline(markdown: string): Part[] {
 
 export function flatten(parts: Part[]): Part[] {
   return parts.flatMap((part) => [part, ...flatten(part.children)]);
+}
+
+/** The parser pairs a line's marks in quadratic time, so those past the first few hundred are escaped. */
+function withFewMarks(line: string): string {
+  let marks = 0;
+  return line.replace(/\\.|[*_~[\]]/g, (mark) =>
+    mark.length > 1 || ++marks <= MAX_MARKS ? mark : `\\${mark}`,
+  );
 }
 
 /** Blanks out front matter and mends what word processors do to Markdown. Every line keeps its number. */
@@ -53,6 +62,7 @@ function prepare(markdown: string): string {
     .replace(/^([ \t]*)[☐☑☒][ \t]/gm, '$1- [ ] ')
     // The parser pairs emphasis marks in quadratic time, and so many in a row are only a rule or a blank.
     .replace(/([*_])\1{64,}/g, (run) => run.slice(0, 64))
+    .replace(/.+/g, withFewMarks)
     .replace(/^(#{2,6})(?=\p{L})/gmu, '$1 ');
   // The parser recurses once for each level of quoting or listing.
   const tooDeep = new RegExp(

@@ -9,6 +9,7 @@ import type { Action } from '../thread/script.js';
 import { acknowledge } from './acknowledge.js';
 import { type Dialogue, MOVE } from './dialogue.js';
 import { lastAnswer, questionFor, type Said, withoutAddressee } from './filing.js';
+import { splitOverflow } from './overflow.js';
 import { isAddition, isDontKnow, isPuzzled, spelledOut, withoutAddition } from './replies.js';
 import { answeredQuestions, answerOf, answersTo, liveFacts, questionById, record } from './transcript.js';
 
@@ -137,6 +138,12 @@ export function store(
 export function file(dialogue: Dialogue, question: Question, said: Said, kind?: 'skip' | 'keep'): void {
   const isCurrent = question === dialogue.current;
   announce(dialogue, store(dialogue, question, said, kind), isCurrent);
+  const { rest } = splitOverflow(said.text);
+  if (rest)
+    dialogue.turn.whisper(
+      said.by,
+      md`That was more than I can sort at once. All of it is kept, but from “${excerpt(rest, 60)}” on it counts as one statement.`,
+    );
 }
 
 function accept(dialogue: Dialogue, question: Question, proposal: string[], { by, ts }: Action): void {

@@ -2,6 +2,7 @@ import type { Ask } from '../../schemas/interview.js';
 import type { Offer, Part } from '../../schemas/message.js';
 import type { SpecData } from '../../schemas/spec.js';
 import { checkDocuments, type Finding, type GateResult } from '../gate/gate.js';
+import { openingOf } from '../interview/overflow.js';
 import { liveFacts } from '../interview/transcript.js';
 import { bullets, capped, counted, md, text } from '../slack/markup.js';
 import { CANCEL } from '../thread/define-flow.js';
@@ -21,9 +22,13 @@ const ADDRESS: Offer = { id: 'address', label: 'Address', style: 'primary' };
 export const pauseOf = ({ amend }: SpecData): Offer => (amend ? DROP : PARK);
 export const stopOf = ({ amend }: SpecData): Offer => (amend ? DROP : CANCEL);
 
+/** Parsing Markdown is slow, so a very long line or table cell is judged by its opening. */
+const clipped = (document: string): string => document.replace(/(?:[^|\n]|(?<=\\)\|)+/g, openingOf);
+
 /** Only the team's words are judged, so that a model can't clear a finding. */
 export function runGate(data: SpecData): GateResult {
-  return checkDocuments(renderDocuments(teamSpecOf(data)));
+  const { prd, adr } = renderDocuments(teamSpecOf(data));
+  return checkDocuments({ prd: clipped(prd), adr: clipped(adr) });
 }
 
 /** The question whose answer would clear a finding. */

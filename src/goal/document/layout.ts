@@ -41,6 +41,7 @@ interface Layout {
 
 const BOLD_DEPTH = 7;
 const MARKED_CHARS = 2000;
+const STRETCH_LINES = 150;
 const LABEL =
   /^[ \t]{0,12}(?:[•◦▪–|][ \t]{0,8})?[*_]{0,3}(\p{L}[\p{L} /&-]{2,40}?)[*_]{0,3} {0,40}(?:[:：|]| [-–—](?= ))(?:[*_]{2,3}(?=\s|$))?/u;
 const CLOSING = /^\s{0,8}[*_]{0,2}(?:(status)[*_: ]{1,6}ambiguity|rounds[*_: ]{1,6}\d)/i;
@@ -52,12 +53,29 @@ const spanOf = ({ position }: Nodes): Span => ({
 
 /** The parser is slower than linear in the marks of one line, so far into a line they count as plain dots. */
 function tamed(line: string): string {
-  return line.slice(0, MARKED_CHARS) + line.slice(MARKED_CHARS).replace(/[*_[\]>]/g, '.');
+  return line.slice(0, MARKED_CHARS) + line.slice(MARKED_CHARS).replace(/[*_[\]<>\\`&!]/g, '.');
+}
+
+/**
+ * The parser is slow with thousands of lines too, and rendering runs it after each edit. So it gets blanks for the
+ * end of a very long stretch with no field, heading or fence. They keep every offset, and the file keeps its text.
+ */
+function thinned(lines: string[]): string {
+  let stretch = 0;
+  const shown = lines.map((line) => {
+    const label = LABEL.exec(line.replace(/^\s{0,12}[-*+] /, ''))?.[1];
+    const isLandmark =
+      /^(?:#{1,6} \S|```|~~~)/.test(line) || CLOSING.test(line) || (label && fieldNamed(label));
+    stretch = isLandmark ? 0 : stretch + 1;
+    if (stretch <= STRETCH_LINES) return `\n${tamed(line)}`;
+    return `${stretch === STRETCH_LINES + 1 ? '\n' : ' '}${' '.repeat(line.length)}`;
+  });
+  return shown.join('').slice(1);
 }
 
 function parse(markdown: string): RootContent[] {
   try {
-    return fromMarkdown(markdown.split('\n').map(tamed).join('\n')).children;
+    return fromMarkdown(thinned(markdown.split('\n'))).children;
   } catch {
     // Thousands of nested quotes or lists overflow the parser's stack.
     return [];

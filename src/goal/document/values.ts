@@ -1,4 +1,5 @@
 import type { FactDraft } from '../../../schemas/fact.js';
+import { splitOverflow } from '../../interview/overflow.js';
 import { inline } from '../../spec/documents/markdown.js';
 import { ASPECTS } from '../aspects.js';
 import { readGoal } from '../reading/index.js';
@@ -31,13 +32,15 @@ export function readValue(field: Field, value: string): { own: FactDraft[]; othe
   const aspects = aspectsOf(field);
   let [asked = ''] = aspects;
   const tagged = new Set<string>();
-  const read = value.split('; ').flatMap((statement) => {
+  const { head, rest } = splitOverflow(value);
+  const read = head.split('; ').flatMap((statement) => {
     const tag =
       aspects.length > 1 ? aspects.find((id) => statement.toLowerCase().startsWith(tagOf(id))) : undefined;
     if (tag) tagged.add(tag);
     asked = tag ?? asked;
     return factsIn(statement.slice(tag ? tagOf(tag).length : 0), asked).map((fact) => ({ fact, asked }));
   });
+  if (rest) read.push({ fact: { topic: asked, text: rest, detail: { level: 'vague' } }, asked });
   const facts = distinct(
     read
       .filter((each) => each.fact.topic === each.asked || !tagged.has(each.fact.topic))
@@ -49,8 +52,10 @@ export function readValue(field: Field, value: string): { own: FactDraft[]; othe
   };
 }
 
-const lacking = (facts: FactDraft[], from: FactDraft[]): FactDraft[] =>
-  facts.filter((fact) => !from.some((other) => keyOf(other) === keyOf(fact)));
+function lacking(facts: FactDraft[], from: FactDraft[]): FactDraft[] {
+  const there = new Set(from.map(keyOf));
+  return facts.filter((fact) => !there.has(keyOf(fact)));
+}
 
 export function sameFacts(a: FactDraft[], b: FactDraft[]): boolean {
   return lacking(a, b).length === 0 && lacking(b, a).length === 0;
@@ -79,7 +84,12 @@ function wordings(field: Field, facts: FactDraft[]): string[] {
  */
 export function writeValue(field: Field, facts: FactDraft[], earlier = ''): string {
   if (facts.length === 0) return UNDECIDED;
-  const readBack = (source: string): FactDraft[] => readValue(field, plainValue(source)).own;
+  const readings = new Map<string, FactDraft[]>();
+  const readBack = (source: string): FactDraft[] => {
+    const own = readings.get(source) ?? readValue(field, plainValue(source)).own;
+    readings.set(source, own);
+    return own;
+  };
   const best = (from: FactDraft[], aspect: string): number =>
     Math.max(0, ...from.filter(({ topic }) => topic === aspect).map(worthOf));
   const scoresAlike = (source: string): boolean => {

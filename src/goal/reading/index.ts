@@ -1,4 +1,6 @@
 import type { Fact, FactDraft, Reading } from '../../../schemas/fact.js';
+import { oneLine } from '../../interview/lists.js';
+import { splitOverflow } from '../../interview/overflow.js';
 import { ASPECTS, FIRST_ASPECT } from '../aspects.js';
 import { type Level, worthOf } from '../score.js';
 import { sentencesOf } from './clauses.js';
@@ -119,7 +121,8 @@ export function readGoal({
   known: Fact[];
 }): Reading {
   const fallback = asked ?? FIRST_ASPECT;
-  const drafts = sentencesOf(text).flatMap((sentence, index) =>
+  const { head, rest } = splitOverflow(text);
+  const drafts = sentencesOf(head).flatMap((sentence, index) =>
     factsOf(sentence.text, piecesOf(sentence, fallback, index === 0)),
   );
   // "OK" or "I think" beside a real answer is not an answer of its own.
@@ -130,10 +133,12 @@ export function readGoal({
       contentWords(fact.text).length > 0 ||
       !/^(?:ok(?:ay)?|yes|no|well|hmm|actually|thanks|sure|i think)$/i.test(fact.text),
   );
-  const words = text.replaceAll(/\s+/g, ' ').trim();
+  const words = head.replaceAll(/\s+/g, ' ').trim();
   const facts = gathered(
     meant.length > 0 || !words ? withStandIn(meant, fallback) : [draft(fallback, words, 'vague')],
   );
+
+  if (oneLine(rest)) facts.push(draft(fallback, oneLine(rest), 'vague'));
 
   const standing = new Set(known);
   return {

@@ -1,4 +1,5 @@
 import type { FactDraft } from '../../../schemas/fact.js';
+import { openingOf } from '../../interview/overflow.js';
 import { baseVerb, keywordsOf } from '../reading/english.js';
 import {
   type Figure,
@@ -47,7 +48,8 @@ function excludedBy(text: string, name: Set<string>): Set<string> {
 
 /** `name` holds the words of the feature's name, which tell no two statements apart. */
 export function claimOf<Said extends FactDraft>(fact: Said, name = new Set<string>()): Claim<Said> {
-  const { topic, text, detail } = fact;
+  const { topic, detail } = fact;
+  const text = openingOf(fact.text);
   if (detail?.none) return { fact, figures: [], subject: new Set(), words: new Set() };
   // A criterion's counts, and all that it takes as given, are an example's.
   const demand = topic === 'criteria' ? text.replace(/^given\b.*?\bwhen\b/i, '') : text;
@@ -61,7 +63,7 @@ export function claimOf<Said extends FactDraft>(fact: Said, name = new Set<strin
     words:
       topic === 'scope.out'
         ? excludedBy(text, name)
-        : wordsOf((detail?.decision ?? text).replace(NEGATED, ' ')),
+        : wordsOf(openingOf(detail?.decision ?? text).replace(NEGATED, ' ')),
   };
 }
 

@@ -104,7 +104,7 @@ function metricOf(fact: Fact): Metric {
 function usersOf(facts: Fact[]): Statement[] {
   const who = said(facts, 'users.who');
   const groups = who.filter((fact) => fact.detail?.role);
-  const listedWords = keywordsOf(groups.map((fact) => fact.text).join(' '));
+  const listedWords = new Set(groups.flatMap((fact) => [...keywordsOf(fact.text)]));
   // Stories can bring in people whom nobody listed.
   const others = said(facts, 'users.stories').filter(({ detail }) =>
     [...keywordsOf(detail?.people ?? '')].some((word) => !listedWords.has(word)),

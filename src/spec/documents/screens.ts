@@ -1,5 +1,6 @@
 import stringWidth from 'string-width';
 import type { Fact } from '../../../schemas/fact.js';
+import { openingOf } from '../../interview/overflow.js';
 import { piecesOf, splitStatements } from '../../interview/lists.js';
 import { keywordsOf } from '../reading/english.js';
 import { STOP_WORDS } from '../reading/vocabulary.js';
@@ -51,7 +52,7 @@ function happensOn(screen: Screen, { title, text, criteria }: Story): boolean {
 }
 
 function mentionsIn(fact: Fact): { name: string; elements: string[] }[] {
-  return splitStatements(fact.text).flatMap((line) => {
+  return splitStatements(openingOf(fact.text)).flatMap((line) => {
     const named = [...line.matchAll(SCREEN)].flatMap((match) => {
       const [whole, before = '', noun = '', japanese] = match;
       const words = qualifier(before);

@@ -1,4 +1,5 @@
 import pluralize from 'pluralize';
+import { openingOf } from '../../interview/overflow.js';
 import { spelled } from './spelling.js';
 import {
   COMPOUND_ENDS,
@@ -17,8 +18,8 @@ function wordsOf(text: string): string[] {
 
 /** Whether English grammar may be applied to the text. A few bare nouns count as English. */
 export function isEnglish(text: string): boolean {
-  const foreignLetters = text.match(/(?!\p{Script=Latin})\p{L}/gu)?.length ?? 0;
-  const words = wordsOf(text);
+  const foreignLetters = openingOf(text).match(/(?!\p{Script=Latin})\p{L}/gu)?.length ?? 0;
+  const words = wordsOf(openingOf(text));
   const english = words.filter((word) => ENGLISH_MARKS.has(word)).length;
   return foreignLetters > 0 ? english > 0 : words.filter((word) => FOREIGN_MARKS.has(word)).length <= english;
 }
@@ -145,7 +146,7 @@ export function lowerFirst(text: string): string {
 
 /** The words that carry meaning, cut down so that "exported" meets "exports". Unspaced scripts give letter pairs. */
 export function keywordsOf(text: string): Set<string> {
-  const words = wordsOf(text.replace(/(?<=[a-z])(?=[A-Z])|-/g, ' '));
+  const words = wordsOf(openingOf(text).replace(/(?<=[a-z])(?=[A-Z])|-/g, ' '));
   return new Set(
     words.flatMap((word) => {
       if (/[\p{Script=Han}\p{Script=Katakana}]/u.test(word)) {

@@ -1,5 +1,6 @@
 import type { FactDraft } from '../../../schemas/fact.js';
 import { masked, oneLine, splitSentences, withoutStop, wordCount } from '../../interview/lists.js';
+import { splitOverflow } from '../../interview/overflow.js';
 import { passagesOf } from './cues.js';
 import { joinSentences } from './design.js';
 import { namesPeople, peopleIn, titleOf } from './english.js';
@@ -44,7 +45,8 @@ function nameOf(sentence: string): string {
 export function readIdea(text: string): FactDraft[] {
   const facts: FactDraft[] = [];
   const summary: string[] = [];
-  for (const passage of passagesOf(text, 'idea')) {
+  const { head, rest } = splitOverflow(text);
+  for (const passage of passagesOf(head, 'idea')) {
     if (passage.topic !== 'idea') facts.push(...readPassage(passage, [], facts));
     else {
       for (const sentence of splitSentences(passage.text)) {
@@ -72,10 +74,10 @@ export function readIdea(text: string): FactDraft[] {
 
   const titled = facts.find((fact) => fact.topic === 'name');
   const story = facts.find((fact) => fact.topic === 'users.stories')?.detail?.title;
-  const name = titled?.text || nameOf(opening || (story ?? facts[0]?.text ?? oneLine(text))) || 'Untitled';
+  const name = titled?.text || nameOf(opening || (story ?? facts[0]?.text ?? oneLine(head))) || 'Untitled';
   return [
     { topic: 'name', text: name },
-    { topic: 'idea', text: oneLine(text), detail: { summary: joinSentences(summary) } },
+    { topic: 'idea', text: oneLine(text), detail: { summary: oneLine(`${joinSentences(summary)} ${rest}`) } },
     ...facts.filter((fact) => fact !== titled),
   ];
 }

@@ -1,5 +1,6 @@
 import type { Fact, FactDraft, Reading } from '../../../schemas/fact.js';
 import { oneLine, withoutFillers, wordCount } from '../../interview/lists.js';
+import { splitOverflow } from '../../interview/overflow.js';
 import { passagesOf } from './cues.js';
 import { withReason } from './design.js';
 import { isEnglish, titleOf } from './english.js';
@@ -55,7 +56,17 @@ const sameWords = (a: FactDraft, b: FactDraft): boolean =>
   a.topic === b.topic && a.text.toLowerCase() === b.text.toLowerCase();
 
 /** Understands one answer. Whatever fits no pattern stays as a plain fact of the topic that was asked. */
-export function readAnswer({ topic, about, text, known, followsUp = false }: Answer): Reading {
+export function readAnswer(answer: Answer): Reading {
+  const { topic, about, text } = answer;
+  const { head, rest } = splitOverflow(text);
+  if (topic === 'name' || oneLine(rest) === '') return readWords(answer);
+  const reading = readWords({ ...answer, text: head });
+  const story = topic === 'criteria' ? about.find((fact) => fact.topic === 'users.stories') : undefined;
+  const kept = { topic, text: oneLine(rest), ...(story && { about: story.id }) };
+  return { ...reading, facts: [...reading.facts, kept] };
+}
+
+function readWords({ topic, about, text, known, followsUp = false }: Answer): Reading {
   if (oneLine(text) === '') return { facts: [] };
   const gap = GAPS[topic];
   const stories = about.filter((fact) => fact.topic === 'users.stories');

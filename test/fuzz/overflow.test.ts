@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { parseGoal, renderGoal } from '../../src/goal/document/index.js';
+import { readGoal } from '../../src/goal/reading/index.js';
+import { ANA, Stepped } from '../team/stepped.js';
+
+const numbered = (count: number, line: (number: number) => string) =>
+  Array.from({ length: count }, (_, index) => line(index + 1)).join('\n');
+
+test('of an answer too long to sort, every word is in the PRD, and its author is told', () => {
+  const spec = new Stepped('Export orders as CSV').scanned();
+  spec.say(
+    ANA,
+    numbered(1500, (number) => `Report ${number} is late`),
+  );
+  expect(spec.shown).toContain('from “Report 151 is late');
+  expect(new Set(spec.documents.prd.match(/Report \d+ is late/g)).size).toBe(1500);
+});
+
+test('a goal.md with a very long list keeps it, and the fields after it are read and edited', () => {
+  const notes = numbered(200, (number) => `- Note ${number}`);
+  const existing = `# Goal\n\n## PPA Target\n\n${notes}\n- **Clock target**: 200 MHz\n`;
+  expect(parseGoal(existing).facts).toContainEqual(expect.objectContaining({ text: '200 MHz' }));
+  const { facts } = readGoal({ text: '400 MHz', asked: 'clock', known: [] });
+  const edited = renderGoal({ facts, unknown: [], rounds: 1, existing });
+  expect(edited).toContain(`${notes}\n- **Clock target**: 400 MHz\n`);
+});
