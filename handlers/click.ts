@@ -9,7 +9,7 @@ import { readClick } from '../src/slack/click.js';
 import { conversationOf } from '../src/slack/keys.js';
 import { requireSight, storeDirectReply } from './asked.js';
 import { advance, type Desk } from './desk.js';
-import { explain, openForm, removeNote, respond } from './private-answers.js';
+import { explain, openForm, removeNote, respond, respondNow } from './private-answers.js';
 
 interface Press {
   key: string;
@@ -42,7 +42,7 @@ export async function onClick(desk: Desk, payload: unknown, ack: () => Promise<v
     await (commandButton ? onCommandButton(desk, press, commandButton) : onConversationButton(desk, press));
   } catch (error) {
     const thread = message?.thread_ts ?? container.thread_ts;
-    respond(
+    await respondNow(
       desk,
       press.responseUrl,
       refusal(explain(desk, error)),

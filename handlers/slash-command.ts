@@ -2,7 +2,7 @@ import { slashCommandSchema } from '../schemas/slack-payload.js';
 import { refusal } from '../src/commands/answers.js';
 import { conversationIdFor } from '../src/conversation/ids.js';
 import { advance, type Desk } from './desk.js';
-import { explain, openForm, respond } from './private-answers.js';
+import { explain, openForm, respond, respondNow } from './private-answers.js';
 import { readWriting } from '../src/workspace/writing.js';
 
 export async function onSlashCommand(desk: Desk, payload: unknown, ack: () => Promise<void>): Promise<void> {
@@ -27,7 +27,7 @@ export async function onSlashCommand(desk: Desk, payload: unknown, ack: () => Pr
       });
     }
   } catch (error) {
-    respond(desk, responseUrl, refusal(explain(desk, error), typed), id);
+    await respondNow(desk, responseUrl, refusal(explain(desk, error), typed), id);
   }
   await ack();
 }

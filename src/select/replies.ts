@@ -4,6 +4,7 @@ import type { Table } from '../../schemas/select-jobs.js';
 import { excerpt, join, md, text } from '../slack/markup.js';
 import { isChatter } from '../thread/chatter.js';
 import { buttons, chosen, plainWords } from '../thread/offers.js';
+import { turnAwayGuest } from '../thread/ownership.js';
 import type { Turn } from '../thread/turn.js';
 import { askWhy, decide, outcomeOf } from './deciding.js';
 import { openGiven, rank } from './finding.js';
@@ -61,7 +62,7 @@ export function onReply(turn: Turn, data: PickData, reply: ReplyEvent): void {
   const isSkipper = by.id === data.skipper;
   if (isChatter(typed) && !target && files.length === 0 && !isSkipper) return;
   if (by.access !== 'member') {
-    if (target) turn.whisper(by, "Guests and people from other organisations can't pick.");
+    if (target) turnAwayGuest(turn, by, "Guests and people from other organisations can't pick.");
     return;
   }
 

@@ -1,7 +1,7 @@
 import type { Form, Offer } from '../../schemas/message.js';
 import type { Person } from '../../schemas/person.js';
 import type { Thread } from '../../schemas/thread.js';
-import { md, mention, text } from '../slack/markup.js';
+import { type Inline, md, mention, text } from '../slack/markup.js';
 import { buttons } from './offers.js';
 import type { Action } from './script.js';
 import type { Turn } from './turn.js';
@@ -34,10 +34,19 @@ function mayTakeOver({ thread, atMs }: Turn, by: Person): boolean {
   return by.admin || atMs - thread.ownerSeenAtMs >= OWNER_SILENCE_MS;
 }
 
+/** Says why something is for members, unless they may be one whom Slack failed to vouch for. */
+export function turnAwayGuest(turn: Turn, by: Person, why: Inline): void {
+  turn.whisper(
+    by,
+    by.unverified ? "Slack didn't tell me who you are just now, so I did nothing. Try again." : why,
+  );
+}
+
 /** Tells someone, privately, why an offer isn't theirs to take. */
 export function turnAway(turn: Turn, offer: Offer, by: Person): void {
   if (by.access !== 'member') {
-    turn.whisper(
+    turnAwayGuest(
+      turn,
       by,
       md`Guests and people from other organisations can answer here, but can't use *${offer.label}*.`,
     );

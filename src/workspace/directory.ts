@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { Person } from '../../schemas/person.js';
@@ -83,7 +82,15 @@ export class Directory {
   /** Never fails. Someone whom Slack doesn't vouch for just now can answer, like a guest, and nothing else. */
   async person(id: string): Promise<Person> {
     const lastName = this.#people.peek(id, { allowStale: true })?.name;
-    return (await this.verified(id)) ?? { id, name: lastName ?? id, access: 'guest', admin: false };
+    return (
+      (await this.verified(id)) ?? {
+        id,
+        name: lastName ?? id,
+        access: 'guest',
+        admin: false,
+        unverified: true,
+      }
+    );
   }
 
   /** The time zone of someone who has been looked up, or UTC if Slack gave none. */
@@ -123,10 +130,10 @@ export class Directory {
     id: string,
     patienceMs = PATIENCE_MS,
   ): Promise<Value | undefined> {
-    const answered = new AbortController();
+    let timer: NodeJS.Timeout | undefined;
     try {
-      const late = sleep(patienceMs, undefined, { signal: answered.signal }).then(() => {
-        throw new SlackFailure('unclear', 'slow');
+      const late = new Promise<never>((_, reject) => {
+        timer = setTimeout(() => reject(new SlackFailure('unclear', 'slow')), patienceMs);
       });
       return await Promise.race([lookUp, late]);
     } catch (error) {
@@ -134,7 +141,7 @@ export class Directory {
       this.options.logger.warn({ id, code }, 'a look-up in Slack failed');
       return undefined;
     } finally {
-      answered.abort();
+      clearTimeout(timer);
     }
   }
 

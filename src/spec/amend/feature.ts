@@ -8,6 +8,7 @@ import { reviseMessage } from '../../interview/revising.js';
 import { md, note, text } from '../../slack/markup.js';
 import { isForBot } from '../../thread/chatter.js';
 import { buttons } from '../../thread/offers.js';
+import { turnAwayGuest } from '../../thread/ownership.js';
 import type { Action } from '../../thread/script.js';
 import { renderDocuments, reviewSections, traceabilityOf } from '../documents/index.js';
 import { specOf } from '../draft.js';
@@ -128,7 +129,7 @@ function onOpenAction(dialogue: Dialogue, data: SpecData, action: Action): boole
 }
 
 function isAllowed({ turn }: Dialogue, by: Person): boolean {
-  if (by.access !== 'member') turn.whisper(by, 'Only members of this workspace can amend a spec.');
+  if (by.access !== 'member') turnAwayGuest(turn, by, 'Only members of this workspace can amend a spec.');
   return by.access === 'member';
 }
 

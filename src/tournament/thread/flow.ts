@@ -16,6 +16,7 @@ import { counted, excerpt, md, mention, note, text } from '../../slack/markup.js
 import { isChatter } from '../../thread/chatter.js';
 import { CANCEL, defineFlow, type State } from '../../thread/define-flow.js';
 import { buttons } from '../../thread/offers.js';
+import { turnAwayGuest } from '../../thread/ownership.js';
 import type { Action, JobResult, Script } from '../../thread/script.js';
 import type { Turn } from '../../thread/turn.js';
 import { checkPaper } from './ballot.js';
@@ -163,7 +164,7 @@ function reply(turn: Turn, data: TournamentData, { by, files, toColleague, text:
   if (toColleague || (files.length === 0 && isChatter(typed))) return;
   if (by.access !== 'member') {
     if (files.length > 0 || data.phase === 'weighing')
-      turn.whisper(by, "Guests and people from other organisations can't change a tournament.");
+      turnAwayGuest(turn, by, "Guests and people from other organisations can't change a tournament.");
     return;
   }
   const { phase, field } = data;

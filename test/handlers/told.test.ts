@@ -1,0 +1,32 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { textOf } from '../../sandbox/index.js';
+import { Talk } from '../support/talk.js';
+import { openWorld, type World } from '../support/world.js';
+
+let world: World;
+let talk: Talk;
+beforeAll(async () => {
+  world = await openWorld({ transport: 'http' });
+  talk = await Talk.start(world, 'Let shoppers save a cart');
+});
+afterAll(() => world.stop());
+
+test('a member whom Slack fails to vouch for is asked to try again, and is not called a guest', async () => {
+  world.slack.faults.inject({ method: 'users.info', kind: 'server_error' });
+  const note = await talk.whispered('ben', () => talk.send('ben', 'ask <@UANA>'));
+  expect(textOf(note)).toMatch(/didn't tell me who you are.*Try again/);
+
+  await talk.say('ben', 'ask <@UANA>', 'purpose.success');
+});
+
+test("a command or click that isn't stored is acknowledged only if the person was told", async () => {
+  const ana = talk.person('ana');
+  await world.stopRedis();
+  for (const act of [() => ana.command('CGENERAL', 'Gift wrapping'), () => ana.click(talk.last, 'Cancel')]) {
+    world.slack.faults.inject({ method: 'response_url', kind: 'server_error' });
+    expect(await act()).toMatchObject({ acked: false, failure: 'bad_status' });
+    expect(await act()).toMatchObject({ acked: true });
+    expect(ana.ephemerals().map(textOf).at(-1)).toContain("couldn't save that");
+  }
+  await world.startRedis();
+});
