@@ -35,6 +35,7 @@ export interface WorldOptions {
 interface RunningService {
   url: string;
   role: Role;
+  pid: number;
   /** As at SIGTERM. A child must exit with 0. */
   stop(): Promise<void>;
   /** SIGKILL. Only for a child. */
@@ -97,6 +98,7 @@ export async function openWorld(options: WorldOptions = {}) {
     });
     return {
       ...service,
+      pid: process.pid,
       kill: () => Promise.reject(new Error('Start the world with `child: true` to kill it.')),
     };
   }
@@ -116,6 +118,7 @@ export async function openWorld(options: WorldOptions = {}) {
     const end = async (signal: NodeJS.Signals) => (serve.kill(signal), (await exited)[0]);
     return {
       url,
+      pid: Number(serve.pid),
       stop: async () => assert.equal(await end('SIGTERM'), 0),
       kill: async () => assert.equal(await end('SIGKILL'), null),
     };
@@ -139,6 +142,7 @@ export async function openWorld(options: WorldOptions = {}) {
     const service = {
       role,
       url: started.url,
+      pid: started.pid,
       stop: leaving(() => started.stop()),
       kill: leaving(() => started.kill()),
     };
@@ -171,6 +175,7 @@ export async function openWorld(options: WorldOptions = {}) {
     /** The repository's root, if there is one. */
     repo,
     docsDir,
+    dataDir: env.DISCOVER_DATA_DIR,
     patienceMs: options.patienceMs ?? 30_000,
     redisUrl: redis.url,
     logs,

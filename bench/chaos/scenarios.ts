@@ -1,0 +1,214 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { textOf } from '../../sandbox/index.js';
+import { topicOf } from '../../test/support/talk.js';
+import type { Team } from './team.js';
+
+export interface Scenario {
+  name: string;
+  /** What it can't share with other conversations, because it would see their work. */
+  own?: 'channel' | 'repository';
+  /** Files that its repository must hold. */
+  files?: (tag: string) => Record<string, string>;
+  /** Its worktree should be gone at the end. */
+  cleansUp?: boolean;
+  /** Gives a result that must be the same with faults as without. */
+  play(team: Team): Promise<string | void>;
+}
+
+const runOf = (slug: string, day: number): string => `runs/2026-04-${day}T08-00-00Z/${slug}`;
+
+function discovery(slug: string, day: number): Record<string, string> {
+  const skill_targets = [
+    { id: 'invoices', title: 'Invoice import', confidence: 0.9 },
+    { id: 'returns', title: 'Returns desk', confidence: 0.6 },
+  ];
+  const file = { schema_version: 1, verdict: 'BUILD', company: { name: slug }, skill_targets };
+  return { [`${runOf(slug, day)}/discovery.json`]: JSON.stringify(file) };
+}
+
+export const SHOP = {
+  'README.md': '# Shop\n\nA small web shop.\n',
+  'package.json': JSON.stringify({ name: 'shop', dependencies: { fastify: '5', pg: '8' } }),
+  '.monomind/registry.json': JSON.stringify({
+    agents: [
+      {
+        slug: 'db-tuner',
+        name: 'Database Tuner',
+        category: 'data',
+        description: 'Speeds up slow SQL queries',
+      },
+      { slug: 'coder', name: 'coder', category: 'core', description: 'Turns designs into TypeScript' },
+    ],
+  }),
+  'backlog.csv': [
+    'name,impact,ease',
+    ...Array.from({ length: 300 }, (_, n) => `Item ${n},${n},${n % 7}`),
+  ].join('\n'),
+  // The oldest run, which nobody picks from, so that it heads every digest.
+  ...discovery('undecided', 10),
+};
+
+const shows = (team: Team, words: string): boolean =>
+  team.messages().some((post) => post.metadata && textOf(post).toLowerCase().includes(words.toLowerCase()));
+
+/** The interview's first eleven questions. `quality` stands in for the answer to the eighth. */
+async function interview(team: Team, quality?: () => Promise<void>): Promise<void> {
+  await team.say(`Support copies orders into the ${team.mark()} spreadsheet by hand every Monday.`);
+  await team.say(`Time to prepare the ${team.mark()} report drops from 2 hours to under 10 minutes`);
+  await team.say('Support agents');
+  await team.say(`Download last month's ${team.mark()} orders as a CSV file`);
+  await team.click('Minimal');
+  // Two replies at once, which may reach the bot in either order.
+  await team.react('two non-goals', 'constraints.integrations', () =>
+    Promise.all([team.send(`PDF export of ${team.mark()}`), team.send(`Scheduled ${team.mark()} exports`)]),
+  );
+  await team.sees('the second non-goal', () => shows(team, 'Added.'));
+  await team.say('yes');
+  await (quality?.() ?? team.say(`p95 < 200ms for the first ${team.mark()} byte`));
+  await team.click('Fail fast');
+  await team.say(`With no orders, the ${team.mark()} file has only its header`);
+  await team.say(`Stream the file from the existing API, because it needs no new ${team.mark()} service`);
+}
+
+const criterion = (team: Team): string =>
+  `Given 3 orders in May, when I export May, then the ${team.mark()} file has 3 rows`;
+
+const spec: Scenario = {
+  name: 'spec',
+  async play(team) {
+    await team.command(`Export ${team.place.tag} orders as CSV`, 'purpose.problem');
+    await interview(team);
+    await team.say(criterion(team), 'review');
+    while (team.topic === 'review') await team.click('Confirm');
+    await team.click('Plan tasks', 'plan_done');
+  },
+};
+
+const autoSpec: Scenario = {
+  name: 'spec, --auto and clean-up',
+  cleansUp: true,
+  async play(team) {
+    await team.mention(`--auto Export ${team.place.tag} orders as CSV`, 'purpose.problem');
+    await interview(team);
+    await team.say(criterion(team), 'spec_done');
+    await team.say('Clean up', 'notice');
+  },
+};
+
+const teamSpec: Scenario = {
+  name: 'spec, with a colleague',
+  async play(team) {
+    const { colleague, watch } = team;
+    await team.command(`Export ${team.place.tag} orders as CSV`, 'purpose.problem');
+    await interview(team, () => team.say(`ask <@${colleague.id}>`, 'edge_cases.strategy'));
+    await team.say(criterion(team), 'review');
+    await team.sees('ask', () => team.directMessages().find((message) => topicOf(message) === 'ask'));
+    await team.react('a direct answer', 'review', async () => [
+      await colleague.post(watch.slack.dmWith(colleague.id), `p95 < 200ms for the first ${team.mark()} byte`),
+    ]);
+    const answer = await team.sees('an answer', () =>
+      team.messages().find(({ text }) => text === 'Support agents'),
+    );
+    await team.react('an edit', 'review', async () => [
+      await team.owner.edit(answer, `Support agents at ${team.mark()}`),
+    ]);
+    await team.say(`approvers <@${colleague.id}>`, 'notice');
+    await team.say('confirm all', 'sign_off');
+    await team.click('Approve', 'spec_done', colleague);
+    await team.say('export openspec', 'export_done');
+  },
+};
+
+const goal: Scenario = {
+  name: 'goal',
+  own: 'repository',
+  async play(team) {
+    await team.command('goal', 'goal.functionality');
+    for (const words of [
+      `An AES-256 GCM encryption block for the ${team.mark()} modem, following NIST SP 800-38D, AXI4-Stream in and out, APB for registers`,
+      'It runs at 1.2 GHz on N5, in <50k gates and 15 mW, with a throughput of 10 Gbps',
+    ])
+      await team.say(words);
+    await team.say(
+      `In scope: key expansion and the ${team.mark()} tag. Out of scope: decryption and ${team.mark()} storage. ` +
+        'It depends on the shared SRAM wrapper. Verification needs 95% line, 100% functional coverage, ' +
+        'and it must be bit-exact against the C model over 10,000 test vectors.',
+      'goal_done',
+    );
+    return /STATUS:.*\s+ROUNDS: \d+/.exec(
+      readFileSync(join(team.place.repo, 'docs/phase-1-research/goal.md'), 'utf8'),
+    )?.[0];
+  },
+};
+
+const pick: Scenario = {
+  name: 'pick',
+  files: (tag) => discovery(tag, 20),
+  async play(team) {
+    const { tag, repo } = team.place;
+    await team.mention(`pick ${tag}`, 'select_table');
+    await team.say(`returns because ${team.mark()} asked`, 'select_done', team.colleague);
+    return JSON.parse(readFileSync(join(repo, runOf(tag, 20), 'selection.json'), 'utf8')).selected_target_id;
+  },
+};
+
+const standings = (team: Team): Promise<string> =>
+  team.sees('the standings', () => team.files().get('standings.csv'));
+
+const vote: Scenario = {
+  name: 'tournament, by vote',
+  own: 'channel',
+  async play(team) {
+    await team.command('tournament Search, Billing', 'tournament_vote');
+    for (const [who, search, billing, turnout] of [
+      [team.owner, '5', '1', '1 person has voted'],
+      [team.colleague, '2', '4', '2 people have voted'],
+    ] as const) {
+      const isTaken = () =>
+        who.ephemerals().some((note) => textOf(note).includes('ballot is in')) || shows(team, turnout);
+      await team.fill('Vote', { 'Search · Overall': search, 'Billing · Overall': billing }, who, isTaken);
+    }
+    await team.say('close vote', 'tournament_done');
+    return standings(team);
+  },
+};
+
+const scored: Scenario = {
+  name: 'tournament, from a file',
+  own: 'channel',
+  async play(team) {
+    await team.command('tournament backlog.csv', 'tournament_weights');
+    await team.say('impact=2, ease=1', 'tournament_done');
+    return standings(team);
+  },
+};
+
+const agents: Scenario = {
+  name: 'agents',
+  async play(team) {
+    await team.command(`agents speed up the slow ${team.place.tag} SQL query`, 'agents_done');
+    return team
+      .messages()
+      .flatMap((post) => /Database Tuner/.exec(textOf(post)) ?? [])
+      .join();
+  },
+};
+
+const digest: Scenario = {
+  name: 'digest',
+  own: 'channel',
+  async play(team) {
+    await team.command('digest now', 'digest');
+    await team.write(
+      'snooze 1',
+      async () => [await team.send('snooze 1')],
+      () => shows(team, 'Snoozed'),
+    );
+  },
+};
+
+export const SCENARIOS = [spec, autoSpec, teamSpec, goal, pick, vote, scored, agents, digest];
+
+/** Conversations are dealt from this in turn. Specs are the product's main job, so they are half of it. */
+export const MIX = [...SCENARIOS, spec, autoSpec, teamSpec];

@@ -1,0 +1,250 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { buttonsOf, textOf, type Message, type Outcome, type Person } from '../../sandbox/index.js';
+import { topicOf } from '../../test/support/talk.js';
+import type { Dice } from './dice.js';
+import type { Watch } from './watch.js';
+
+const THINKING_MS = 200;
+const AGAIN_AFTER_MS = 1500;
+const MAX_TRIES = 40;
+const TOLD_TO_RETRY = /try (?:it |that )?again/i;
+
+export const keyOf = (message: Message): string | undefined =>
+  message.metadata && String(message.metadata.event_payload.key);
+
+export const offersRetry = (message: Message): boolean =>
+  topicOf(message) === 'error' && textOf(message).includes('Everything said here is kept');
+
+/** The bot never reacted to something. `wasAcknowledged` says whether it had promised to. */
+export class NoReaction extends Error {
+  constructor(
+    what: string,
+    readonly wasAcknowledged: boolean,
+  ) {
+    super(`no reaction to ${what}`);
+  }
+}
+
+export interface Place {
+  /** A made-up word that only this conversation uses. */
+  tag: string;
+  channel: string;
+  /** The channel holds no other conversation. */
+  isOwnChannel: boolean;
+  repo: string;
+}
+
+/**
+ * Two people in one thread, who know only what Slack shows them. They do something again only if Slack showed
+ * an error, or the bot said to try again.
+ */
+export class Team {
+  readonly owner: Person;
+  readonly colleague: Person;
+  readonly marks: string[] = [];
+  /** How often they did something again. The first try may have got through as well. */
+  repeated = 0;
+  /** As `repeated`, for the command that opened the thread. */
+  restarted = 0;
+  root: Message | undefined;
+  private last: Message | undefined;
+  private readonly retried = new Set<string | undefined>();
+
+  constructor(
+    readonly watch: Watch,
+    readonly place: Place,
+    private readonly dice: Dice,
+  ) {
+    const join = (name: string) =>
+      watch.slack.as(watch.slack.addUser({ id: `U${name}${place.tag}`.toUpperCase(), name }).id);
+    this.owner = join('Olga');
+    this.colleague = join('Colm');
+  }
+
+  get topic(): string | undefined {
+    return this.last && topicOf(this.last);
+  }
+
+  /** A word that is said once in the whole run, and must reach the documents. */
+  mark(): string {
+    const word = `${this.place.tag}x${String.fromCharCode(97 + this.marks.length)}`;
+    this.marks.push(word);
+    return word;
+  }
+
+  roots(): Message[] {
+    const { channel, tag, isOwnChannel } = this.place;
+    return this.watch.slack.history(channel).filter((root) => isOwnChannel || root.text.includes(tag));
+  }
+
+  messages(): Message[] {
+    return this.root ? this.watch.slack.thread(this.root.channel, this.root.ts) : [];
+  }
+
+  directMessages(): Message[] {
+    return this.watch.slack.history(this.watch.slack.dmWith(this.colleague.id));
+  }
+
+  /** The newest attachment of each name. */
+  files(): Map<string, string> {
+    const attached = this.messages().flatMap(({ files = [] }) => files);
+    return new Map(attached.map(({ id, name }) => [name, String(this.watch.slack.file(id)?.content)]));
+  }
+
+  async command(words: string, until: string): Promise<void> {
+    const run = () => this.owner.command(this.place.channel, words);
+    await this.insist(run, () => this.roots()[0]);
+    [this.restarted, this.repeated] = [this.repeated, 0];
+    // A root can be a second copy that is about to be deleted, so the thread is the one that goes on.
+    this.last = await this.sees(`/discover ${words}`, () => {
+      for (const root of this.roots()) {
+        this.root = root;
+        const post = this.newPost(new Set(), until);
+        if (post) return post;
+      }
+      return undefined;
+    });
+  }
+
+  async mention(words: string, until: string): Promise<void> {
+    const post = async () => {
+      const root = await this.owner.post(this.place.channel, `<@${this.watch.slack.botUserId}> ${words}`);
+      this.root = root;
+      return [root];
+    };
+    await this.react(words, until, post);
+    [this.restarted, this.repeated] = [this.repeated, 0];
+  }
+
+  send(words: string, who = this.owner): Promise<Message & Outcome> {
+    return who.post(this.place.channel, words, { thread: this.root?.ts });
+  }
+
+  say(words: string, until?: string, who = this.owner): Promise<void> {
+    return this.react(words, until, async () => [await this.send(words, who)]);
+  }
+
+  /** Does something that Slack reports as events, and waits for the next post with buttons, or of topic `until`. */
+  async react(what: string, until: string | undefined, act: () => Promise<Outcome[]>): Promise<void> {
+    const seen = new Set(this.messages().map(keyOf));
+    this.last = await this.write(what, act, () => this.newPost(seen, until));
+  }
+
+  async write<Value>(
+    what: string,
+    act: () => Promise<Outcome[]>,
+    read: () => Value | false | undefined,
+  ): Promise<Value> {
+    await this.think();
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
+      const wasTold = this.listenForRetry();
+      await this.sees(`"${what}"`, () => read() || wasTold(), await act());
+      const value = read() || (await sleep(AGAIN_AFTER_MS), read());
+      if (value) return value;
+      this.repeated += 1;
+    }
+    throw new NoReaction(`"${what}", tried ${MAX_TRIES} times`, false);
+  }
+
+  async click(label: string, until?: string, who = this.owner): Promise<void> {
+    const seen = new Set(this.messages().map(keyOf));
+    const shown = this.shown();
+    const press = () => who.click(shown, label);
+    this.last = await this.insist(press, () => this.newPost(seen, until));
+  }
+
+  /** Opens a form and sends it, until `isTaken` says so. */
+  async fill(
+    label: string,
+    values: Record<string, string>,
+    who: Person,
+    isTaken: () => boolean,
+  ): Promise<void> {
+    const shown = this.shown();
+    const submit = async () => {
+      if (!who.modal())
+        await this.insist(
+          () => who.click(shown, label),
+          () => who.modal(),
+        );
+      return who.submit(values);
+    };
+    await this.insist(submit, isTaken);
+  }
+
+  /** Gives a test of whether either of them has been told, from now on, to try again. */
+  private listenForRetry(): () => boolean {
+    const earlier = new Set(this.notes().map(({ ts }) => ts));
+    return () => this.notes().some((note) => !earlier.has(note.ts) && TOLD_TO_RETRY.test(textOf(note)));
+  }
+
+  notes(): Message[] {
+    return [...this.owner.ephemerals(), ...this.colleague.ephemerals()];
+  }
+
+  async sees<Value>(
+    what: string,
+    read: () => Value | false | undefined,
+    after: Outcome[] = [],
+  ): Promise<Value> {
+    const value = await this.watch.until(() => (this.pressRetry(), read()));
+    if (value) return value;
+    const { acknowledged } = this.watch;
+    throw new NoReaction(
+      what,
+      after.every(({ deliveries }) => deliveries.some((delivery) => acknowledged.has(delivery))),
+    );
+  }
+
+  toString(): string {
+    const line = (message: Message) =>
+      `    ${message.ts} [${message.metadata ? `${keyOf(message)} ${topicOf(message)}` : message.user}] ` +
+      (textOf(message) || String(message.files?.map(({ name }) => name))).replaceAll('\n', ' ').slice(0, 110);
+    return [...this.messages(), ...this.directMessages(), ...this.notes()].map(line).join('\n');
+  }
+
+  private shown(): Message {
+    if (!this.last) throw new Error('There is no message to click yet.');
+    return this.last;
+  }
+
+  private newPost(seen: Set<string | undefined>, until: string | undefined): Message | undefined {
+    return this.messages().find(
+      (post) =>
+        post.metadata &&
+        !seen.has(keyOf(post)) &&
+        !textOf(post).startsWith('Working:') &&
+        (until ? topicOf(post) === until : buttonsOf(post).length > 0 && !offersRetry(post)),
+    );
+  }
+
+  /** A job that failed three times says so and offers Retry. That is no loss, as long as Retry works. */
+  private pressRetry(): void {
+    const failure = this.messages().find((post) => offersRetry(post) && !this.retried.has(keyOf(post)));
+    if (!failure) return;
+    this.retried.add(keyOf(failure));
+    void this.send('Retry');
+  }
+
+  private async insist<Value>(
+    act: () => Promise<Outcome & { errors?: object }>,
+    read: () => Value | false | undefined,
+  ): Promise<Value> {
+    await this.think();
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
+      const wasTold = this.listenForRetry();
+      const { acked, errors } = await act();
+      if (acked && !errors) await this.sees('a command, click or form', () => read() || wasTold());
+      if (!read()) await sleep(AGAIN_AFTER_MS);
+      const value = read();
+      if (value) return value;
+      this.repeated += 1;
+    }
+    throw new NoReaction(`a command, click or form, tried ${MAX_TRIES} times`, false);
+  }
+
+  private async think(): Promise<void> {
+    await sleep(this.dice.below(THINKING_MS));
+    this.watch.acts += 1;
+  }
+}

@@ -1,0 +1,64 @@
+// Preloaded into each `serve` process by `--without`, to break one guard. The product has no such switch.
+const built = (path) => import(new URL(`../../dist/${path}.js`, import.meta.url).href);
+
+/** Throws if the method is gone, so that a rename can't leave the guard on unnoticed. */
+function replace({ prototype }, name, make) {
+  if (typeof prototype[name] !== 'function') throw new Error(`There is no method ${name} to replace.`);
+  prototype[name] = make(prototype[name]);
+}
+
+const { Conversations } = await built('src/conversation/conversations');
+
+const BREAK = {
+  dedupe() {
+    replace(
+      Conversations,
+      'append',
+      (append) =>
+        function (id, event) {
+          return append.call(this, id, event);
+        },
+    );
+    replace(
+      Conversations,
+      'appendToThread',
+      (append) =>
+        function (thread, event) {
+          return append.call(this, thread, event);
+        },
+    );
+  },
+
+  // Deleting a second copy would hide the missing look-up, so both go.
+  async 'look-up'() {
+    const { Held } = await built('src/conversation/held');
+    const task = Object.getOwnPropertyDescriptor(Held.prototype, 'task');
+    if (!task) throw new Error('There is no look-up to turn off.');
+    Object.defineProperty(Held.prototype, 'task', {
+      get() {
+        return Object.assign(task.get.call(this), { attempted: false });
+      },
+    });
+    replace(Conversations, 'noticeOwnPost', () => async () => undefined);
+  },
+
+  // A reply that couldn't be stored is acknowledged all the same.
+  'store-first'() {
+    for (const name of ['find', 'append', 'appendToThread']) {
+      replace(
+        Conversations,
+        name,
+        (method) =>
+          function (...args) {
+            return method.apply(this, args).catch(() => undefined);
+          },
+      );
+    }
+  },
+
+  recovery() {
+    replace(Conversations, 'recover', () => async () => undefined);
+  },
+};
+
+await BREAK[process.env.CHAOS_WITHOUT]();
