@@ -5,6 +5,8 @@ import { Refusal } from '../src/refusal.js';
 import { registerAdopt } from './adopt.js';
 import { registerAgents } from './agents.js';
 import { registerCheck } from './check.js';
+import { registerData } from './data.js';
+import { registerDoctor } from './doctor.js';
 import { registerManifest } from './manifest.js';
 import { registerRank } from './rank.js';
 import { registerSandbox } from './sandbox.js';
@@ -31,12 +33,14 @@ registerStart(program);
 registerServe(program);
 registerSandbox(program);
 registerManifest(program);
+registerDoctor(program);
 registerCheck(program);
 registerRank(program);
 registerValidate(program);
 registerTournament(program);
 registerAgents(program);
 registerAdopt(program);
+registerData(program);
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -4,12 +4,14 @@ import type { Redis } from 'ioredis';
 import { pino, type Logger } from 'pino';
 import { Background } from '../handlers/background.js';
 import { createBolt, type Bolt, type BoltOptions } from '../handlers/bolt.js';
-import { listen } from '../handlers/http.js';
+import { listen, type HttpServer } from '../handlers/http.js';
 import { registerListeners } from '../handlers/listeners.js';
 import { agentProcessors } from '../jobs/agents.js';
+import { readBacklog } from '../jobs/backlog.js';
 import { consultProcessor } from '../jobs/consult.js';
 import { digestProcessors } from '../jobs/digest.js';
 import { draftingProcessors } from '../jobs/drafting.js';
+import { createEraser, deleteDataProcessor } from '../jobs/erase.js';
 import { goalProcessors } from '../jobs/goal.js';
 import { exportProcessor } from '../jobs/export.js';
 import { importProcessors } from '../jobs/import.js';
@@ -33,6 +35,7 @@ import { postDue } from '../src/digest/post-due.js';
 import { Schedules } from '../src/digest/schedules.js';
 import { Discoveries } from '../src/discovery/store.js';
 import { FLOWS } from '../src/flows.js';
+import { Metrics } from '../src/metrics.js';
 import { loadModel } from '../src/model/load.js';
 import { connectRedis } from '../src/redis/connect.js';
 import { startEmbeddedRedis } from '../src/redis/embedded.js';
@@ -83,7 +86,8 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     );
   }
   const transport = role === 'worker' ? undefined : transportOf(settings);
-  const slack = new SlackClient({ token: botToken, apiUrl, fetch });
+  const metrics = new Metrics();
+  const slack = new SlackClient({ token: botToken, apiUrl, fetch: options.fetch, metrics });
   const workspace = await identify(slack);
   const { redis, patientRedis } = await openRedis(settings, logger, teardown);
 
@@ -97,12 +101,16 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     flows: FLOWS,
     jobs,
     logger,
+    metrics,
     workspace,
     now,
     model: settings.model !== undefined,
   });
   const background = new Background(logger);
   teardown.add(() => Promise.all([conversations.close(), background.settled()]));
+  // It closes after the workers, so that the process looks alive while its last jobs run.
+  let server: HttpServer | undefined;
+  teardown.add(() => server?.close());
 
   const { admins, interview } = settings;
   const directory = new Directory({ slack, workspace, admins, logger, now });
@@ -115,6 +123,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       redis: patientRedis,
       fetch,
       logger,
+      metrics,
       stopping: stopping.signal,
     });
     const fields = new Fields({
@@ -127,7 +136,9 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     const score = scoringWith(model);
     const fanOut = new FanOut({ redis: patientRedis, conversations, score, logger, now });
     teardown.add(() => fanOut.close());
+    const eraser = createEraser(redis, settings.dataDir);
     const processors = {
+      delete_data: deleteDataProcessor({ redis, eraser, slack, logger }),
       ...tournamentProcessors(fields, fanOut),
       ...repoProcessors({ settings, repositories }),
       plan: planProcessor({ settings, repositories, model, now, stopping: stopping.signal }),
@@ -152,7 +163,9 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       conversations,
       processors,
       ticks,
+      clearUp: (conversation, outcome) => eraser.erase(conversation, outcome),
       children: { [SCORES_QUEUE]: (job) => fanOut.process(job) },
+      metrics,
       logger,
       now,
     });
@@ -164,7 +177,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
   if (transport) {
     const ledger = new Ledger(redis, workspace.team, now);
     const commands = new Commands({ conversations, directory, ledger, repos, schedules, interview, now });
-    bolt = createBolt({ botToken, transport, apiUrl, workspace, fetch, logger });
+    bolt = createBolt({ botToken, transport, apiUrl, workspace, fetch, logger, metrics });
     registerListeners(bolt.app, {
       conversations,
       commands,
@@ -178,14 +191,18 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     });
   }
 
-  const server = await listen({
+  server = await listen({
     host: settings.host,
     port: settings.port,
     onSlackRequest: bolt?.onRequest,
-    readiness: async () => ({ redis: await answers(redis), ...(bolt && { slack: bolt.connected() }) }),
+    readiness: async () => ({
+      redis: (await ifAnswered(redis.ping())) !== undefined,
+      ...(bolt && { slack: bolt.connected() }),
+    }),
+    metrics: async () => metrics.text(await ifAnswered(readBacklog(redis))),
   });
-  teardown.add(() => server.close());
   teardown.add(() => bolt?.close());
+  teardown.add(() => server.drain());
   await bolt?.connect();
   const mode = transport && ('appToken' in transport ? 'socket' : 'http');
   logger.info({ role, transport: mode, url: server.url, team: workspace.team }, 'ready');
@@ -253,10 +270,7 @@ async function openRedis(
   return { redis, patientRedis };
 }
 
-function answers(redis: Redis): Promise<boolean> {
-  const pong = redis.ping().then(
-    () => true,
-    () => false,
-  );
-  return Promise.race([pong, sleep(READINESS_MS, false, { ref: false })]);
+/** Nothing, if Redis fails or hangs. */
+function ifAnswered<Answer>(asked: Promise<Answer>): Promise<Answer | undefined> {
+  return Promise.race([asked.catch(() => undefined), sleep(READINESS_MS, undefined, { ref: false })]);
 }

@@ -31,6 +31,8 @@ export interface SlackOptions {
   retryDelaysMs?: number[];
   /** The bot token's scopes. Default: all that the sandbox's methods need. */
   scopes?: string[];
+  /** Messages from an earlier run, oldest first. They keep their `ts`, and the app hears nothing of them. */
+  history?: Message[];
 }
 
 export interface Attachment {

@@ -56,9 +56,9 @@ export class Messages {
     return (this.privateKeys.get(user) ?? []).flatMap((key) => this.byKey.get(key) ?? []);
   }
 
-  add(draft: Draft): Message {
+  add(draft: Draft, ts = this.workspace.nextTs()): Message {
     const { channel, thread_ts, visibleTo } = draft;
-    const message: Message = { type: 'message', ...draft, ts: this.workspace.nextTs() };
+    const message: Message = { type: 'message', ...draft, ts };
     const root = thread_ts && !visibleTo ? this.get(channel, thread_ts) : undefined;
     this.byKey.set(keyOf(channel, message.ts), message);
     if (visibleTo) append(this.privateKeys, visibleTo, keyOf(channel, message.ts));

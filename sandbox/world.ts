@@ -68,6 +68,7 @@ export class World {
     this.scopes = options.scopes ?? SCOPES;
     this.workspace = workspace;
     this.messages = new Messages(workspace);
+    for (const message of options.history ?? []) this.messages.add(message, message.ts);
     this.files = new Files(workspace);
     this.views = new Views(workspace);
     this.courier = new Courier(

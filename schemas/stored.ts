@@ -5,7 +5,8 @@ import { summarySchema } from './summary.js';
 /** The format of everything that a conversation keeps in Redis. */
 export const FORMAT_VERSION = '1';
 
-function json<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>, string> {
+/** Text that holds JSON of this schema. */
+export function json<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>, string> {
   return z.string().transform((text, context) => {
     try {
       return schema.parse(JSON.parse(text));

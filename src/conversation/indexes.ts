@@ -49,6 +49,11 @@ export function indexChanges(
   return commands;
 }
 
+/** The commands that put a conversation on every list where its summary belongs. */
+export function indexAfresh(id: string, record: ConversationRecord): string[][] {
+  return indexChanges(id, { ...record, summary: undefined }, record.summary, record.people);
+}
+
 const listedSchema = recordSchema.pick({ flow: true, summary: true, channel: true, thread: true });
 const LISTED_FIELDS = Object.keys(listedSchema.shape);
 

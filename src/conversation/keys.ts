@@ -5,6 +5,8 @@ export const POSTED_FIELD = 'posted:';
 
 /** The keys that are named outside the Lua scripts. docs/architecture.md lists them all. */
 export const keys = {
+  due: `${PREFIX}due`,
+  anyAside: `${PREFIX}aside`,
   record: (id: string): string => `${PREFIX}c:${id}`,
   thread: (team: string, channel: string, ts: string): string => `${PREFIX}thread:${team}:${channel}:${ts}`,
   direct: (channel: string, ts: string): string => `${PREFIX}direct:${channel}:${ts}`,

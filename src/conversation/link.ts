@@ -2,7 +2,7 @@ import type { Workspace } from '../slack/client.js';
 
 /** A permalink, built here because `chat.getPermalink` would cost a call. */
 export function linkTo(
-  workspace: Workspace,
+  workspace: Pick<Workspace, 'url'>,
   { channel, thread }: { channel: string; thread?: string },
   ts = thread,
 ): string | undefined {

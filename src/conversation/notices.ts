@@ -13,7 +13,7 @@ export function eventSetAside(event: Event | undefined, url: string | undefined,
   if (event?.type === 'start') {
     return error(
       reason ??
-        "Something went wrong on my side, and I couldn't start this. Your request is saved for this bot's operator. Try the command again.",
+        "Something went wrong on my side, and I couldn't start this. I've set your request aside, where this bot's operator can retry it. Or try the command again.",
     );
   }
   let what: Inline = 'one step';
@@ -22,7 +22,7 @@ export function eventSetAside(event: Event | undefined, url: string | undefined,
   if (event?.type === 'click') what = md`${mention(event.by.id)}'s click`;
   const why = reason ?? 'Something went wrong on my side.';
   return error(
-    md`I couldn't handle ${what}, and have set it aside. ${why} Everything else is kept, so carry on or try it again.`,
+    md`I couldn't handle ${what}, and have set it aside. ${why} Everything else is kept, so carry on or try it again. This bot's operator can also retry it.`,
   );
 }
 
@@ -33,7 +33,7 @@ export const stateUnreadable = (id: string): Message =>
 
 export const messageRefused = (code: string): Message =>
   error(
-    md`Slack refused the message I meant to post here (\`${code}\`). It is saved for this bot's operator, and your answers are kept.`,
+    md`Slack refused the message I meant to post here (\`${code}\`). I've set it aside, where this bot's operator can retry it. Your answers are kept.`,
   );
 
 export function rootRefused(code: string, botUserId: string, typed: string | undefined): Message {

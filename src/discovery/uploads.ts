@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, realpath, stat } from 'node:fs/promises';
+import { mkdir, readdir, realpath, rm, rmdir, stat } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { writeByRename } from '../files/write.js';
 import { shortHashOf } from '../hash.js';
@@ -9,6 +9,7 @@ import type { Place } from '../repo/repositories.js';
 import { DISCOVERY_FILE, foldSlug, RUNS_FOLDER } from './find.js';
 
 const MAX_SLUG_LENGTH = 50;
+const UPLOAD_PATH = `${RUNS_FOLDER}/uploads-[^/"]+/[^/"]+/[0-9a-f]+/${DISCOVERY_FILE}`;
 
 /** From the data folder. A channel reaches nothing outside its own. */
 const folderOf = ({ channel }: Place): string => join(RUNS_FOLDER, `uploads-${encodeURIComponent(channel)}`);
@@ -29,6 +30,20 @@ export async function storeUpload(
   await mkdir(dirname(real), { recursive: true, mode: 0o700 });
   await writeByRename(real, bytes);
   return path;
+}
+
+/** The paths of the uploads that stored JSON refers to. */
+export function uploadsNamedIn(json: string): Set<string> {
+  const paths = json.matchAll(new RegExp(`"repo":null,"path":"(${UPLOAD_PATH})"`, 'g'));
+  return new Set(Array.from(paths, ([, path = '']) => path));
+}
+
+/** With the selection beside it, and its company's folder if that is then empty. */
+export async function removeUpload(dataDir: string, path: string): Promise<void> {
+  if (!existsSync(join(dataDir, path))) return;
+  const folder = dirname(await confine(dataDir, path));
+  await rm(folder, { recursive: true, force: true });
+  await rmdir(dirname(folder)).catch(() => undefined);
 }
 
 /** The channel's latest upload about a company, for a channel that has no repository. */

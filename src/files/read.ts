@@ -1,5 +1,5 @@
 import { constants } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { open, type FileHandle } from 'node:fs/promises';
 import type { z } from 'zod';
 import { Refusal } from '../refusal.js';
 import { findJsonFault } from './json-fault.js';
@@ -36,22 +36,28 @@ export async function readTextFile(path: string, name = path): Promise<string> {
 }
 
 export async function readFileBytes(path: string, name: string): Promise<Buffer> {
+  const file = await openRegularFile(path, name);
   try {
-    // Without O_NONBLOCK, opening a named pipe waits for a writer for ever.
-    const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
-    try {
-      const stats = await file.stat();
-      if (stats.isDirectory()) throw new Refusal(`${name} is a folder, not a file.`);
-      if (!stats.isFile()) throw new Refusal(`${name} isn't a regular file.`);
-      if (stats.size > MAX_FILE_BYTES) throw tooLarge(name);
-      return await file.readFile();
-    } finally {
-      await file.close();
-    }
-  } catch (error) {
+    if ((await file.stat()).size > MAX_FILE_BYTES) throw tooLarge(name);
+    return await file.readFile();
+  } finally {
+    await file.close();
+  }
+}
+
+/** The caller closes it. */
+export async function openRegularFile(path: string, name: string): Promise<FileHandle> {
+  // Without O_NONBLOCK, opening a named pipe waits for a writer for ever.
+  const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK).catch((error: unknown) => {
     const cause = error instanceof Error && 'code' in error ? CAUSES[String(error.code)] : undefined;
     throw cause ? new Refusal(`${name} ${cause}.`, { cause: error }) : error;
-  }
+  });
+  const stats = await file.stat();
+  if (stats.isFile()) return file;
+  await file.close();
+  throw new Refusal(
+    stats.isDirectory() ? `${name} is a folder, not a file.` : `${name} isn't a regular file.`,
+  );
 }
 
 export function parseJson(text: string, name: string): unknown {

@@ -1,15 +1,19 @@
 import { randomBytes } from 'node:crypto';
-import { chmod, lstat, mkdir, open, rename, rm } from 'node:fs/promises';
+import { chmod, lstat, mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { Refusal } from '../refusal.js';
 
 /** Readers see the old file or the new one, whole. A symlink at `path` is replaced, never followed. */
-export async function writeByRename(path: string, content: string | Uint8Array): Promise<void> {
+export async function writeByRename(
+  path: string,
+  content: string | Uint8Array | AsyncIterable<string>,
+  mode?: number,
+): Promise<void> {
   const draft = join(dirname(path), `.${basename(path)}.${randomBytes(6).toString('hex')}.tmp`);
   try {
-    const file = await open(draft, 'wx');
+    const file = await open(draft, 'wx', mode);
     try {
-      await file.writeFile(content);
+      await writeFile(file, content);
       await file.sync();
     } finally {
       await file.close();

@@ -6,6 +6,7 @@ import type { Flow } from '../conversation/flow.js';
 import { md, text } from '../slack/markup.js';
 import { AUDIT } from './audit.js';
 import { isForBot } from './chatter.js';
+import { DELETE_DATA, deleteData } from './deleting.js';
 import { onJobEvent, retryFailedJobs } from './jobs.js';
 import { DIRECT_REPLY, lapsedLabel, type Match, matchClick, matchTyped, wasShown } from './match.js';
 import { buttons } from './offers.js';
@@ -24,15 +25,15 @@ export interface State<Data> {
 export function defineFlow<Data>(script: Script<Data>): Flow<State<Data>> {
   return {
     name: script.name,
-    schema: z.object({ thread: threadSchema, data: script.schema }),
+    // Every turn parses the state twice. Compiling is slow, so it waits for the flow's first use.
+    schema: z.lazy(() => z.compile(z.object({ thread: threadSchema, data: script.schema }))),
     begin(event, scene) {
       const turn = new Turn(newThread(event), scene, event.atMs);
       turn.audit.confirmed(event.by, `Start this ${script.name}${event.repo ? ` in ${event.repo}` : ''}`);
       const data = script.begin(turn, event);
       return { state: { thread: turn.thread, data }, effects: turn.effects };
     },
-    step(before, event, scene) {
-      const state = structuredClone(before);
+    step(state, event, scene) {
       const turn = new Turn(state.thread, scene, event.atMs);
       new Dispatch(script, turn, state.data).handle(event);
       return { state, effects: turn.effects };
@@ -94,6 +95,8 @@ class Dispatch<Data> {
     else if (event.type === 'reply') this.reply(event);
     else if (event.type === 'start')
       turn.whisper(event.by, 'This thread is in use. Start that one in the channel.');
+    else if (event.type === 'job_failed' && event.name === 'delete_data')
+      onJobEvent({ ...script, jobFailed: undefined }, turn, data, event);
     else if (thread.cancelled) {
       if (event.type !== 'job_progress') thread.held.push(event);
     } else if (event.type === 'edited' || event.type === 'deleted')
@@ -127,6 +130,7 @@ class Dispatch<Data> {
       HAND_OVER,
       CANCEL,
       AUDIT,
+      DELETE_DATA,
       ...(thread.cancelled ? [] : (script.standing?.(data) ?? [])),
     ];
     const match = matchTyped(thread, standing, event);
@@ -168,6 +172,8 @@ class Dispatch<Data> {
         return this.resume();
       case AUDIT.id:
         return turn.upload([{ name: 'audit.txt', content: turn.audit.toString() }]);
+      case DELETE_DATA.id:
+        return deleteData(turn, action);
       case 'retry':
         return retryFailedJobs(turn);
       default:

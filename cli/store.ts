@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Redis } from 'ioredis';
+import { pino } from 'pino';
+import { createEraser } from '../jobs/erase.js';
+import { JobQueues, QUEUE_NAMES, QUEUE_PREFIX } from '../jobs/queues.js';
+import type { Settings } from '../schemas/settings.js';
+import { listAside, type AsideItem } from '../src/data/aside.js';
+import { backUp, type Tally } from '../src/data/backup.js';
+import { findThread } from '../src/data/keyspace.js';
+import { restore } from '../src/data/restore.js';
+import { connectRedis } from '../src/redis/connect.js';
+import { startEmbeddedRedis } from '../src/redis/embedded.js';
+import { Refusal } from '../src/refusal.js';
+import { Teardown } from './teardown.js';
+
+/** What an operator can do to the stored data. */
+export interface StoredData {
+  backUp(path: string): Promise<Tally>;
+  restore(path: string, options?: { replace?: boolean }): Promise<Tally>;
+  aside(): Promise<AsideItem[]>;
+  /** The conversation in a thread, in whichever workspace. */
+  find(channel: string, thread: string): Promise<string | undefined>;
+  erase(id: string): Promise<boolean>;
+}
+
+type Where = Pick<Settings, 'redisUrl' | 'dataDir'>;
+
+async function connect({ redisUrl, dataDir }: Where, teardown: Teardown): Promise<Redis> {
+  let url = redisUrl;
+  if (url === undefined) {
+    const embedded = await startEmbeddedRedis(dataDir, console.error);
+    teardown.add(() => embedded.stop());
+    url = embedded.url;
+  }
+  const redis = connectRedis(url, { lazyConnect: true, retryStrategy: null });
+  teardown.add(() => redis.disconnect());
+  let cause: string | undefined;
+  redis.on('error', ({ message }: Error) => (cause ??= message));
+  await redis.connect().catch(({ message }: Error) => {
+    throw new Refusal(`Redis didn't answer (${cause ?? message}). Start it, or fix REDIS_URL.`);
+  });
+  return redis;
+}
+
+/** Reaches the service's Redis. An embedded one is joined if it runs, and otherwise started for the while. */
+export async function withStoredData<Result>(
+  where: Where,
+  work: (data: StoredData) => Promise<Result>,
+  { mayCreate = false } = {},
+): Promise<Result> {
+  if (!mayCreate && where.redisUrl === undefined && !existsSync(join(where.dataDir, 'redis'))) {
+    throw new Refusal(
+      `Nothing is stored in ${where.dataDir}. Set DISCOVER_DATA_DIR or REDIS_URL as the service has it.`,
+    );
+  }
+  const teardown = new Teardown();
+  try {
+    const redis = await connect(where, teardown);
+    const openJobs = (): JobQueues => {
+      const jobs = new JobQueues({ redis, logger: pino({ enabled: false }) });
+      teardown.add(() => jobs.close());
+      return jobs;
+    };
+    const queueKeys = QUEUE_NAMES.map((name) => `${QUEUE_PREFIX}:${name}`);
+    return await work({
+      backUp: (path) => backUp(redis, queueKeys, path),
+      restore: (path, options) => restore(redis, openJobs, path, options),
+      aside: () => listAside(redis),
+      find: (channel, thread) => findThread(redis, channel, thread),
+      erase: (id) => createEraser(redis, where.dataDir).erase(id),
+    });
+  } finally {
+    await teardown.run();
+  }
+}

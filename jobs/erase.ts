@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Queue } from 'bullmq';
+import type { Redis } from 'ioredis';
+import type { Logger } from 'pino';
+import type { QueuedJob } from '../schemas/stored.js';
+import { keys } from '../src/conversation/keys.js';
+import { traceOf } from '../src/conversation/trace.js';
+import { Eraser } from '../src/data/erase.js';
+import type { SlackClient } from '../src/slack/client.js';
+import { postPage } from '../src/slack/messages.js';
+import { renderMessage } from '../src/slack/render.js';
+import { dataDeleted } from '../src/thread/deleting.js';
+import type { Processor } from './processor.js';
+import { QUEUE_PREFIX } from './queues.js';
+
+const TIDYING_MS = 5000;
+const POLL_MS = 50;
+
+const EMPTY_JOB = `if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSET', KEYS[1], 'data', ARGV[1]) end`;
+
+/** BullMQ won't remove a job that is running. That one loses its input now, and clears up as it ends. */
+async function removeJobs(redis: Redis, names: string[], conversation: string): Promise<void> {
+  const jobs = names.flatMap((name) => {
+    const [, queue, id] = /^jobs:([^:]+):([^:]+)$/.exec(name) ?? [];
+    return queue && id ? [{ queue, id }] : [];
+  });
+  await Promise.all(
+    jobs.map(({ queue, id }) => {
+      const empty: QueuedJob = {
+        id,
+        name: '',
+        input: null,
+        conversation,
+        team: '',
+        channel: '',
+        shared: false,
+      };
+      return redis.eval(EMPTY_JOB, 1, `${QUEUE_PREFIX}:${queue}:${id}`, JSON.stringify(empty));
+    }),
+  );
+  for (const name of new Set(jobs.map(({ queue }) => queue))) {
+    const queue = new Queue(name, { connection: redis, prefix: QUEUE_PREFIX, skipMetasUpdate: true });
+    // A lost connection also rejects the command.
+    queue.on('error', () => undefined);
+    try {
+      await Promise.all(jobs.filter((job) => job.queue === name).map(({ id }) => queue.remove(id)));
+    } finally {
+      await queue.close();
+    }
+  }
+}
+
+export function createEraser(redis: Redis, dataDir: string): Eraser {
+  return new Eraser(redis, dataDir, (names, conversation) => removeJobs(redis, names, conversation));
+}
+
+export function deleteDataProcessor(parts: {
+  redis: Redis;
+  eraser: Eraser;
+  slack: SlackClient;
+  logger: Logger;
+}): Processor<'delete_data'> {
+  const { redis, eraser, slack, logger } = parts;
+  return async ({ by }, { id, conversation, channel }) => {
+    const record = keys.record(conversation);
+    // The thread's buttons are being taken down, which needs what is about to go.
+    for (let waitedMs = 0; waitedMs < TIDYING_MS; waitedMs += POLL_MS) {
+      if ((await redis.exists(`${record}:outbox`, `${record}:chores`)) === 0) break;
+      await sleep(POLL_MS);
+    }
+    const thread = await redis.hget(record, 'thread');
+    if (!(await eraser.erase(conversation))) return null;
+    logger.info({ conversation, by }, 'Conversation deleted');
+    // With the outbox gone this is tried once, and only after the fact, so that it is never said falsely.
+    const [page] = renderMessage(dataDeleted(by), id);
+    if (page && thread) {
+      await postPage(slack, { channel, thread }, page).catch((error: unknown) =>
+        logger.warn({ conversation, ...traceOf(error) }, 'The thread was not told of its deletion'),
+      );
+    }
+    return null;
+  };
+}
