@@ -5,39 +5,8 @@ export const MAX_CHARS = 40_000;
 
 const MARKS = [
   ...' .,;:!?-—*_~`\'"“’()[]{}<>|\\/#&@%$=+^'.split(''),
-  ...[
-    '\n',
-    '\r\n',
-    '\t',
-    '\u00a0',
-    '\u0000',
-    '\u200b',
-    '\u202e',
-    '\ud83d',
-    '\u0301',
-    '😀',
-    '。',
-    '、',
-    '注文',
-  ],
-  ...[
-    '. ',
-    ', ',
-    '; ',
-    ': ',
-    '**',
-    '```',
-    '- ',
-    '> ',
-    '# ',
-    '1. ',
-    '• ',
-    '| ',
-    '\n\n',
-    '\n- ',
-    '\n  - ',
-    '---\n',
-  ],
+  ...'\n¦\r\n¦\t¦\u00a0¦\u0000¦\u200b¦\u202e¦\ud83d¦\u0301¦😀¦。¦、¦注文'.split('¦'),
+  ...'. ¦, ¦; ¦: ¦**¦```¦- ¦> ¦# ¦1. ¦• ¦| ¦\n\n¦\n- ¦\n  - ¦---\n'.split('¦'),
 ];
 const SLACK = [
   '<@U1>',
@@ -77,25 +46,10 @@ const FIGURES = [
   'from 1 to ',
 ];
 const WORDS = [
-  ...[
-    'a',
-    'A',
-    'aB',
-    'a ',
-    'the ',
-    'and ',
-    'or ',
-    'to ',
-    'no ',
-    'not ',
-    'is ',
-    'so that ',
-    'because ',
-    'but ',
-  ],
-  ...['given ', 'when ', 'then ', 'As a user ', 'I want to ', 'must ', 'returns ', 'um, ', 'maybe ', 'fast '],
-  ...['users ', 'export orders', 'out of scope: ', 'we use Redis', 'should we ', 'constructor', '__proto__'],
-];
+  'a|A|aB|a |the |and |or |to |no |not |is |so that |because |but ',
+  'given |when |then |As a user |I want to |must |returns |um, |maybe |fast ',
+  'users |export orders|out of scope: |we use Redis|should we |constructor|__proto__',
+].flatMap((row) => row.split('|'));
 const HARDWARE = [
   '200 MHz ',
   'APB ',
