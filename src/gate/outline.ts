@@ -25,6 +25,7 @@ const MAX_LABEL_CHARS = 80;
 const CHUNK_CHARS = 16_000;
 const MAX_NESTING = 64;
 const MAX_MARKS = 300;
+const STAND_IN = 0xec00;
 
 export function outline(markdown: string): Part[] {
   const parts = inChunks(prepare(markdown)).flatMap(({ source, linesBefore }) => {
@@ -40,13 +41,16 @@ export function flatten(parts: Part[]): Part[] {
   return parts.flatMap((part) => [part, ...flatten(part.children)]);
 }
 
-/** The parser pairs a line's marks in quadratic time, so those past the first few hundred are escaped. */
+/** The parser pairs a line's marks in quadratic time, so past the first few hundred it gets stand-ins for them. */
 function withFewMarks(line: string): string {
   let marks = 0;
-  return line.replace(/\\.|[*_~[\]]/g, (mark) =>
-    mark.length > 1 || ++marks <= MAX_MARKS ? mark : `\\${mark}`,
+  return line.replace(/\\?([*_~[\]`<&])/g, (found, mark: string) =>
+    ++marks <= MAX_MARKS ? found : String.fromCharCode(STAND_IN + mark.charCodeAt(0)),
   );
 }
+
+const withMarks = (text: string): string =>
+  text.replace(/[\uec26-\uec7e]/g, (standIn) => String.fromCharCode(standIn.charCodeAt(0) - STAND_IN));
 
 /** Blanks out front matter and mends what word processors do to Markdown. Every line keeps its number. */
 function prepare(markdown: string): string {
@@ -131,7 +135,7 @@ function partsOf(node: RootContent): Ranked[] {
       return node.children.flatMap(partsOf);
     case 'table': {
       const [header = [], ...rows] = node.children.map((row) =>
-        row.children.map((cell) => plain(cell).trim()),
+        row.children.map((cell) => withMarks(plain(cell)).trim()),
       );
       return rows.map((row, index) => ({
         ...leaf('row', tidy(row.join(' ')), line + index + 2),
@@ -270,5 +274,5 @@ function plain(node: Nodes): string {
 }
 
 function tidy(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
+  return withMarks(text).replace(/\s+/g, ' ').trim();
 }

@@ -11,6 +11,7 @@ import { CONTROL_USE, COVERAGE_KINDS, IDLE } from './vocabulary.js';
 const LEADING =
   /^(?:[\s,;:+&/@]|(?:and|with|at(?! most| least)|on|in(?![- ]scope)|per|for|to(?! be)|against|plus|but|from) ){1,8}/i;
 const JOINING_CHARS = 8;
+const CLOSING_CHARS = 1000;
 /** A name of these aspects also answers the one asked, as a bus can be the standard that a bridge follows. */
 const STAND_INS: Record<string, string[]> = {
   io: ['control_bus'],
@@ -122,7 +123,10 @@ export function readGoal({
 }): Reading {
   const fallback = asked ?? FIRST_ASPECT;
   const { head, rest } = splitOverflow(text);
-  const drafts = sentencesOf(head).flatMap((sentence, index) =>
+  // After a long paste, the last lines are often the answer itself.
+  const lastLines = rest.indexOf('\n', rest.length - CLOSING_CHARS);
+  const [middle, closing] = lastLines < 0 ? [rest, ''] : [rest.slice(0, lastLines), rest.slice(lastLines)];
+  const drafts = sentencesOf(head + closing).flatMap((sentence, index) =>
     factsOf(sentence.text, piecesOf(sentence, fallback, index === 0)),
   );
   // "OK" or "I think" beside a real answer is not an answer of its own.
@@ -138,7 +142,7 @@ export function readGoal({
     meant.length > 0 || !words ? withStandIn(meant, fallback) : [draft(fallback, words, 'vague')],
   );
 
-  if (oneLine(rest)) facts.push(draft(fallback, oneLine(rest), 'vague'));
+  if (oneLine(middle)) facts.push(draft(fallback, oneLine(middle), 'vague'));
 
   const standing = new Set(known);
   return {
