@@ -100,10 +100,12 @@ async function make(world: World, folder: string): Promise<void> {
 function branchOf(repo: string, docsRoot: string, slackUrl: string): BranchFixture {
   const sessionId = git(repo, 'branch', '--list', 'create/*', '--format=%(refname:lstrip=3)');
   const { branch, docsDir, worktree } = layoutInRepo(docsRoot, repo, sessionId);
-  const read = (...args: string[]): string =>
-    git(repo, ...args)
+  const portable = (text: string): string =>
+    text
       .replaceAll(docsDir, FOLDERS.docsDir)
-      .replaceAll(worktree, FOLDERS.worktree);
+      .replaceAll(worktree, FOLDERS.worktree)
+      .replaceAll(slackUrl, SLACK_URL);
+  const read = (...args: string[]): string => portable(git(repo, ...args));
   const commits = git(repo, 'rev-list', '--reverse', `main..${branch}`)
     .split('\n')
     .map((commit) => ({
@@ -112,7 +114,7 @@ function branchOf(repo: string, docsRoot: string, slackUrl: string): BranchFixtu
     }));
   const documents = readdirSync(docsDir).map((name) => [
     name,
-    readFileSync(join(docsDir, name), 'utf8').replaceAll(slackUrl, SLACK_URL),
+    portable(readFileSync(join(docsDir, name), 'utf8')),
   ]);
   return { sessionId, commits, documents: Object.fromEntries(documents) };
 }

@@ -18,7 +18,7 @@ function makeBranch(
   const here = (text: string) =>
     text.replaceAll(FOLDERS.docsDir, docsDir).replaceAll(FOLDERS.worktree, worktree);
   mkdirSync(docsDir, { recursive: true });
-  for (const [name, text] of Object.entries(documents)) writeFileSync(join(docsDir, name), text);
+  for (const [name, text] of Object.entries(documents)) writeFileSync(join(docsDir, name), here(text));
   git(repo, 'worktree', 'add', '-b', branch, worktree);
   for (const { message, state } of commits) {
     writeFileSync(join(worktree, 'state.json'), `${here(state)}\n`);
@@ -47,10 +47,10 @@ describe('what format 1 stored', () => {
 
   /** The thread, at the message that had this button before the upgrade. */
   function thread(name: string, button?: string): Talk {
-    const { channel = '', ts = '' } = threads[name] ?? {};
+    const ts = threads[name]?.ts;
     const posted = history.filter((message) => message.ts === ts || message.thread_ts === ts);
     const [root] = posted;
-    if (root?.channel !== channel) throw new Error(`The fixture has no thread ${name}.`);
+    if (!root) throw new Error(`The fixture has no thread ${name}.`);
     const talk = new Talk(world, root);
     talk.last = posted.findLast((message) => buttonsOf(message).includes(button ?? '')) ?? root;
     return talk;
@@ -86,8 +86,8 @@ describe('what format 1 stored', () => {
     await talk.click('ana', 'Plan tasks');
     expect(talk.topic, talk.text).toBe('plan_done');
     await talk.say('ana', 'amend');
-    await talk.say('ana', 'out of scope: Excel files');
-    expect(talk.text).toContain('Excel files');
+    await talk.say('ana', 'remove NG-001');
+    expect(talk.text).toContain('PDF export');
   });
 
   it('goes on with the goal', async () => {
