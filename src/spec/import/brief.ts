@@ -90,7 +90,9 @@ function topicOf({ text, kind, type }: Part): string | undefined {
 
 /** The team's words, without an id, or a sentence that is marked as nobody's. */
 function wordsOf(text: string): string {
-  const own = text.replace(/(?:[^.!?]|[.!?](?! ))*[.!?]? ?\(Assumption: (?:[^()]|\([^()]*\))*\)/g, '').trim();
+  const own = text
+    .replace(/(?<=^|[.!?](?= )|\.\))(?:[^.!?]|[.!?](?! ))*[.!?]? ?\(Assumption: (?:[^()]|\([^()]*\))*\)/g, '')
+    .trim();
   return ASSUMED.test(own) || isPlaceholder(own) ? '' : own.replace(ID, '');
 }
 
