@@ -4,6 +4,7 @@ import { messageEventSchema, type MessageEvent, type SlackMessage } from '../sch
 import { formOffer, refusal, whichThread } from '../src/commands/answers.js';
 import { SUBCOMMANDS } from '../src/commands/registry.js';
 import { isSmallTalk } from '../src/commands/small-talk.js';
+import type { Thread } from '../src/conversation/conversations.js';
 import { conversationIdFor } from '../src/conversation/ids.js';
 import { isAddition } from '../src/interview/replies.js';
 import { Refusal } from '../src/refusal.js';
@@ -73,6 +74,8 @@ async function onWritten(desk: Desk, message: Written): Promise<Fate> {
   }
 
   const where = { team: workspace.team, channel: event.channel, thread };
+  // Most replies are in a thread that was ours a moment ago, and are stored in one trip to Redis.
+  if (conversations.wasFound(where) && (await storeInThread(desk, message, where))) return 'handled';
   const conversation = await conversations.find(where);
   if (conversation) return store(desk, conversation, await reply(desk, message), dedupeKey);
   const asked = isDirect(event) ? await conversations.directKey(event.channel, thread) : undefined;
@@ -81,10 +84,14 @@ async function onWritten(desk: Desk, message: Written): Promise<Fate> {
   if (event.parent_user_id !== workspace.botUserId)
     return isDirect(event) ? onCommand(desk, message) : 'not_our_thread';
   // The root is the bot's, and a reply can arrive before Slack has told the bot that root's `ts`.
-  const early = { ...where, parentUser: event.parent_user_id };
-  const bound = await conversations.appendToThread(early, await reply(desk, message), dedupeKey);
+  return (await storeInThread(desk, message, where)) ? 'handled' : 'not_our_thread';
+}
+
+async function storeInThread(desk: Desk, message: Written, where: Thread): Promise<boolean> {
+  const under = { ...where, parentUser: message.event.parent_user_id };
+  const bound = await desk.conversations.appendToThread(under, await reply(desk, message), message.dedupeKey);
   advance(desk, bound);
-  return bound ? 'handled' : 'not_our_thread';
+  return bound !== undefined;
 }
 
 async function onUnthreadedDirect(desk: Desk, message: Written): Promise<Fate> {

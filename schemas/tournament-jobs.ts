@@ -67,7 +67,11 @@ export type TournamentResult = z.infer<typeof resultSchema>;
 const runSchema = z.object({ id: z.string(), conversation: z.string(), digest: z.string() });
 export type Run = z.infer<typeof runSchema>;
 
-export const joinJobSchema = z.object({ run: runSchema, field: fieldSchema });
+/** The join wakes for every chunk, so it leaves each entrant to be checked by its own job. */
+export const joinJobSchema = z.object({
+  run: runSchema,
+  field: z.object({ scorer: scorerSchema, entrants: z.custom<unknown[]>(Array.isArray) }),
+});
 
 export const candidateJobSchema = z.object({
   run: runSchema,

@@ -22,7 +22,9 @@ function ask(channel: string, thread: string, text: string): Promise<unknown> {
   return app.client.chat.postMessage({ channel, thread_ts: thread, text, blocks });
 }
 
-app.event('app_mention', async ({ event }) => void (await ask(event.channel, event.ts, event.text)));
+app.event('app_mention', async ({ event }) => {
+  await ask(event.channel, event.ts, event.text);
+});
 app.message(async ({ message }) => {
   if (message.subtype !== undefined || !message.thread_ts) return;
   const { channel, thread_ts: ts, text = '' } = message;

@@ -90,7 +90,11 @@ export async function startContender(kind: Kind, profileDir?: string): Promise<C
     SLACK_API_URL: `${slack.url}/api/`,
     DISCOVER_REPO: makeRepo({ ...REPOSITORY, [BACKLOG_FILE]: backlog() }),
   };
-  const flags = ['--import', PROBE, ...(profileDir ? ['--cpu-prof', '--cpu-prof-dir', profileDir] : [])];
+  const flags = [
+    '--import',
+    PROBE,
+    ...(profileDir ? ['--cpu-prof', '--cpu-prof-interval=4000', '--cpu-prof-dir', profileDir] : []),
+  ];
   const children = PROCESSES[kind].map((args) => {
     const child = spawn(process.execPath, [...flags, ...args], {
       cwd: folder,

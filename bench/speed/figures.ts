@@ -32,8 +32,8 @@ export interface Row {
 export interface Bench {
   plan: Plan;
   /** Runs `work` with fresh contenders, and stops them. */
-  using<Result>(kinds: Kind[], work: (contenders: Contender[]) => Promise<Result>): Promise<Result>;
-  report(row: Row): void;
+  using: <Result>(kinds: Kind[], work: (contenders: Contender[]) => Promise<Result>) => Promise<Result>;
+  report: (row: Row) => void;
 }
 
 const FEW_STORED = 1000;

@@ -7,6 +7,7 @@ import { ANSWERS, IDEA } from './words.js';
 export const AT_ONCE = 32;
 /** A standard interview has 15 questions. The last answer brings the review, and not a question. */
 export const TURNS_PER_INTERVIEW = 14;
+const OPENED_AT_ONCE = 6;
 const PATIENCE_MS = 180_000;
 const ECHOED = Object.values(ANSWERS).flat();
 
@@ -72,7 +73,7 @@ export async function mention(
 
 /** Brings interviews to their first question. This is never timed. */
 export async function openInterviews(contender: Contender, count: number): Promise<Interview[]> {
-  const opened = await pLimit(AT_ONCE).map(Array.from({ length: count }), (_, index) =>
+  const opened = await pLimit(OPENED_AT_ONCE).map(Array.from({ length: count }), (_, index) =>
     mention(contender, channelAt(index), IDEA),
   );
   await contender.slack.settled();
@@ -157,7 +158,11 @@ export async function playAtRate(
       // From the end, so that the interviews in play are at all stages, and the rest are left for later.
       const [next] = ready.splice(Math.max(0, ready.length - 1 - (running.length % (4 * AT_ONCE))), 1);
       if (!next) throw new Error('The interviews ran out before the measurement ended.');
-      running.push(turn(contender, next).then(() => void (hasTurnsLeft(next) && ready.push(next))));
+      running.push(
+        turn(contender, next).then(() => {
+          if (hasTurnsLeft(next)) ready.push(next);
+        }),
+      );
     }
     await sleep(1);
   }

@@ -11,6 +11,7 @@ const TEAM = 'TBENCH';
 /** Between a question and its answer, so that the bot doesn't take them to have crossed. */
 const READING_SECONDS = 6;
 const QUIET_MS = 40;
+const MAX_RETRIES = 3;
 
 export interface Seen {
   method: 'post' | 'update';
@@ -80,7 +81,6 @@ export class LightSlack {
   }
 
   async #deliver(event: string): Promise<void> {
-    if (!this.#pool) throw new Error('Slack has no address to deliver to.');
     const time = Math.floor(Date.now() / 1000);
     const body = `{"type":"event_callback","team_id":"${TEAM}","api_app_id":"ABENCH","event_id":"Ev${this.#serial++}","event_time":${time},"event":${event}}`;
     const signature = createHmac('sha256', SIGNING_SECRET).update(`v0:${time}:${body}`).digest('hex');
@@ -92,24 +92,34 @@ export class LightSlack {
     const sentMs = performance.now();
     this.#unacknowledged += 1;
     try {
-      const status = await new Promise<number>((resolve, reject) => {
-        let code = 0;
-        this.#pool?.dispatch(
-          { method: 'POST', path: '/slack/events', headers, body },
-          {
-            onRequestStart: () => undefined,
-            onResponseStart: (_, statusCode) => void (code = statusCode),
-            onResponseEnd: () => resolve(code),
-            onResponseError: (_, error) => reject(error),
-          },
-        );
-      });
-      if (status !== 200) throw new Error(`An event was answered with ${status}.`);
+      // Like Slack, it sends an event again, and the time counts from the first try.
+      for (let retries = 0; (await this.#post(headers, body)) !== 200; retries += 1) {
+        if (retries === MAX_RETRIES) throw new Error(`An event was refused ${MAX_RETRIES + 1} times.`);
+      }
     } finally {
       this.#unacknowledged -= 1;
     }
     this.lastActiveMs = performance.now();
     this.onAck?.(this.lastActiveMs - sentMs);
+  }
+
+  /** Gives the status. */
+  #post(headers: Record<string, string>, body: string): Promise<number> {
+    return new Promise((resolve, reject) => {
+      if (!this.#pool) throw new Error('Slack has no address to deliver to.');
+      let status = 0;
+      this.#pool.dispatch(
+        { method: 'POST', path: '/slack/events', headers, body },
+        {
+          onRequestStart: () => undefined,
+          onResponseStart: (_, statusCode) => {
+            status = statusCode;
+          },
+          onResponseEnd: () => resolve(status),
+          onResponseError: (_, error) => reject(error),
+        },
+      );
+    });
   }
 
   #receive(request: IncomingMessage, response: ServerResponse): void {

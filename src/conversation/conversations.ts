@@ -1,4 +1,5 @@
 import type { Redis } from 'ioredis';
+import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { ClickEvent, Event } from '../../schemas/event.js';
 import type { Form } from '../../schemas/message.js';
@@ -23,6 +24,7 @@ export type { Listing, Opening, Thread };
 const LEASE_MS = 5000;
 /** Recovery starts no more turns while this many are running. */
 const MAX_RECOVERING = 200;
+const MAX_FOUND_THREADS = 5000;
 
 export interface ConversationsOptions {
   redis: Redis;
@@ -47,6 +49,7 @@ export class Conversations {
   readonly #store: Store;
   readonly #running = new Set<Promise<void>>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
+  readonly #found = new LRUCache<string, true>({ max: MAX_FOUND_THREADS });
   #closed = false;
 
   constructor({ redis, now = Date.now, leaseMs = LEASE_MS, ...edges }: ConversationsOptions) {
@@ -59,8 +62,18 @@ export class Conversations {
     return this.#store.open(opening);
   }
 
-  find(thread: Thread): Promise<string | undefined> {
-    return this.#store.find(thread);
+  async find(where: Thread): Promise<string | undefined> {
+    const id = await this.#store.find(where);
+    this.#found.set(
+      keys.thread(where.team, where.channel, where.thread),
+      id === undefined ? undefined : true,
+    );
+    return id;
+  }
+
+  /** Whether `find` last found a conversation here. Only a hint, as it may have been deleted since. */
+  wasFound({ team, channel, thread }: Thread): boolean {
+    return this.#found.get(keys.thread(team, channel, thread)) ?? false;
   }
 
   /** False for a duplicate or an unknown conversation. */

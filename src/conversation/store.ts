@@ -54,6 +54,12 @@ export class Store {
   /** A command must fail rather than wait for a reconnection: Slack wants its answer in three seconds. */
   get redis(): Redis & Commands {
     if (this.#redis.status !== 'ready') throw new RedisDown('Redis is not connected');
+    // What one pass of the event loop asks leaves in one write, which Redis syncs to disk once.
+    const { stream } = this.#redis;
+    if (!stream.writableCorked) {
+      stream.cork();
+      setImmediate(() => stream.uncork());
+    }
     return this.#redis;
   }
 
