@@ -5,12 +5,14 @@ import { buffer } from 'node:stream/consumers';
 import { createSlackAdapter } from '@chat-adapter/slack';
 import { createRedisState } from '@chat-adapter/state-redis';
 import { Actions, Button, Card, CardText, Chat, ConsoleLogger } from 'chat';
-import { createClient } from 'redis';
+import { createClient, type RedisClientType } from 'redis';
 import { CHOICES, HINT } from './words.js';
 
 const logger = new ConsoleLogger('warn');
 // Redis is on a socket file, which the adapter's `url` can't name.
-const client = createClient({ socket: { path: new URL(process.env.REDIS_URL ?? '').pathname, tls: false } });
+const client: RedisClientType = createClient({
+  socket: { path: new URL(process.env.REDIS_URL ?? '').pathname, tls: false },
+});
 await client.connect();
 const slack = createSlackAdapter({ logger });
 const bot = new Chat<{ slack: typeof slack }, { lastId: string }>({
