@@ -1,10 +1,10 @@
 import type { Settings } from '../schemas/settings.js';
 import type { Repositories } from '../src/repo/repositories.js';
+import { scanRepository } from '../src/repo/scan.js';
 import { amendProcessor } from './amend.js';
 import { cleanUpProcessor, handoffProcessor, pushProcessor, saveDocumentsProcessor } from './handoff.js';
 import { withNextStep } from './plan.js';
 import type { Processors } from './processor.js';
-import { scanProcessor } from './scan.js';
 
 interface Dependencies {
   settings: Pick<Settings, 'docsDir'>;
@@ -17,7 +17,7 @@ export function repoProcessors({
   repositories,
 }: Dependencies): Pick<Processors, 'scan' | 'save_documents' | 'handoff' | 'amend' | 'push' | 'clean_up'> {
   return {
-    scan: scanProcessor(repositories),
+    scan: ({ repo }, place) => repositories.use(repo, place, scanRepository),
     save_documents: saveDocumentsProcessor(repositories, docsDir),
     handoff: withNextStep(repositories, handoffProcessor(repositories, docsDir)),
     amend: amendProcessor(repositories, docsDir),

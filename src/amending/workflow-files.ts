@@ -4,8 +4,8 @@ import { type Amendment, amendmentSchema } from '../../schemas/amendment.js';
 import { TASKS_FILE } from '../../schemas/plan.js';
 import type { Traceability } from '../../schemas/spec-documents.js';
 import { parseJson, parseWith } from '../files/read.js';
+import { toJson } from '../files/write.js';
 import { STATE_FILE } from '../handoff/branch.js';
-import { toJson } from '../handoff/bundle.js';
 import { isPlanned, type Stored } from '../planning/shelf.js';
 
 /** Developers' tools change both files as they work, so only what an amendment touches is checked. */

@@ -3,6 +3,7 @@ import type { Ranking, StandingSelection, Target } from '../../schemas/ranking.j
 import type { Decision } from '../../schemas/select-jobs.js';
 import { selectionSchema, type Selection } from '../../schemas/selection.js';
 import { decodeText, parseJson, parseWith } from '../files/read.js';
+import { toJson } from '../files/write.js';
 import { hashOf } from '../hash.js';
 import { Refusal } from '../refusal.js';
 
@@ -24,7 +25,7 @@ export function selectionText(discoveryPath: string, { targetId, rationale, by, 
     selected_at: new Date(atMs).toISOString(),
     selected_by: by.name,
   };
-  return `${JSON.stringify(selection, null, 2)}\n`;
+  return toJson(selection);
 }
 
 export function standingSelection(bytes: Uint8Array): StandingSelection {

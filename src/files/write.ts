@@ -44,3 +44,8 @@ export async function makePrivateFolder(path: string): Promise<void> {
   }
   await chmod(path, 0o700);
 }
+
+/** JSON as the bot writes it to a file. */
+export function toJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

@@ -2,11 +2,11 @@ import { lstat, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { branchStateSchema, type WorkflowState } from '../../schemas/handoff.js';
 import { parseJson, parseWith } from '../files/read.js';
+import { toJson } from '../files/write.js';
 import { Refusal } from '../refusal.js';
 import { commitFiles } from '../repo/commit.js';
 import { refuseWith, type Git } from '../repo/git.js';
 import { addWorktree } from '../repo/worktree.js';
-import { toJson } from './bundle.js';
 import type { RepoLayout } from './names.js';
 
 export const STATE_FILE = 'state.json';

@@ -13,10 +13,6 @@ import type { Layout } from './names.js';
 
 type StatePaths = Pick<WorkflowState, 'branch' | 'worktree' | 'homerun_docs_dir' | 'spec_paths'>;
 
-export function toJson(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
-}
-
 /** The fields of `state.json` that differ from host to host. */
 export function statePaths({ branch, worktree, docsDir }: Layout, documents: Documents): StatePaths {
   const specPaths: SpecPaths = {

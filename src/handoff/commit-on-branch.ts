@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { toJson } from '../files/write.js';
 import { Refusal } from '../refusal.js';
 import { commitFiles } from '../repo/commit.js';
 import { refuseWith, type Git } from '../repo/git.js';
@@ -7,7 +8,6 @@ import { pushBranch } from '../repo/push.js';
 import { listWorktrees } from '../repo/worktree.js';
 import { listed } from '../slack/markup.js';
 import { readBranchState, STATE_FILE } from './branch.js';
-import { toJson } from './bundle.js';
 import type { RepoLayout } from './names.js';
 
 export interface BranchChange {

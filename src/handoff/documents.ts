@@ -4,8 +4,7 @@ import { dirname, join } from 'node:path';
 import { signalSchema, type Signal } from '../../schemas/handoff.js';
 import { DOCUMENT_FILES, documentsSchema, type Documents } from '../../schemas/spec-documents.js';
 import { parseJson, parseWith, readTextFile } from '../files/read.js';
-import { makeFolder, writeByRename } from '../files/write.js';
-import { toJson } from './bundle.js';
+import { toJson, makeFolder, writeByRename } from '../files/write.js';
 
 const SIGNAL_FILE = 'signal.json';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { JobInput, JobOutput } from '../../schemas/job.js';
-import { writeByRename } from '../files/write.js';
+import { toJson, writeByRename } from '../files/write.js';
 import type { Git } from '../repo/git.js';
 import { pushBranch } from '../repo/push.js';
 import type { OpenRepo } from '../repo/repositories.js';
@@ -15,7 +15,7 @@ import {
   STATE_FILE,
   TRANSITION_SUBJECT,
 } from './branch.js';
-import { buildHandoff, toJson } from './bundle.js';
+import { buildHandoff } from './bundle.js';
 import { hasSignal, saveDocuments, saveSignal } from './documents.js';
 import { layoutInRepo, layoutWithoutRepo, type RepoLayout } from './names.js';
 

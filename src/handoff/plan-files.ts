@@ -5,9 +5,8 @@ import type { Usage } from '../../schemas/model.js';
 import { TASKS_FILE, type Plan, type PlanSignal, type Task } from '../../schemas/plan.js';
 import type { Traceability } from '../../schemas/spec-documents.js';
 import { parseWith } from '../files/read.js';
-import { writeByRename } from '../files/write.js';
+import { toJson, writeByRename } from '../files/write.js';
 import { STATE_FILE } from './branch.js';
-import { toJson } from './bundle.js';
 
 export const PLANNING_SKILL = 'homerun:planning';
 const DISCOVERY_SKILL = 'homerun:discovery';

@@ -6,7 +6,6 @@ import type { RepoConfig, Settings } from '../../schemas/settings.js';
 import { withLock } from '../redis/lock.js';
 import { Refusal } from '../refusal.js';
 import { clonePath, syncClone } from './clone.js';
-import { confine } from './confine.js';
 import { redactCredentials } from './credentials.js';
 import { Git, refuseWith } from './git.js';
 
@@ -141,11 +140,6 @@ export class Repositories {
       if (cloned && baseCommit) await git.run(['checkout', '--quiet', '--force', '--detach', baseCommit]);
       return work({ config, root: git.dir, baseCommit }, git);
     });
-  }
-
-  /** Resolves a path from Slack or from a repository's own files, and refuses one that leaves `root`. */
-  confine(root: string, path: string): Promise<string> {
-    return confine(root, path);
   }
 
   private pathOf(config: RepoConfig): string {

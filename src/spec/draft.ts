@@ -33,6 +33,11 @@ export function specOf(stored: SpecData, approvedBy: string | null = null): Spec
   return spec;
 }
 
+/** The spec as it goes out, in the name of whoever confirmed it last. */
+export function confirmedSpecOf(data: SpecData): Spec {
+  return specOf(data, data.confirmed.at(-1)?.by ?? null);
+}
+
 /** The spec that the rules build from the team's words alone. */
 export function teamSpecOf(data: SpecData, approvedBy: string | null = null): Spec {
   const { transcript } = data;

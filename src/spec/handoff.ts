@@ -14,7 +14,7 @@ import { AMEND } from './amend/offer.js';
 import { rememberHandoff, startAmendment } from './amend/start.js';
 import { auditSpec } from './audit.js';
 import { renderDocuments, slugOf, traceabilityOf } from './documents/index.js';
-import { nameOf, specOf } from './draft.js';
+import { confirmedSpecOf, nameOf, specOf } from './draft.js';
 import { EXPORT } from './export/offers.js';
 import type { Feature } from './feature.js';
 import { PARK } from './gate.js';
@@ -54,7 +54,7 @@ export function attachmentsOf(documents: Documents): Attachment[] {
 
 export function startHandoff(turn: Turn, data: SpecData, replaceStateFile = false): void {
   const { transcript, request } = data;
-  const spec = specOf(data, data.confirmed.at(-1)?.by ?? null);
+  const spec = confirmedSpecOf(data);
   const coverage = new Coverage(transcript);
   const { covered } = coverage;
   const asked = answeredQuestions(transcript).map(({ topic }) =>

@@ -3,7 +3,7 @@ import type { Offer } from '../../schemas/message.js';
 import type { Person } from '../../schemas/person.js';
 import type { Task } from '../../schemas/plan.js';
 import type { SpecData } from '../../schemas/spec.js';
-import { toJson } from '../handoff/bundle.js';
+import { toJson } from '../files/write.js';
 import { capped, counted, excerpt, join, md, mention, note, type Rich, text } from '../slack/markup.js';
 import { takeResult } from '../thread/model.js';
 import { buttons } from '../thread/offers.js';

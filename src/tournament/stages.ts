@@ -7,6 +7,7 @@ import {
   type Ports,
 } from '../../schemas/tournament.js';
 import { parseWith } from '../files/read.js';
+import { toJson } from '../files/write.js';
 import { playBracket } from './bracket.js';
 import { scoreEntrant } from './score.js';
 
@@ -95,7 +96,7 @@ export function runStage<Input, Output>(declared: Stage<string, Input, Output>, 
 export function portFiles(ports: Ports): { path: string; content: string }[] {
   return Object.values(STAGES).map(({ name, output }) => ({
     path: `${name}/v1.json`,
-    content: `${JSON.stringify(ports[output.name], null, 2)}\n`,
+    content: toJson(ports[output.name]),
   }));
 }
 

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Refusal } from '../../src/refusal.js';
+import { confine } from '../../src/repo/confine.js';
 import { git, makeRepo, temporaryFolder } from '../support/repo.js';
 import { botOn, context } from './world.js';
 
@@ -81,10 +82,9 @@ test('paths stay inside the repository, symlinks included', async () => {
   symlinkSync(outside, join(root, 'out'));
   symlinkSync(join(outside, 'absent'), join(root, 'dangling'));
   symlinkSync('src', join(root, 'in'));
-  const { repositories } = botOn(root);
-  expect(await repositories.confine(root, 'in/new/b.ts')).toBe(join(root, 'src/new/b.ts'));
-  expect(await repositories.confine(root, '..notes')).toBe(join(root, '..notes'));
+  expect(await confine(root, 'in/new/b.ts')).toBe(join(root, 'src/new/b.ts'));
+  expect(await confine(root, '..notes')).toBe(join(root, '..notes'));
   for (const path of ['../x', `${root}-2/x`, outside, 'out/new.txt', 'dangling', '.git/config', 'a\0b']) {
-    await expect(repositories.confine(root, path)).rejects.toThrow(Refusal);
+    await expect(confine(root, path)).rejects.toThrow(Refusal);
   }
 });

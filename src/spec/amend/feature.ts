@@ -11,7 +11,7 @@ import { buttons } from '../../thread/offers.js';
 import { turnAwayGuest } from '../../thread/ownership.js';
 import type { Action } from '../../thread/script.js';
 import { renderDocuments, reviewSections, traceabilityOf } from '../documents/index.js';
-import { specOf } from '../draft.js';
+import { confirmedSpecOf, specOf } from '../draft.js';
 import { editForm, topicsOf } from '../edit.js';
 import type { Feature } from '../feature.js';
 import { applyForm } from '../replies.js';
@@ -34,7 +34,7 @@ const isOpen = ({ amend, phase }: SpecData): boolean => amend?.open !== undefine
 /** A spec that was stored with no record of its handoff was handed off as it stands. */
 function catchUp({ turn }: Dialogue, data: SpecData): void {
   if (data.phase !== 'done' || data.amend) return;
-  const spec = specOf(data, data.confirmed.at(-1)?.by ?? null);
+  const spec = confirmedSpecOf(data);
   const written = { documents: renderDocuments(spec), traceability: traceabilityOf(spec) };
   rememberHandoff(data, spec, written, turn.thread.movedAtMs);
 }

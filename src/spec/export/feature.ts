@@ -7,7 +7,7 @@ import { bullets, join, md, note, text } from '../../slack/markup.js';
 import { buttons, plainWords } from '../../thread/offers.js';
 import type { Action } from '../../thread/script.js';
 import type { Turn } from '../../thread/turn.js';
-import { nameOf, specOf } from '../draft.js';
+import { confirmedSpecOf, nameOf } from '../draft.js';
 import type { Feature } from '../feature.js';
 import { EXPORT, formatOffer, FORMATS } from './offers.js';
 import { exportRequest } from './request.js';
@@ -60,7 +60,7 @@ function start(
       .map((path) => `, replacing ${path}`)
       .join('')}`,
   );
-  const spec = specOf(data, data.confirmed.at(-1)?.by ?? null);
+  const spec = confirmedSpecOf(data);
   const request = exportRequest(format, spec, { repo: turn.thread.repo, sessionId, exports, startedAtMs });
   turn.run('export', { ...request, replace, keep }, 'write the export');
 }

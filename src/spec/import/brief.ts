@@ -88,10 +88,17 @@ function topicOf({ text, kind, type }: Part): string | undefined {
   );
 }
 
+function withoutLastSentence(text: string): string {
+  const words = text.trimEnd();
+  return words.slice(0, Math.max(...['. ', '! ', '? '].map((stop) => words.lastIndexOf(stop))) + 1);
+}
+
 /** The team's words, without an id, or a sentence that is marked as nobody's. */
 function wordsOf(text: string): string {
   const own = text
-    .replace(/(?<=^|[.!?](?= )|\.\))(?:[^.!?]|[.!?](?! ))*[.!?]? ?\(Assumption: (?:[^()]|\([^()]*\))*\)/g, '')
+    .split(/\(Assumption: (?:[^()]|\([^()]*\))*\)/)
+    .map((piece, index, all) => (index < all.length - 1 ? withoutLastSentence(piece) : piece))
+    .join('')
     .trim();
   return ASSUMED.test(own) || isPlaceholder(own) ? '' : own.replace(ID, '');
 }
