@@ -2,6 +2,7 @@ import type { JobOutput } from '../schemas/job.js';
 import { Refusal } from '../src/refusal.js';
 import type { Directory } from '../src/workspace/directory.js';
 import type { Processor } from './processor.js';
+import { persistently } from './sight.js';
 
 const PATIENCE_MS = 10_000;
 
@@ -11,8 +12,8 @@ export function checkApproversProcessor(directory: Directory): Processor<'check_
     const result: JobOutput<'check_approvers'> = { accepted: [], refused: [] };
     for (const { id } of people) {
       const [person, sees] = await Promise.all([
-        directory.verified(id),
-        directory.canSee(id, channel, PATIENCE_MS),
+        persistently(() => directory.verified(id)),
+        persistently(() => directory.canSee(id, channel, PATIENCE_MS)),
       ]);
       if (!person || sees === undefined) throw new Refusal("Slack didn't say who can see the channel.");
       const { name, access } = person;

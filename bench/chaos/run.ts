@@ -174,7 +174,7 @@ export async function runChaos(options: RunOptions): Promise<Report> {
     slack: { retryDelaysMs: [200, 1000, ...Array.from({ length: 40 }, () => 3000)] },
   });
   // A paused process would outlive an interrupted run.
-  const killAll = (): void => world.services.forEach((service) => void service.kill());
+  const killAll = (): void => void world.kill();
   process.prependListener('exit', killAll);
   try {
     const report = await perform(world, parts, options);

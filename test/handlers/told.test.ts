@@ -17,6 +17,15 @@ test('a member whom Slack fails to vouch for is asked to try again, and is not c
   expect(textOf(note)).toMatch(/didn't tell me who you are.*Try again/);
 
   await talk.say('ben', 'ask <@UANA>', 'purpose.success');
+  await world.slack.until(() => world.slack.history(world.slack.dmWith('UANA'))[0]);
+});
+
+test('a colleague gets their question although one look-up of the channel fails', async () => {
+  const { slack } = world;
+  slack.advance(31_000);
+  slack.faults.inject({ method: 'conversations.info', kind: 'server_error' });
+  await talk.say('ana', 'ask <@UBEN>');
+  expect(textOf(await slack.until(() => slack.history(slack.dmWith('UBEN'))[0]))).toContain('Ana');
 });
 
 test("a command or click that isn't stored is acknowledged only if the person was told", async () => {
