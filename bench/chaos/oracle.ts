@@ -145,7 +145,9 @@ export function judge(played: Played[], rehearsals: Played[]): Finding[] {
     const rehearsal = rehearsals.find((other) => other.scenario === scenario);
     if (!rehearsal) throw new Error(`"${scenario.name}" wasn't rehearsed.`);
     const findings = [
-      ...(failure ? [failure] : differences(one, rehearsal)),
+      ...(failure ? [failure] : []),
+      // What is missing from an unfinished conversation follows from its failure.
+      ...[...differences(one, rehearsal)].filter(({ harm }) => !failure || harm === 'twice'),
       ...repeats(one),
       ...team.roots().flatMap(({ channel, ts }) => [...strayPosts(team.watch.slack.thread(channel, ts))]),
       ...strayPosts(team.directMessages()),
