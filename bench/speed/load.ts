@@ -157,10 +157,13 @@ export async function playAtRate(
     while (running.length < ((performance.now() - startMs) * perSecond) / 1000) {
       // From the end, so that the interviews in play are at all stages, and the rest are left for later.
       const [next] = ready.splice(Math.max(0, ready.length - 1 - (running.length % (4 * AT_ONCE))), 1);
-      if (!next) throw new Error('The interviews ran out before the measurement ended.');
+      // Should they run out, a new one starts in place of the turn, which is more work and not less.
+      const played = next
+        ? turn(contender, next).then(() => next)
+        : mention(contender, channelAt(running.length), IDEA);
       running.push(
-        turn(contender, next).then(() => {
-          if (hasTurnsLeft(next)) ready.push(next);
+        played.then((interview) => {
+          if (hasTurnsLeft(interview)) ready.push(interview);
         }),
       );
     }
