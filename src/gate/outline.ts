@@ -3,6 +3,7 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 import { Refusal } from '../refusal.js';
+import { inChunks } from './chunks.js';
 import { isStoryTitle, type SectionKind, sectionKind } from './sections.js';
 
 /** A part of a document. Headings, labels, bullets and rows all nest alike, so a section may be any of them. */
@@ -22,7 +23,6 @@ type Ranked = Part & { rank?: number };
 const RANK = { bold: 7, story: 8, label: 9, minor: 10 };
 const GROUP = /^AC[-_ ]?\d|\b(?:scenario|example|paths?|cases|errors?|secondary|performance|security)\b/i;
 const MAX_LABEL_CHARS = 80;
-const CHUNK_CHARS = 16_000;
 const MAX_NESTING = 64;
 const MAX_MARKS = 300;
 const STAND_IN = 0xec00;
@@ -78,26 +78,6 @@ function prepare(markdown: string): string {
     throw new Refusal(`Line ${line} nests quotes or lists more than ${MAX_NESTING} deep.`);
   }
   return source;
-}
-
-/** The parser's time grows with the square of its input, so a long document is cut at headings and bullets. */
-function inChunks(markdown: string): { source: string; linesBefore: number }[] {
-  let chunk = { source: '', linesBefore: 0 };
-  const chunks = [chunk];
-  let fence: string | undefined;
-  let inComment = false;
-  for (const [index, line] of markdown.split('\n').entries()) {
-    if (!fence && !inComment && chunk.source.length > CHUNK_CHARS && /^(?:#{1,6}|[-*+]) /.test(line)) {
-      chunk = { source: '', linesBefore: index };
-      chunks.push(chunk);
-    }
-    chunk.source += `${line}\n`;
-    const marker = /^ *(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
-    if (fence) fence = marker?.startsWith(fence) ? undefined : fence;
-    else if (inComment || /^ *<!--/.test(line)) inComment = !line.includes('-->');
-    else fence = marker;
-  }
-  return chunks;
 }
 
 function nest(parts: Ranked[]): Part[] {

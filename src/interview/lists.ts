@@ -6,8 +6,22 @@ const FILLER =
   /^(?:(?:h+m+|u+m+|u+h+|erm|yeah|yep|ok so|okay so|so yeah|basically|honestly|actually|also|and|oh|btw|tbh|imo|i (?:think|guess|reckon|suppose)(?: that)?(?! (?:of|about)\b)|i['’]?d say|i would say|i mean|so(?! (?:that|many|much|few|far|slow|long)\b))(?:[,.!…:]+ ?| )|(?:ok|okay|well|right|sure|yes|like|plus|anyway|lol)[,.!…]+ ?|(?:えーと|えっと|うーん|あと|それと)[、,] ?|[.…]{2,3} ?|… ?)/i;
 const TRAILING_FILLER =
   /,? (?:i (?:think|guess|reckon|suppose)|lol|haha|tbh|imo|or something|you know|i['’]?d say)[.!]?$/i;
-const PROTECTED =
-  /`[^`]{1,300}`|"[^"]{1,300}"|“[^”]{1,300}”|「[^」]{1,300}」|（[^）]{1,300}）|(?<![\p{L}\d])['‘][^'’]{1,200}['’](?![\p{L}\d])|\((?:[^()]|\([^()]{0,100}\)){1,400}\)|\[[^\]]{1,300}\]|\{[^}]{1,400}\}|https?:\/\/\S{0,500}[^\s.,;]|\d,\d|\b(?:e\.g|i\.e|vs|approx|incl|mr|mrs|dr)\./giu;
+/** Up to four openers deep. Each scan ends at the next opener, or a run of them would be scanned once for each. */
+const enclosed = (open: string, close: string, chars: number): string =>
+  `(?:${open}[^${open}${close}]{0,${chars}}){1,4}(?<!${open})${close}`;
+const PROTECTED = new RegExp(
+  [
+    /`[^`]{1,300}`|"[^"]{1,300}"/u.source,
+    enclosed('“', '”', 300),
+    enclosed('「', '」', 300),
+    enclosed('（', '）', 300),
+    enclosed('\\[', '\\]', 300),
+    enclosed('\\{', '\\}', 400),
+    /(?<![\p{L}\d])['‘][^'‘’]{1,200}['’](?![\p{L}\d])|\((?:[^()]|\([^()]{0,100}\)){1,400}\)/u.source,
+    /https?:\/\/\S{0,500}[^\s.,;]|\d,\d|\b(?:e\.g|i\.e|vs|approx|incl|mr|mrs|dr)\./u.source,
+  ].join('|'),
+  'giu',
+);
 const FIXED_PAIRS =
   /\b(?:drag and drop|copy and paste|cut and paste|terms and conditions|search and replace|find and replace|back and forth|pick and pack|profit and loss|trial and error|health and safety|trust and safety|research and development|black and white|q and a|read and write|up and running|and so on|between \S{1,30}(?: \S{1,30})? and)\b/gi;
 const CONTINUES =

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { flatten, outline } from '../../src/gate/outline.js';
 import { parseGoal, renderGoal } from '../../src/goal/document/index.js';
 import { readGoal } from '../../src/goal/reading/index.js';
 import { ANA, Stepped } from '../team/stepped.js';
@@ -23,4 +24,14 @@ test('a goal.md with a very long list keeps it, and the fields after it are read
   const { facts } = readGoal({ text: '400 MHz', asked: 'clock', known: [] });
   const edited = renderGoal({ facts, unknown: [], rounds: 1, existing });
   expect(edited).toContain(`${notes}\n- **Clock target**: 400 MHz\n`);
+});
+
+test.each([
+  ['bullets', '- '],
+  ['numbered items', '1. '],
+  ['indented lines of one paragraph', '     '],
+])('a document that is parsed in chunks keeps each of 700 %s, and its line', (_kind, lead) => {
+  const parts = flatten(outline(`Reports\n${numbered(700, (number) => `${lead}Report ${number} is late.`)}`));
+  expect(parts).toHaveLength(lead.trim() ? 701 : 700);
+  expect(parts.at(-1)).toMatchObject({ text: 'Report 700 is late.', line: 701 });
 });

@@ -51,9 +51,11 @@ const spanOf = ({ position }: Nodes): Span => ({
   end: position?.end.offset ?? 0,
 });
 
+const dots = ({ length }: string): string => '.'.repeat(length);
+
 /** The parser is slower than linear in the marks of one line, so far into a line they count as plain dots. */
 function tamed(line: string): string {
-  return line.slice(0, MARKED_CHARS) + line.slice(MARKED_CHARS).replace(/[*_[\]<>\\`&!]/g, '.');
+  return line.slice(0, MARKED_CHARS) + line.slice(MARKED_CHARS).replace(/[*_[\]<>\\`&!]+/g, dots);
 }
 
 /**

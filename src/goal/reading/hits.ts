@@ -82,24 +82,23 @@ function statuses(clause: string): Hit[][] {
 
 /** A bus is for data or for control by what is said of it, else by what was asked, else by its kind. */
 function buses(clause: string, asked: string | undefined): Hit[] {
-  return [...matches(clause, CONTROL_BUSES, 'control_bus'), ...matches(clause, DATA_BUSES, 'io')].map(
-    (hit) => {
-      const name = clause.slice(hit.start, hit.end);
-      const before = clause
-        .slice(Math.max(0, hit.start - NEAR_CHARS), hit.start)
-        .split(USE_ENDS)
-        .at(-1);
-      const after = clause.slice(hit.end, hit.end + NEAR_CHARS).split(USE_ENDS)[0];
-      const use = `${before} ${after}`.replaceAll(/flow control/gi, '');
-      const level = /^(?:axi|avalon) ?$/i.test(name) ? 'partial' : 'full';
-      if (/stream|axi\d?-?s|-st|ready|credit/i.test(name)) return hit;
-      if (CONTROL_USE.test(use)) return { ...hit, level, aspect: 'control_bus' };
-      if (/\bdata\b/i.test(use)) return { ...hit, level, aspect: 'io' };
-      const isAlone = clause.search(hit.aspect === 'io' ? CONTROL_BUSES : DATA_BUSES) < 0;
-      const isAnswer = isAlone && (asked === 'control_bus' || (asked === 'io' && !/apb|lite/i.test(name)));
-      return { ...hit, level, aspect: isAnswer ? asked : hit.aspect };
-    },
-  );
+  const [control, data] = [matches(clause, CONTROL_BUSES, 'control_bus'), matches(clause, DATA_BUSES, 'io')];
+  const isAlone = control.length === 0 || data.length === 0;
+  return [...control, ...data].map((hit) => {
+    const name = clause.slice(hit.start, hit.end);
+    const before = clause
+      .slice(Math.max(0, hit.start - NEAR_CHARS), hit.start)
+      .split(USE_ENDS)
+      .at(-1);
+    const after = clause.slice(hit.end, hit.end + NEAR_CHARS).split(USE_ENDS)[0];
+    const use = `${before} ${after}`.replaceAll(/flow control/gi, '');
+    const level = /^(?:axi|avalon) ?$/i.test(name) ? 'partial' : 'full';
+    if (/stream|axi\d?-?s|-st|ready|credit/i.test(name)) return hit;
+    if (CONTROL_USE.test(use)) return { ...hit, level, aspect: 'control_bus' };
+    if (/\bdata\b/i.test(use)) return { ...hit, level, aspect: 'io' };
+    const isAnswer = isAlone && (asked === 'control_bus' || (asked === 'io' && !/apb|lite/i.test(name)));
+    return { ...hit, level, aspect: isAnswer ? asked : hit.aspect };
+  });
 }
 
 /** What a clause speaks to, from left to right. Where two readings overlap, the more specific one stands. */

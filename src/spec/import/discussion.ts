@@ -1,4 +1,5 @@
 import { rawLines, sentencesOf, withoutBullet, wordCount } from '../../interview/lists.js';
+import { splitOverflow } from '../../interview/overflow.js';
 import { isDontKnow } from '../../interview/replies.js';
 import { isChatter } from '../../thread/chatter.js';
 import { type Passage, passagesOf } from '../reading/cues.js';
@@ -183,7 +184,8 @@ function topicOfList(leadIn: string): string | undefined {
 }
 
 function sort(said: Said, before: Said[], mayCounter: boolean): Passage[] {
-  if (isJoke(said.text)) return [];
+  // One that is too long to sort is left whole, and not filed in part.
+  if (splitOverflow(said.text).rest !== '' || isJoke(said.text)) return [];
   const lines = linesOf(said.text);
   const opening = openingOf(said.text);
   const prompt = promptFor(said, before);

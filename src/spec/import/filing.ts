@@ -2,7 +2,6 @@ import type { Fact, FactDraft } from '../../../schemas/fact.js';
 import type { Importing, Post } from '../../../schemas/import.js';
 import type { Answer, Transcript } from '../../../schemas/interview.js';
 import { oneLine } from '../../interview/lists.js';
-import { splitOverflow } from '../../interview/overflow.js';
 import { attach, liveAnswers, liveFacts, record } from '../../interview/transcript.js';
 import { isChatter } from '../../thread/chatter.js';
 import type { Passage } from '../reading/cues.js';
@@ -43,8 +42,7 @@ export function filePosts(transcript: Transcript, posts: Post[]): Answer[] {
   let forModel = 0;
   return posts.flatMap((post, index) => {
     const { ts, by, text } = post;
-    // One that is too long to sort is listed as unused, and not filed in part.
-    const isAside = text.startsWith('//') || splitOverflow(text).rest !== '';
+    const isAside = text.startsWith('//');
     const facts = isAside ? [] : factsOf(sortPost(post, posts.slice(0, index)), liveFacts(transcript));
     if (facts.length === 0 && isChatter(text)) return [];
     const sorted = facts.length > 0 || !isPlainStatement(text) || ++forModel > MAX_FOR_MODEL;

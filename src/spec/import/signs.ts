@@ -16,7 +16,7 @@ const LOGISTICS =
   /\b(?:lunch|coffee|stand-?up|ooo|out of office|catch(?:ing)? up|be right back|running late|in a meeting|this thread|wrong (?:thread|channel)|gotta run|(?:i|we) (?:have|need) to (?:run|go|drop|leave))\b|^(?:i['’]?ll|i will|i can|let me|will do|on it|thanks?|sorry|cc)\b|^https?:\S+$/i;
 
 export const FIGURE =
-  /\b\d[\d,.]*(?<![,.]) ?(%|(?:ms|[kmg]b|seconds?|secs?|minutes?|mins?|hours?|days?|weeks?|months?|years?|[a-z]{3,}s)\b)/i;
+  /\b\d[\d,.]{0,30}(?<![,.]) ?(%|(?:ms|[kmg]b|seconds?|secs?|minutes?|mins?|hours?|days?|weeks?|months?|years?|[a-z]{3,}s)\b)/i;
 
 /** A sentence without emoji, emphasis, or the words that only lead up to it. */
 export function bare(sentence: string): string {
