@@ -24,7 +24,10 @@ function heirsOf(fact: Fact, transcript: Transcript): Fact[] {
   return transcript.facts
     .slice(transcript.facts.indexOf(fact) + 1)
     .filter(({ answer, line }) => versions.includes(answer) && line === lineOf(fact))
-    .filter((heir) => words.filter((word) => wordsOf(heir).includes(word)).length * 2 >= words.length)
+    .filter((heir) => {
+      const kept = new Set(wordsOf(heir));
+      return words.filter((word) => kept.has(word)).length * 2 >= words.length;
+    })
     .flatMap((heir) => [heir, ...heirsOf(heir, transcript)]);
 }
 
