@@ -157,6 +157,8 @@ export class Conversations {
   }): Promise<void> {
     const id = conversationOf(key);
     if (id === undefined) return;
+    const known = await this.#store.recorded.get(key);
+    if (known?.channel === channel && known.ts === ts) return;
     const standing = await this.#store.record(id, key, { channel, ts });
     if (standing.ts !== ts) void this.#resume(id + CHORES);
   }

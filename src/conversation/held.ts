@@ -124,10 +124,17 @@ export class Held {
   /** Takes the effect off the outbox, and records its last post in the same step. */
   async delivered({ last, aside }: { last?: Posted & { key: string }; aside?: Aside } = {}): Promise<Work> {
     const post = last ? [last.key, last.channel, last.ts] : [];
-    const reply = await this.#run('delivered', aside ? JSON.stringify(aside) : '', ...post);
-    const [work, standing] = deliveredSchema.parse(reply);
-    if (last) this.posted.set(last.key, postedSchema.parse(standing));
-    return this.#follow(work);
+    const storing = this.#run('delivered', aside ? JSON.stringify(aside) : '', ...post).then((reply) => {
+      const [work, standing] = deliveredSchema.parse(reply);
+      if (last) this.posted.set(last.key, postedSchema.parse(standing));
+      return work;
+    });
+    // Slack's event for the post can come before Redis's answer.
+    if (last) {
+      const standing = storing.then(() => this.posted.get(last.key)).catch(() => undefined);
+      this.#store.recorded.set(last.key, standing);
+    }
+    return this.#follow(await storing);
   }
 
   /** `unsent`: this try is known to have left nothing in Slack that isn't recorded. */

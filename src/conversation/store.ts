@@ -1,4 +1,5 @@
 import type { Redis } from 'ioredis';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { Event, StartEvent } from '../../schemas/event.js';
 import {
@@ -35,6 +36,8 @@ class RedisDown extends Error {
   override readonly name = 'RedisDown';
 }
 
+const MAX_REMEMBERED_POSTS = 2000;
+
 const idSchema = z
   .string()
   .nullable()
@@ -42,6 +45,8 @@ const idSchema = z
 
 /** What can be done to a conversation without holding its lease. Each method is one round trip. */
 export class Store {
+  /** By key, what stands now that this process has recorded its post. Nothing if Redis didn't take it. */
+  readonly recorded = new LRUCache<string, Promise<Posted | undefined>>({ max: MAX_REMEMBERED_POSTS });
   readonly #redis: Redis & Commands;
 
   constructor(redis: Redis) {
