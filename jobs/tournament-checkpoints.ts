@@ -4,10 +4,13 @@ import { scoredSchema, type Entrant, type Scored } from '../schemas/tournament.j
 import { keys } from '../src/conversation/keys.js';
 import { shortHashOf } from '../src/hash.js';
 import { Refusal } from '../src/refusal.js';
+import { inGroups } from '../src/slack/fit.js';
 import { counted, excerpt, listed } from '../src/slack/markup.js';
 
 const SEAL_LENGTH = 16;
 const NAMES_SHOWN = 3;
+/** Few enough that checking them doesn't hold up the event loop. */
+const READ_AT_ONCE = 100;
 
 export const quoted = ({ name, row }: Entrant): string => `"${excerpt(name, 80)}" (row ${row})`;
 
@@ -71,8 +74,11 @@ export class Checkpoints {
 
   /** Every score, by seed. Those that fail their seal are named and discarded, so that the next job scores them. */
   async read(entrants: Entrant[]): Promise<Scored[]> {
-    const saved = await this.redis.hgetall(this.#scores);
-    const scored = entrants.map((_, seed) => this.#unseal(seed, saved[seed] ?? ''));
+    const scored: (Scored | undefined)[] = [];
+    for (const seeds of inGroups([...entrants.keys()], READ_AT_ONCE)) {
+      const saved = await this.redis.hmget(this.#scores, ...seeds.map(String));
+      scored.push(...seeds.map((seed, index) => this.#unseal(seed, saved[index] ?? '')));
+    }
     const sound = scored.filter((one) => one !== undefined);
     if (sound.length === entrants.length) return sound;
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DelayedError, Queue, UnrecoverableError, WaitingChildrenError, type Job } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
@@ -6,6 +7,7 @@ import { scoredSchema, type Entrant, type Field, type Scored, type Scorer } from
 import type { Conversations } from '../src/conversation/conversations.js';
 import { traceOf } from '../src/conversation/trace.js';
 import { Refusal } from '../src/refusal.js';
+import { inGroups } from '../src/slack/fit.js';
 import { QUEUE_PREFIX } from './queues.js';
 import { MAX_ATTEMPTS, MAX_STALLS, PROGRESS_EVERY_MS, storeProgress } from './run.js';
 import { Checkpoints, quoted } from './tournament-checkpoints.js';
@@ -16,6 +18,9 @@ export const SCORES_QUEUE = 'tournament-scores';
 const CHUNK_SIZE = 250;
 /** A model takes seconds for each, and a local one answers few at once: the rest would time out in its queue. */
 const MODEL_CHUNK_SIZE = 3;
+/** An event from Slack waits behind whatever the event loop and Redis have in hand, so that is kept small. */
+const ADDED_AT_ONCE = 25;
+const START_EVERY_MS = 3;
 const DRAIN_POLL_MS = 200;
 const JOIN = 'join';
 
@@ -55,6 +60,7 @@ async function waitForChildren(job: Job): Promise<void> {
  */
 export class FanOut {
   readonly #queue: Queue;
+  #nextStartMs = 0;
 
   constructor(private readonly deps: FanOutOptions) {
     const options = { connection: deps.redis, prefix: QUEUE_PREFIX, streams: { events: { maxLen: 100 } } };
@@ -124,7 +130,7 @@ export class FanOut {
           removeOnFail: true,
         },
       }));
-      if (children.length > 0) await this.#queue.addBulk(children);
+      for (const some of inGroups(children, ADDED_AT_ONCE)) await this.#queue.addBulk(some);
       await job.updateProgress(first + chunkSize);
       await waitForChildren(job);
     }
@@ -132,7 +138,16 @@ export class FanOut {
     if (count < total) throw new UnrecoverableError(`Only ${count} of ${total} candidates have a score.`);
   }
 
+  /** Spreads candidates out in time, so that they never fill the event loop. */
+  async #pace(): Promise<void> {
+    const nowMs = performance.now();
+    const waitMs = Math.max(0, this.#nextStartMs - nowMs);
+    this.#nextStartMs = nowMs + waitMs + START_EVERY_MS;
+    if (waitMs > 0) await sleep(waitMs);
+  }
+
   async #scoreOne(job: Job): Promise<void> {
+    await this.#pace();
     const { run, scorer, entrant, seed, total } = candidateJobSchema.parse(job.data);
     const { redis, score, logger } = this.deps;
     const checkpoints = new Checkpoints(redis, run);

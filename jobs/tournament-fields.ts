@@ -13,7 +13,7 @@ import { confine } from '../src/repo/confine.js';
 import type { Place, Repositories } from '../src/repo/repositories.js';
 import type { SlackClient } from '../src/slack/client.js';
 import type { Reading } from '../src/tournament/backlog.js';
-import { readField } from '../src/tournament/field.js';
+import { readAside } from './tournament-aside.js';
 
 /** Other files, such as `.env`, must not be read out as a list of names. */
 const FIELD_FILE = /\.(?:csv|tsv|json|txt)$/i;
@@ -41,7 +41,7 @@ export class Fields {
     if (source.kind === 'upload') {
       const { name, bytes } = await slack.downloadFile(source.file);
       const text = decodeText(bytes, name);
-      const reading = readField(text, name);
+      const reading = await readAside(text, name);
       if (!isDiscovery(reading)) return { file: { name, text, location: null }, reading };
       // Kept as a file too, so that its winner can be picked.
       const path = await storeUpload(dataDir, place, rankDiscovery(text, name).company, bytes);
@@ -51,13 +51,13 @@ export class Fields {
       const name = source.name.trim();
       const text = await this.#readPath(source.repo, name, place);
       if (text !== undefined) {
-        const reading = readField(text, name);
+        const reading = await readAside(text, name);
         if (!isDiscovery(reading)) return { file: { name, text, location: null }, reading };
       }
     }
     const { location, bytes } = await discoveries.read(source, place);
     const text = decodeText(bytes, location.path);
-    const reading = readField(text, location.path);
+    const reading = await readAside(text, location.path);
     return { file: { name: location.path, text, location: isDiscovery(reading) ? location : null }, reading };
   }
 

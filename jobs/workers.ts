@@ -6,7 +6,7 @@ import { runJob, type JobRunner } from './run.js';
 
 const TICK_MS = 1000;
 const CONCURRENCY = 8;
-/** A child job is mostly a wait for Redis, which syncs the writes of many to disk at once. */
+/** A child job is mostly a wait, for a model or for its turn. */
 const CHILD_CONCURRENCY = 32;
 /** A model job is a long wait for a vendor, during which BullMQ keeps renewing its lock. */
 const MODEL_CONCURRENCY = 32;

@@ -16,6 +16,7 @@ const FORMS: Record<Mark, RegExp> = {
 
 export function readings(cell: Cell): Readings {
   if (typeof cell === 'number') return { '.': cell, ',': cell };
+  if (/^\d{1,15}$/.test(cell)) return readings(Number(cell));
   if (cell.length > MAX_NUMBER_CHARS) return { '.': undefined, ',': undefined };
   const text = cell
     .normalize('NFKC')
