@@ -41,7 +41,7 @@ const PENDING = 20;
 const DIGESTS_PER_ROUND = 20;
 const DIGEST_CHANNEL = 'CDIGEST';
 /** Enough interviews are opened for a tournament of this length. */
-const LONGEST_TOURNAMENT_SECONDS = 60;
+const LONGEST_TOURNAMENT_SECONDS = 90;
 const SLACK_DEADLINE_MS = 3000;
 const MEMORY_STEPS = 20;
 
