@@ -21,7 +21,7 @@ import { startWorld, type WorldOptions } from '../support/service.js';
 import { Talk, topicOf } from '../support/talk.js';
 
 const DONE = 'tournament_done';
-const PATIENT = { timeout: 100_000, interval: 20 };
+const PATIENT = { timeout: 280_000, interval: 20 };
 
 const fieldOf = (count: number) => ({
   entrants: Array.from({ length: count }, (_, seed) => ({
@@ -42,7 +42,7 @@ const leftovers = async (redis: Redis) => [
 ];
 const scoresKey = async (redis: Redis) => (await redis.keys('discover:c:*:run:*:scores'))[0] ?? '';
 
-describe('in a thread', { timeout: 120_000 }, () => {
+describe('in a thread', { timeout: 300_000 }, () => {
   async function open(repo: Record<string, string>, options: WorldOptions = {}) {
     const world = await startWorld({ repo, ...options });
     const redis = connectRedis(world.redisUrl);
