@@ -33,7 +33,10 @@ describe.each(Object.entries(TEAMS))('the %s team', (_name, team) => {
     expect(
       facts.filter(({ id, topic }) => !['name', 'idea'].includes(topic) && !used.includes(`"${id}"`)),
     ).toEqual([]);
-    const written = (prd + adr + technical_design).replace(/\[\^repo\d+\]|\b(?:US|AC|NG)-\d+|2026-03-02|^\d\. /gm, '');
+    const written = (prd + adr + technical_design).replace(
+      /\[\^repo\d+\]|\b(?:US|AC|NG)-\d+|2026-03-02|^\d\. /gm,
+      '',
+    );
     for (const figure of written.match(/\d+/g) ?? []) expect(team.flat().join(' ')).toContain(figure);
     for (const document of [prd, adr, technical_design])
       expect(document).not.toMatch(/^(##+) .*\n(?:\n(?:\1|##) |(?![^]))/m);
