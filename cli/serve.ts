@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Option, type Command } from 'commander';
 import type { Settings } from '../schemas/settings.js';
 import { loadSettings } from '../src/settings/load.js';
@@ -17,6 +18,8 @@ export function registerServe(program: Command): void {
 }
 
 export function serve(settings: Settings, role: Role): Promise<void> {
+  // On a host with much memory, V8 lets the heap grow to four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=40');
   return runUntilSignal(async () => {
     // Loaded late, so that the commands that need neither Slack nor Redis start quickly.
     const { startService } = await import('./service.js');
