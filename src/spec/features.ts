@@ -11,7 +11,7 @@ import { pushFeature } from './push.js';
 import { signOffFeature } from './sign-off/feature.js';
 import { sourcesFeature } from './sources-feature.js';
 
-/** In the order in which they see an event. */
+/** In the order in which they see an event. `amendFeature` must stay first, and `amendRepliesFeature` last. */
 export const FEATURES: Feature[] = [
   amendFeature,
   importFeature,
@@ -24,6 +24,5 @@ export const FEATURES: Feature[] = [
   pushFeature,
   planningFeature,
   exportFeature,
-  // One line each.
   amendRepliesFeature,
 ];
