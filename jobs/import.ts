@@ -3,7 +3,7 @@ import { repliesPageSchema } from '../schemas/slack-payload.js';
 import { Refusal } from '../src/refusal.js';
 import type { SlackClient, Workspace } from '../src/adapters/slack/client.js';
 import { isRefused, SlackFailure } from '../src/adapters/slack/errors.js';
-import { readBrief } from '../src/flows/specify/import/brief.js';
+import { readBriefIsolated } from '../src/flows/specify/import/brief.js';
 import { authorOf, isOwn } from '../src/adapters/slack/authors.js';
 import { contentOf } from '../src/adapters/slack/content.js';
 import type { Directory } from '../src/adapters/slack/directory.js';
@@ -79,7 +79,7 @@ export function importProcessors(sources: Sources): Pick<Processors, 'read_threa
     },
     async read_brief({ file }) {
       const { bytes, name } = await slack.downloadFile(file);
-      return readBrief(bytes, name);
+      return readBriefIsolated(bytes, name);
     },
   };
 }

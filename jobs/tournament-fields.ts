@@ -14,7 +14,7 @@ import type { Place, Repositories } from '../src/adapters/git/repositories.js';
 import type { SlackClient } from '../src/adapters/slack/client.js';
 import type { Reading } from '../src/flows/tournament/backlog.js';
 import { FIELD_FILE } from '../src/flows/tournament/thread/entry.js';
-import { readAside } from './tournament-aside.js';
+import { readFieldIsolated } from '../src/flows/tournament/field.js';
 
 export interface FieldsOptions {
   redis: Redis;
@@ -39,7 +39,7 @@ export class Fields {
     if (source.kind === 'upload') {
       const { name, bytes } = await slack.downloadFile(source.file);
       const text = decodeText(bytes, name);
-      const reading = await readAside(text, name);
+      const reading = await readFieldIsolated(text, name);
       if (!isDiscovery(reading)) return { file: { name, text, location: null }, reading };
       // Kept as a file too, so that its winner can be picked.
       const path = await storeUpload(dataDir, place, rankDiscovery(text, name).company, bytes);
@@ -49,13 +49,13 @@ export class Fields {
       const name = source.name.trim();
       const text = await this.#readPath(source.repo, name, place);
       if (text !== undefined) {
-        const reading = await readAside(text, name);
+        const reading = await readFieldIsolated(text, name);
         if (!isDiscovery(reading)) return { file: { name, text, location: null }, reading };
       }
     }
     const { location, bytes } = await discoveries.read(source, place);
     const text = decodeText(bytes, location.path);
-    const reading = await readAside(text, location.path);
+    const reading = await readFieldIsolated(text, location.path);
     return { file: { name: location.path, text, location: isDiscovery(reading) ? location : null }, reading };
   }
 

@@ -1,6 +1,7 @@
 import { addUsage } from '../schemas/model.js';
 import { STANDINGS_KEPT, STANDINGS_SHOWN, type TournamentResult } from '../schemas/tournament-jobs.js';
 import type { Field, Scored } from '../schemas/tournament.js';
+import { isolated } from '../src/adapters/process/isolated.js';
 import { withMarks } from '../src/flows/tournament/analyse.js';
 import { resultNotes } from '../src/flows/tournament/closed.js';
 import { drawBracket } from '../src/flows/tournament/draw.js';
@@ -45,3 +46,9 @@ export function resultOf(field: Field, scored: Scored[]): TournamentResult {
     ],
   };
 }
+
+export const resultOfIsolated = isolated(import.meta.url, resultOf, {
+  doing: ({ entrants }) => `Ranking ${entrants.length} candidates`,
+  advice: 'Try fewer candidates or columns.',
+  seconds: 120,
+});

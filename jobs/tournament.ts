@@ -6,7 +6,8 @@ import { shortHashOf } from '../src/text/hash.js';
 import { Refusal } from '../src/refusal.js';
 import type { Reading } from '../src/flows/tournament/backlog.js';
 import type { Processors } from './processor.js';
-import { readAside, resultAside } from './tournament-aside.js';
+import { readFieldIsolated } from '../src/flows/tournament/field.js';
+import { resultOfIsolated } from './tournament-result.js';
 import type { FanOut } from './tournament-fan-out.js';
 import { closedRowsNote } from '../src/flows/tournament/closed.js';
 import { type Fields } from './tournament-fields.js';
@@ -18,7 +19,11 @@ async function fieldOf(
 ): Promise<Field> {
   if (input.kind === 'inline') return input.field;
   const file = await fields.load(conversation, input.handle);
-  const reading = await readAside(file.text, file.name, input.weights.length > 0 ? input.weights : undefined);
+  const reading = await readFieldIsolated(
+    file.text,
+    file.name,
+    input.weights.length > 0 ? input.weights : undefined,
+  );
   if (reading.kind === 'field') return reading.field;
   throw new Refusal(
     `${file.name} can't be scored without ${reading.kind === 'names' ? 'a vote' : 'weights'}.`,
@@ -42,7 +47,7 @@ async function outlineOf(
   let fault: unknown;
   for (const column of columns) {
     try {
-      const weighed = await readAside(file.text, file.name, [{ column, weight: 1 }]);
+      const weighed = await readFieldIsolated(file.text, file.name, [{ column, weight: 1 }]);
       return { ...(await outlineOf(file, weighed)), columns, notes: [] };
     } catch (error) {
       fault ??= error;
@@ -78,7 +83,7 @@ export function tournamentProcessors(
       context.afterOutcome((succeeded) => fanOut.clear(run, { keepScores: !succeeded }));
       const scored = await fanOut.scoreAll(job, run, field);
       await context.progress(scored.length, scored.length);
-      return resultAside(field, scored);
+      return resultOfIsolated(field, scored);
     },
   };
 }

@@ -2,6 +2,7 @@ import { buildSchema } from '../../../schemas/discovery.js';
 import type { Field, Weights } from '../../../schemas/tournament.js';
 import { MIN_CONFIDENCE, rankDiscovery } from '../pick/targets/rank.js';
 import { parseJson, parseWith } from '../../adapters/files/read.js';
+import { isolated } from '../../adapters/process/isolated.js';
 import { Refusal } from '../../refusal.js';
 import { counted } from '../../text/phrases.js';
 import { readBacklog, type Reading } from './backlog.js';
@@ -88,3 +89,8 @@ function discoveryField(text: string, json: unknown, name: string): Field {
     notes: hidden.length > 0 ? [left, ...warnings] : warnings,
   };
 }
+
+export const readFieldIsolated = isolated(import.meta.url, readField, {
+  doing: (_text, name) => `Reading ${name}`,
+  advice: 'Send a file with fewer rows or columns.',
+});

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Brief } from '../../../../schemas/import.js';
 import { decodeText } from '../../../adapters/files/read.js';
+import { isolated } from '../../../adapters/process/isolated.js';
 import { typedForm } from '../../../interview/plain/forms.js';
 import { checkMetrics, isMeasuredGoal } from '../../../specification/check-documents/gate.js';
 import { type Passage, readDocument, type Reading } from '../../../specification/check-documents/reader.js';
@@ -127,3 +128,8 @@ export function readBrief(bytes: Uint8Array, name: string): Brief {
 
 export const isBrief = ({ name }: { name: string }): boolean =>
   /\.(?:md|markdown|mdown|txt|feature)$/i.test(name);
+
+export const readBriefIsolated = isolated(import.meta.url, readBrief, {
+  doing: (_bytes, name) => `Reading ${name}`,
+  advice: 'Attach the part that matters, without pasted data or logs.',
+});

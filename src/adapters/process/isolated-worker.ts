@@ -1,0 +1,16 @@
+import { Refusal } from '../../refusal.js';
+import { isolatedFunctions, type Answer, type Request } from './isolated.js';
+
+export default async function answer({ moduleUrl, name, args, started }: Request): Promise<Answer> {
+  await import(moduleUrl);
+  const work = isolatedFunctions.get(`${moduleUrl}#${name}`);
+  if (!work) throw new Error(`${name} is not isolated at the top level of its module.`);
+  started.postMessage(null, []);
+  try {
+    return { value: await Reflect.apply(work, undefined, args) };
+  } catch (error) {
+    // An error loses its class on the way between threads.
+    if (error instanceof Refusal) return { refusal: error.message };
+    throw error;
+  }
+}
