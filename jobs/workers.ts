@@ -1,24 +1,39 @@
-import { Queue, Worker, type Job } from 'bullmq';
+import { Worker, type Job } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { traceOf } from '../src/runtime/conversation/trace.js';
-import { QUEUE_NAMES, QUEUE_PREFIX, type QueueName } from './queues.js';
+import { QUEUE_NAMES, QUEUE_PREFIX, withQueue, type QueueName } from './queues.js';
+import { Recovery } from './recovery.js';
+import { repeat } from './repeat.js';
 import { runJob, type JobRunner } from './run.js';
 
-const TICK_MS = 1000;
 const CONCURRENCY = 8;
 /** A child job is mostly a wait, for a model or for its turn. */
 const CHILD_CONCURRENCY = 32;
 /** A model job is a long wait for a vendor, during which BullMQ keeps renewing its lock. */
 const MODEL_CONCURRENCY = 32;
+/** A new or due job wakes a worker at once. This is how often it looks unprompted, at eight commands a look. */
+const IDLE_WAIT_SECONDS = 30;
+/** Data from an earlier version holds a job scheduler in each, which nothing runs. */
+const RETIRED_QUEUES = ['recovery', 'digest'];
 
 const WORKER_OPTIONS = {
   prefix: QUEUE_PREFIX,
   lockDuration: 10_000,
-  stalledInterval: 2000,
+  drainDelay: IDLE_WAIT_SECONDS,
+  // BullMQ's check writes to Redis even when no job runs. `Recovery` makes it when one does, at most this often.
+  skipStalledCheck: true,
+  stalledInterval: 1500,
   runRetryDelay: 1000,
   // BullMQ would fail a job that stalls too often without running it. `runJob` counts stalls, and tells the flow.
   maxStalledCount: 1000,
 };
+
+/** While a timer is set, however far off, BullMQ would look every ten seconds. */
+class QuietWorker extends Worker {
+  override get maximumBlockTimeout(): number {
+    return IDLE_WAIT_SECONDS;
+  }
+}
 
 /** Takes jobs from `queues` and runs recovery, on connections of its own. Close it before the conversations. */
 export async function startWorkers({
@@ -30,7 +45,7 @@ export async function startWorkers({
 }: JobRunner & {
   redis: Redis;
   queues?: readonly QueueName[];
-  /** What one process runs every second besides recovery, by the name of its queue. */
+  /** What every process runs each second besides recovery, by a name for the log. */
   ticks?: Record<string, () => Promise<void>>;
   /** The processors of jobs that other jobs start, by the name of their queue. */
   children?: Record<string, (job: Job) => Promise<void>>;
@@ -47,41 +62,36 @@ export async function startWorkers({
     })
     .on('error', logFailure);
 
-  const repeated = Object.entries({ recovery: () => runner.conversations.recover(), ...ticks });
-  async function schedule(name: string): Promise<void> {
-    const queue = new Queue(name, { connection, prefix: QUEUE_PREFIX }).on('error', logFailure);
-    await queue
-      .upsertJobScheduler(name, { every: TICK_MS }, { opts: { removeOnComplete: true, removeOnFail: true } })
-      .finally(() => queue.close());
-  }
-  for (const [name] of repeated) await schedule(name);
-
-  // Each tick stores the next. If Redis refuses that one write, BullMQ reports an error and never ticks again.
-  const inDoubt = new Set<string>();
-  const mending = setInterval(() => {
-    if (connection.status !== 'ready') return;
-    for (const name of inDoubt) {
-      inDoubt.delete(name);
-      schedule(name).catch(() => inDoubt.add(name));
-    }
-  }, TICK_MS).unref();
-
   const work = (name: string, processor: (job: Job) => Promise<void>, concurrency = CONCURRENCY): Worker =>
-    new Worker(name, processor, { ...WORKER_OPTIONS, concurrency, connection }).on('error', logFailure);
+    new QuietWorker(name, processor, { ...WORKER_OPTIONS, concurrency, connection }).on('error', logFailure);
   const workers = [
-    ...repeated.map(([name, tick]) => work(name, tick).on('error', () => inDoubt.add(name))),
     ...queues.map((name) =>
       work(name, (job) => runJob(runner, job), name === 'model' ? MODEL_CONCURRENCY : CONCURRENCY),
     ),
     ...Object.entries(children).map(([name, processor]) => work(name, processor, CHILD_CONCURRENCY)),
   ];
   await Promise.all(workers.map((worker) => worker.waitUntilReady()));
+  for (const name of RETIRED_QUEUES)
+    await withQueue(connection, name, (queue) => queue.obliterate({ force: true })).catch(logFailure);
+
+  const recovery = new Recovery(connection, runner.conversations, workers);
+  connection.on('ready', () => recovery.doubt());
+  for (const worker of workers) worker.on('error', () => recovery.doubt());
+  const loops = Object.entries({ recovery: () => recovery.look(), ...ticks }).map(([name, tick]) =>
+    repeat(tick, (error) => runner.logger.debug({ tick: name, ...traceOf(error) }, 'Tick failed')),
+  );
 
   return {
     async close() {
-      clearInterval(mending);
+      const lost = new Promise<void>((resolve) => {
+        if (connection.status === 'ready') connection.once('close', resolve);
+        else resolve();
+      });
+      const stopped = Promise.all(loops.map((loop) => loop.stop()));
       // Without Redis a running job can't finish. It will stall, and run again.
       await Promise.all(workers.map((worker) => worker.close(connection.status !== 'ready')));
+      // Other processes take over the timers that only this one was watching.
+      await Promise.race([stopped.then(() => recovery.wakeAll()).catch(logFailure), lost]);
       connection.disconnect();
     },
   };

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { JobScheduler } from 'bullmq';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { textOf } from '../../sandbox/index.js';
 import { connectRedis } from '../../src/adapters/redis/connect.js';
 import { joinState, stateFieldsIn } from '../../src/runtime/conversation/state-fields.js';
@@ -47,20 +46,6 @@ test.each([
   expect(talk.text).toContain('set it aside');
   await talk.say('ana', MINIMAL['purpose.success']);
   expect(talk.topic).toBe('users.who');
-});
-
-test('recovery and the digest tick on after Redis has refused to store their next tick', async () => {
-  await startWorld({ repo: null });
-  const storeNext = vi.spyOn(JobScheduler.prototype, 'upsertJobScheduler');
-  onTestFinished(() => storeNext.mockRestore());
-  // The flag `override` is off when it is a tick that stores the next.
-  const ticking = () => new Set(storeNext.mock.calls.flatMap((call) => (call[5].override ? [] : [call[0]])));
-  const both = new Set(['recovery', 'digest']);
-
-  storeNext.mockRejectedValue(new Error('OOM command not allowed'));
-  await expect.poll(ticking, { timeout: 20_000 }).toEqual(both);
-  storeNext.mockReset();
-  await expect.poll(ticking, { timeout: 20_000 }).toEqual(both);
 });
 
 test('at SIGTERM under load, each answer is applied once, by this process or the next', async () => {

@@ -4,6 +4,8 @@ import { PREFIX } from '../../adapters/redis/keys.js';
 import { nextTimeMs, owedTimeMs } from './calendar.js';
 
 const CHANNELS_PER_TICK = 50;
+/** How long another process's change to a schedule may go unseen. */
+const REREAD_MS = 5000;
 
 /** Writes a channel's record and due time together, if the record is still the one that was read. */
 const REPLACE = `
@@ -25,10 +27,11 @@ export const snoozedKey = (team: string, channel: string): string =>
 
 const parse = (stored: string): ChannelDigest => channelDigestSchema.parse(JSON.parse(stored));
 
-/** When each channel gets its digest. One sorted set holds the next times, so an idle tick is one command. */
+/** When each channel gets its digest. One sorted set holds the next times, and is read only now and then. */
 export class Schedules {
   readonly #records: string;
   readonly #due: string;
+  #quietUntilMs = 0;
 
   constructor(
     private readonly redis: Redis,
@@ -59,8 +62,13 @@ export class Schedules {
     }
   }
 
-  due(): Promise<string[]> {
-    return this.redis.zrangebyscore(this.#due, '-inf', this.now(), 'LIMIT', 0, CHANNELS_PER_TICK);
+  async due(): Promise<string[]> {
+    const nowMs = this.now();
+    if (nowMs < this.#quietUntilMs) return [];
+    const [, firstMs = Infinity] = await this.redis.zrange(this.#due, '0', '0', 'WITHSCORES');
+    this.#quietUntilMs = Math.min(Number(firstMs), nowMs + REREAD_MS);
+    if (nowMs < this.#quietUntilMs) return [];
+    return this.redis.zrangebyscore(this.#due, '-inf', nowMs, 'LIMIT', 0, CHANNELS_PER_TICK);
   }
 
   /** Calls `post` if a digest is owed, and only then moves on. After a crash it is called again with that time. */
