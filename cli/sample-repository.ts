@@ -81,9 +81,6 @@ async function create({ author, copies, commits }: Sample, folder: string, root:
       ]);
     }
     await rename(draft, root);
-  } catch (error) {
-    // Another sandbox may have made it in the meantime.
-    if (!existsSync(root)) throw error;
   } finally {
     await rm(draft, { recursive: true, force: true });
   }

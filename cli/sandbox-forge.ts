@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { slugify } from 'transliteration';
 import type { Forge } from '../sandbox/index.js';
 import type { RepoConfig } from '../schemas/settings.js';
 import { clonePath } from '../src/adapters/git/clone.js';
 import { Git } from '../src/adapters/git/git.js';
+import { shortHashOf } from '../src/text/hash.js';
 import type { Teardown } from './teardown.js';
 
 const TOKEN_NAME = 'SANDBOX_TOKEN';
@@ -36,14 +37,16 @@ export async function onStandIn(
 
   let name = slugify(repo.name, { allowedChars: 'a-zA-Z0-9-_' }) || 'repository';
   while (forge.repositories.has(name)) name += '_';
-  const { bare } = await forge.addRepository(name, join(stateDir, 'forge', `${name}.git`), {
-    checkout,
-    refs,
-  });
+  // Another repository of the same name must not inherit this one's branches and requests.
+  const twin = join(stateDir, 'forge', `${name}-${shortHashOf(checkout, 8)}.git`);
+  const { bare } = await forge.addRepository(name, twin, { checkout, refs });
 
-  // The forge starts empty, so what a killed sandbox saw there no longer counts.
-  const tracking = `refs/discover-sandbox/${basename(stateDir)}`;
-  await deleteRefs(checkout, tracking);
+  // These refs are in the checkout only while the sandbox runs.
+  const tracking = `refs/discover-sandbox/${shortHashOf(stateDir, 8)}`;
+  if (existsSync(checkout)) {
+    const only = ['--quiet', '--prune', '--no-tags', '--no-write-fetch-head', '--recurse-submodules=no'];
+    await new Git(checkout).ask(['fetch', ...only, twin, `+refs/heads/*:${tracking}/*`]);
+  }
   teardown.add(() => deleteRefs(checkout, tracking));
 
   return {

@@ -1,7 +1,7 @@
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { RepoConfig, Settings } from '../schemas/settings.js';
+import type { Tokens as AgentTokens } from '../src/app/mcp/tokens.js';
 import { loadSettings } from '../src/app/settings/load.js';
 import { hardwareRepository, sampleRepository } from './sample-repository.js';
 import { runUntilSignal } from './signals.js';
@@ -11,19 +11,31 @@ const SAMPLE_IDEA = 'Let customers save their cart for later';
 const ADD_A_MODEL =
   'none. To add one, put DISCOVER_MODEL=anthropic:<id> and ANTHROPIC_API_KEY in .env (others: docs/model.md)';
 const HARDWARE_CHANNEL = 'CHARDWARE';
+const AGENT = 'sandbox-agent';
+
+export interface SandboxFlags {
+  fresh?: boolean;
+}
 
 export function registerSandbox(program: Command): void {
   program
     .command('sandbox')
     .description('Try the bot in a browser, against a local stand-in for Slack')
-    .action(async () => runSandbox(await loadSettings(process.env, process.cwd())));
+    .option('--fresh', 'forget the threads, pull requests and tickets of earlier runs')
+    .action(async (flags: SandboxFlags) => runSandbox(await loadSettings(process.env, process.cwd()), flags));
 }
 
-export function runSandbox(settings: Settings): Promise<void> {
-  return runUntilSignal(() => startAll((teardown) => assemble(settings, teardown)));
+export function runSandbox(settings: Settings, { fresh = false }: SandboxFlags): Promise<void> {
+  return runUntilSignal(() => startAll((teardown) => assemble(settings, fresh, teardown)));
 }
 
-async function assemble(settings: Settings, teardown: Teardown): Promise<void> {
+/** Only a token's hash is stored, so each start prints a new one. */
+async function renewToken(tokens: AgentTokens): Promise<string> {
+  if ((await tokens.list()).some(({ name }) => name === AGENT)) await tokens.revoke(AGENT);
+  return tokens.create(AGENT);
+}
+
+async function assemble(settings: Settings, fresh: boolean, teardown: Teardown): Promise<void> {
   // Loaded late, so that the commands that need neither Slack nor Redis start quickly.
   const { startSandbox } = await import('../sandbox/page/index.js');
   const { postSampleDiscussion } = await import('../sandbox/page/sample-discussion.js');
@@ -31,11 +43,13 @@ async function assemble(settings: Settings, teardown: Teardown): Promise<void> {
   const { connectRedis } = await import('../src/adapters/redis/connect.js');
   const { startEmbeddedRedis } = await import('../src/adapters/redis/embedded.js');
   const { onStandIn } = await import('./sandbox-forge.js');
+  const { openState } = await import('./sandbox-state.js');
   const { Tokens } = await import('../src/app/mcp/tokens.js');
   const { createLogger, startService } = await import('./service.js');
 
   const { host, port, model } = settings;
   const dataDir = join(settings.dataDir, 'sandbox');
+  const { stateDir, journal } = await openState(dataDir, { fresh, teardown });
   const docsDir = settings.docsDirIsSet ? settings.docsDir : join(dataDir, 'docs');
   // A real workspace's channel ids mean nothing here, and anyone can pose as someone on an allow-list.
   const configured = settings.repositories.map((repo): RepoConfig => ({
@@ -69,26 +83,21 @@ async function assemble(settings: Settings, teardown: Teardown): Promise<void> {
     },
     { channel: 'CGENERAL', text: '/discover help', about: 'See what the bot can do' },
   ];
-  const slack = await startSandbox({ port, host, hints }).catch((error: unknown) => {
+  let openPages!: () => void;
+  const ready = new Promise<void>((resolve) => (openPages = resolve));
+  const slack = await startSandbox({ port, host, hints, journal, ready }).catch((error: unknown) => {
     throw listenRefusal(error, host, port);
   });
   teardown.add(() => slack.close());
 
-  // The stand-in forgets its threads when it stops, so the conversations go with them. They never share a Redis
-  // with a real workspace's, or with those of a sandbox on another port.
-  const stateDir = join(dataDir, `port-${new URL(slack.url).port}`);
-  teardown.add(() => rm(stateDir, { recursive: true, force: true }));
+  // Whatever REDIS_URL says, the sandbox's conversations never share a Redis with a real workspace's.
   const redis = await startEmbeddedRedis(stateDir, console.log);
   teardown.add(() => redis.stop());
-  const leftOver = connectRedis(redis.url);
-  const agentToken = await leftOver
-    .flushall()
-    .then(() => new Tokens(leftOver).create('sandbox-agent'))
-    .finally(() => leftOver.disconnect());
+  const connection = connectRedis(redis.url);
+  const agentToken = await renewToken(new Tokens(connection)).finally(() => connection.disconnect());
 
   const { botToken, appToken, apiUrl, forge } = slack;
-  forge.recordCalls = false;
-  await rm(join(stateDir, 'forge'), { recursive: true, force: true });
+  slack.recordCalls = forge.recordCalls = false;
   const repositories: RepoConfig[] = [];
   for (const repo of chosen) repositories.push(await onStandIn(repo, { forge, dataDir, stateDir, teardown }));
 
@@ -110,7 +119,8 @@ async function assemble(settings: Settings, teardown: Teardown): Promise<void> {
     },
   );
   teardown.add(() => service.stop());
-  await postSampleDiscussion(slack);
+  if (slack.history('CGENERAL').length === 0) await postSampleDiscussion(slack);
+  openPages();
 
   const places = repositories.map(
     ({ name, kind, source, channels }) =>
@@ -129,5 +139,6 @@ The sandbox is running. It stands in for Slack and a forge, and never pushes to 
   Agents      claude mcp add --transport http discover ${service.url}/mcp --header "Authorization: Bearer ${agentToken}"
               For Codex and Cursor, see docs/coding-agents.md.
 
-Ctrl-C stops it. To use a real workspace, see docs/slack-setup.md.`);
+Ctrl-C stops it. The threads are kept for next time, unless you start it with --fresh.
+To use a real workspace, see docs/slack-setup.md.`);
 }

@@ -22,6 +22,7 @@ interface Stored {
 }
 
 export class Files {
+  onChange: ((stored: Stored) => void) | undefined;
   private readonly byId = new Map<string, Stored>();
   /** Uploads that are complete but don't show yet, by channel. */
   private readonly unshared = new Map<string, (() => void)[]>();
@@ -51,14 +52,23 @@ export class Files {
     };
     const stored: Stored = { file, content: Buffer.alloc(0), stage: 'reserved', shares: [] };
     this.byId.set(id, stored);
+    this.onChange?.(stored);
     return stored;
+  }
+
+  update(stored: Stored, change: Partial<Stored>): SlackFile {
+    Object.assign(stored, change);
+    this.onChange?.(stored);
+    return stored.file;
+  }
+
+  restore(stored: Stored): void {
+    this.byId.set(stored.file.id, stored);
   }
 
   attach({ name, content }: Attachment, user: string): SlackFile {
     const stored = this.reserve(name, Buffer.byteLength(content), user);
-    stored.content = Buffer.from(content);
-    stored.stage = 'complete';
-    return stored.file;
+    return this.update(stored, { content: Buffer.from(content), stage: 'complete' });
   }
 
   noteShares(message: Message): void {

@@ -131,7 +131,11 @@ function controlsOver(world: World, close: () => Promise<void>): Slack {
   };
 }
 
-export async function startSlack(options: SlackOptions = {}): Promise<Slack> {
+/** `prepare` sees the new sandbox before any request does. */
+export async function startSlack(
+  options: SlackOptions = {},
+  prepare?: (world: World) => void,
+): Promise<Slack> {
   const { host = '127.0.0.1', port = 0, page } = options;
   // An idle connection that the server closes can look like a lost response, so the client closes first.
   const server = createServer({ keepAliveTimeout: 120_000 }).listen(port, host);
@@ -139,6 +143,7 @@ export async function startSlack(options: SlackOptions = {}): Promise<Slack> {
   const address = server.address();
   const boundPort = typeof address === 'object' && address ? address.port : port;
   const world = new World(`http://${host.includes(':') ? `[${host}]` : host}:${boundPort}`, options);
+  prepare?.(world);
 
   const serve = async (req: IncomingMessage, res: ServerResponse): Promise<void> => {
     if ((await serveSlack(world, req, res)) || (await page?.(req, res))) return;

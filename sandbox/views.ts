@@ -6,7 +6,7 @@ import { APP, TEAM, type Workspace } from './workspace.js';
 
 const MAX_STACK = 3;
 
-interface Shown {
+export interface Shown {
   user: string;
   view: View;
   /** What each input holds, by `block_id` and `action_id`. */
@@ -31,6 +31,18 @@ export class Views {
 
   home(user: string): View | undefined {
     return this.homes.get(user)?.view;
+  }
+
+  /** Their Home tab, and their modals from the bottom up. */
+  shownTo(user: string): Shown[] {
+    return [this.homes.get(user) ?? [], this.stacks.get(user) ?? []].flat();
+  }
+
+  restore(shown: Shown): void {
+    const { user, view } = shown;
+    this.byId.set(view.id, shown);
+    if (view.type === 'home') this.homes.set(user, shown);
+    else this.stacks.set(user, [...(this.stacks.get(user) ?? []), shown]);
   }
 
   open(user: string, content: ViewContent): View {

@@ -46,6 +46,11 @@ export class Workspace {
     return `${digits.slice(0, -6)}.${digits.slice(-6)}`;
   }
 
+  /** Keeps each `ts` later than those of an earlier run, even if the machine's clock was set back since. */
+  continueAfter(ts: string): void {
+    this.lastMicros = Math.max(this.lastMicros, Number(ts.replace('.', '')));
+  }
+
   nextId(prefix: string): string {
     return `${prefix}${this.run}${(++this.serial).toString(36).toUpperCase().padStart(4, '0')}`;
   }

@@ -35,7 +35,9 @@ async function answer(forge: Forge, req: IncomingMessage, method: string, args: 
   }
   try {
     const repository = forge.repository(String(args.owner), String(args.repo));
-    return await route(repository, args, user);
+    const answered = await route(repository, args, user);
+    if (req.method !== 'GET') forge.onChange?.(repository);
+    return answered;
   } catch (error) {
     if (error instanceof Denied) return [error.status, { message: error.message }];
     if (error instanceof z.ZodError) return [422, { message: z.prettifyError(error) }];

@@ -108,8 +108,10 @@ export class Bare {
     await writeFile(join(this.dir, 'objects', 'info', 'alternates'), `${objects}\n`);
     if (shallow) await writeFile(join(this.dir, 'shallow'), shallow);
     this.defaultBranch = /^refs\/(?:heads|remotes\/origin)\/(.+)$/.exec(fullName)?.[1] ?? 'main';
-    await git(this.dir, 'update-ref', `refs/heads/${this.defaultBranch}`, commit);
     await git(this.dir, 'symbolic-ref', 'HEAD', `refs/heads/${this.defaultBranch}`);
+    // A branch from an earlier run may hold merges that the checkout lacks.
+    if (await ask(this.dir, 'rev-parse', '--verify', '--quiet', 'HEAD^{commit}')) await this.follow(commit);
+    else await git(this.dir, 'update-ref', 'HEAD', commit);
   }
 
   private async follow(commit: string): Promise<void> {

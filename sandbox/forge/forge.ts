@@ -22,6 +22,9 @@ export class Forge {
   /** The bot's. */
   readonly token = this.tokenFor(BOT);
   readonly apiUrl: string;
+  onAdd: ((repository: Repository) => void) | undefined;
+  /** Called once the API or a page has changed a request or a ticket, and before it answers. */
+  onChange: ((repository: Repository) => void) | undefined;
 
   /** `url` is the address of its pages, and ends in `/forge`. */
   constructor(readonly url: string) {
@@ -34,11 +37,12 @@ export class Forge {
     return token;
   }
 
-  /** Makes a bare repository at `dir`, which is where to push. */
+  /** Makes or reopens a bare repository at `dir`, which is where to push. */
   async addRepository(name: string, dir: string, seed?: Seed): Promise<Repository> {
     const bare = new Bare(dir, seed);
     await bare.create();
     const repository = new Repository(name, `${this.url}/${OWNER}/${encodeURIComponent(name)}`, bare);
+    this.onAdd?.(repository);
     this.repositories.set(name, repository);
     return repository;
   }

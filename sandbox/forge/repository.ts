@@ -27,6 +27,12 @@ interface Edit {
   state?: Ticket['state'] | undefined;
 }
 
+interface State {
+  items: Ticket[];
+  lastId: number;
+  lastNumber: number;
+}
+
 export function found<T>(value: T | undefined): T {
   if (value === undefined) throw new Denied(404, NOT_FOUND);
   return value;
@@ -45,6 +51,16 @@ export class Repository {
     readonly url: string,
     readonly bare: Bare,
   ) {}
+
+  get state(): State {
+    return { items: this.items, lastId: this.lastId, lastNumber: this.lastNumber };
+  }
+
+  restore({ items, lastId, lastNumber }: State): void {
+    this.items.push(...items);
+    this.lastId = lastId;
+    this.lastNumber = lastNumber;
+  }
 
   get requests(): PullRequest[] {
     return this.items.filter(isRequest);

@@ -19,8 +19,7 @@ export function receiveUpload(world: World, id: string, content: Buffer): void {
       'invalid_arguments',
       `length: was ${stored.file.size}, but ${content.length} bytes came`,
     );
-  stored.content = content;
-  stored.stage = 'uploaded';
+  world.files.update(stored, { content, stage: 'uploaded' });
 }
 
 export const fileMethods: Record<string, Method> = {
@@ -55,11 +54,9 @@ export const fileMethods: Record<string, Method> = {
       const blocks = args.blocks === undefined || args.initial_comment ? undefined : checkBlocks(args.blocks);
       const channel = args.channel_id && world.workspace.writableChannel(args.channel_id).id;
       const thread = channel ? threadOf(world, channel, args.thread_ts) : {};
-      const files = uploads.map(({ stored, title }) => {
-        stored.stage = 'complete';
-        stored.file = { ...stored.file, title: title ?? stored.file.title };
-        return stored.file;
-      });
+      const files = uploads.map(({ stored, title = stored.file.title }) =>
+        world.files.update(stored, { stage: 'complete', file: { ...stored.file, title } }),
+      );
       if (channel) {
         const draft = { ...FROM_BOT, ...thread, channel, text: args.initial_comment ?? '', blocks, files };
         world.files.shareLater(channel, () =>

@@ -28,6 +28,7 @@ export async function visitForge(forge: Forge, path: string, action: string | nu
       const repository = forge.repository(owner, name);
       await repository.catchUp();
       await act(repository, Number(number));
+      forge.onChange?.(repository);
     }
     return await forgeView(forge, parts);
   } catch (error) {
