@@ -26,10 +26,7 @@ export type Shortlist = z.infer<typeof shortlistSchema>;
 
 /** A model's answer, best first. */
 export const agentOrderSchema = z.object({
-  names: z
-    .array(z.string().max(200))
-    .min(1)
-    .max(2 * MAX_SHORTLIST),
+  names: z.array(z.string()),
 });
 export type AgentOrder = z.infer<typeof agentOrderSchema>;
 

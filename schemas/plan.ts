@@ -7,7 +7,6 @@ import { specSchema } from './spec.js';
 export const TASKS_FILE = 'docs/tasks.json';
 export const MAX_TASK_CRITERIA = 3;
 const MAX_TASKS = 1000;
-const MAX_MODEL_TASKS = 60;
 
 export const TASK_TYPES = [
   'add_field',
@@ -72,18 +71,15 @@ export type Plan = z.infer<typeof planSchema>;
 
 /** A model's answer. `criteria` holds ids, and `after` places in this list, from 1. */
 export const splitSchema = z.object({
-  tasks: z
-    .array(
-      z.object({
-        title: z.string().max(200),
-        objective: z.string().max(800),
-        task_type: z.enum(TASK_TYPES),
-        criteria: z.array(z.string().max(12)).max(MAX_TASK_CRITERIA),
-        after: z.array(z.int().min(1).max(MAX_MODEL_TASKS)).max(20),
-      }),
-    )
-    .min(1)
-    .max(MAX_MODEL_TASKS),
+  tasks: z.array(
+    z.object({
+      title: z.string(),
+      objective: z.string(),
+      task_type: z.enum(TASK_TYPES),
+      criteria: z.array(z.string()),
+      after: z.array(z.int()),
+    }),
+  ),
 });
 export type Split = z.infer<typeof splitSchema>;
 

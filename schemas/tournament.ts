@@ -115,7 +115,7 @@ export interface Judgement {
 
 /** A model's answer on one candidate. The reason comes first, so that the marks follow from it. */
 export const judgementSchema = (criteriaCount: number): z.ZodType<Judgement> =>
-  z.object({ reason: z.string().min(1).max(400), marks: z.array(markSchema).length(criteriaCount) });
+  z.object({ reason: z.string(), marks: z.array(z.literal([1, 2, 3, 4, 5])).length(criteriaCount) });
 
 export const fieldSchema = z.object({
   entrants: z.array(entrantSchema).min(1).max(MAX_CANDIDATES),

@@ -74,6 +74,21 @@ function factsOf(
 
 const idOf = (place: number): string => String(place).padStart(3, '0');
 
+/** A task with too many criteria becomes several in a row, and what needed it waits for the last of them. */
+function inParts(tasks: Split['tasks']): Split['tasks'] {
+  const sizes = tasks.map(({ criteria }) => Math.ceil(new Set(criteria).size / MAX_TASK_CRITERIA) || 1);
+  const placeOf = (place: number): number =>
+    sizes.slice(0, Math.max(place, 0)).reduce((sum, size) => sum + size - 1, place);
+  return tasks.flatMap((task, index) =>
+    Array.from({ length: sizes[index] ?? 1 }, (_, part) => ({
+      ...task,
+      title: excerpt(task.title, MAX_TITLE_CHARS) + (part > 0 ? ` (part ${part + 1})` : ''),
+      criteria: [...new Set(task.criteria)].slice(part * MAX_TASK_CRITERIA, (part + 1) * MAX_TASK_CRITERIA),
+      after: part > 0 ? [placeOf(index) + part] : task.after.map(placeOf),
+    })),
+  );
+}
+
 function checkAgainstCode({ tasks }: Split, ground: Ground, sources: string[]): void {
   const things = byName([...ground.existing.values()]);
   for (const { title, objective, task_type } of tasks) {
@@ -96,12 +111,12 @@ function planOf({ tasks }: Split, spec: Traceability, sources: string[], ground:
   );
   if (invented.size > 0)
     throw new Refusal(`The spec doesn't have ${listed([...invented])}. Write no figure that it lacks.`);
-  const drafts = tasks.map(({ title, objective, task_type, criteria, after }, index) => ({
+  const drafts = inParts(tasks).map(({ title, objective, task_type, criteria, after }, index) => ({
     id: idOf(index + 1),
-    title: excerpt(title, MAX_TITLE_CHARS),
+    title,
     objective,
     task_type,
-    acceptance_criteria: [...new Set(criteria)].map((id) => ({ id, criterion: id })),
+    acceptance_criteria: criteria.map((id) => ({ id, criterion: id })),
     status: 'pending',
     depends_on: [...new Set(after)].map(idOf).toSorted(),
     traces_to: {
