@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { textOf } from '../../sandbox/index.js';
 import { handoffOf, IDEA, MINIMAL, questionsOf, startSpec } from '../spec/team.js';
 import { faults, startVendor, USAGE } from '../support/model.js';
+import { Talk } from '../support/talk.js';
 
 const ONCE = { interview: { defaults: { retries: { same_agent: 0, fresh_agent: 0 } } } };
 const RAMBLE = `${MINIMAL['purpose.problem']} It takes ages, and the wombat column is always wrong.`;
@@ -39,8 +40,24 @@ test.each([
       inputTokens: answers * USAGE.inputTokens,
       outputTokens: answers * USAGE.outputTokens,
     });
-    expect(usage.calls).toBeGreaterThanOrEqual(vendor.requests.length);
-    expect(vendor.requests).toHaveLength('tokenBudget' in model ? 0 : 1);
+    const reads = vendor.requests.filter(({ task }) => task === 'read');
+    expect(usage.calls).toBeGreaterThanOrEqual(reads.length);
+    expect(reads).toHaveLength('tokenBudget' in model ? 0 : 1);
     expect(talk.world.logs.join()).not.toMatch(/wombat|the-vendor-key/);
   },
 );
+
+test('while the model hangs, a second thread sends it nothing, says so once, and keeps every answer', async () => {
+  const vendor = await startVendor();
+  for (const task of ['read', 'probe']) vendor.on(task, () => faults.hang);
+  const first = await startSpec(IDEA, { env: vendor.env, config: { model: { timeoutSeconds: 1 } } });
+  const second = await Talk.start(first.world, 'Let shoppers save a cart for later');
+  await second.answer({ ...MINIMAL, 'purpose.problem': RAMBLE });
+  while (second.topic === 'review') await second.click('ana', 'Confirm');
+
+  expect(second.toString().match(/without the model.*/g)).toEqual([
+    expect.stringContaining('stopped answering'),
+  ]);
+  expect(handoffOf(second).document('PRD.md')).toContain('wombat column');
+  expect(vendor.requests.filter(({ task }) => task === 'read')).toHaveLength(1);
+});

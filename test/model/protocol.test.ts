@@ -19,7 +19,7 @@ const TASK: ModelTask<{ colour: string }> = {
   name: 'pick_colour',
   instructions: 'Pick a colour.',
   data: { said: SAID },
-  schema: z.object({ colour: z.string().max(20) }),
+  schema: z.object({ colour: z.string() }),
   maxOutputTokens: 100,
 };
 const RED = { colour: 'crimson' };
@@ -154,7 +154,7 @@ describe.each(['openai', 'anthropic'] as const)('%s', (protocol) => {
     const { vendor, ask, logs } = await start(protocol, fault === faults.hang ? { timeoutMs: 200 } : {});
     vendor.on(TASK.name, () => fault);
     expect(await ask()).toEqual({ ok: false, reason: expect.stringMatching(reason), usage });
-    expect(logs.at(-1)).toContain('No usable answer');
+    expect(logs.join()).toContain('No usable answer');
     expect(logs.join()).not.toMatch(
       /Shoppers|Pick a colour|oops|The car|can't help|own words|the-vendor-key/,
     );

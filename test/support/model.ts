@@ -19,8 +19,19 @@ const usage = {
 
 class Fault {
   /** With no response, the request hangs. */
-  constructor(readonly response: (protocol: Protocol) => FixtureResponse | undefined) {}
+  constructor(readonly response: (protocol: Protocol, limit?: number) => FixtureResponse | undefined) {}
 }
+
+/** An error with the very body that a vendor sends, which aimock would rewrite. */
+export class VendorError {
+  constructor(
+    readonly status: number,
+    readonly error: object,
+  ) {}
+}
+
+/** Anthropic holds a model to a schema's types and enums, and to none of these. */
+const UNENFORCED = /"(?:maxLength|minLength|pattern)":|max length:|min length:|pattern:/;
 
 const status = (code: number, retryAfter = 0) =>
   new Fault(() => ({ error: { message: `The vendor's own words on ${code}` }, status: code, retryAfter }));
@@ -34,6 +45,15 @@ export const faults = {
     usage,
   })),
   cutOff: new Fault(() => ({ content: '{"facts": [{"text": "The car', finishReason: 'length', usage })),
+  /** Thoughts count against the request's limit. If they use it up, there is no text. */
+  thinks: (tokens: number, answer: object) =>
+    new Fault((_, limit = 0) => {
+      const spent = Math.min(tokens + USAGE.outputTokens, limit);
+      return {
+        ...(spent < limit ? { content: JSON.stringify(answer) } : { content: '', finishReason: 'length' }),
+        usage: { ...usage, completion_tokens: spent, output_tokens: spent },
+      };
+    }),
   rateLimited: (seconds: number) => status(429, seconds),
   hang: new Fault(() => undefined),
   serverError: status(500),
@@ -45,7 +65,7 @@ export const faults = {
 };
 
 /** `attempt` is 1 for the first request with this task and data, and counts up. */
-type Handler = (data: Json, attempt: number) => object | Promise<object>;
+type Handler = (data: Json, attempt: number, body: Json) => object | Promise<object>;
 
 interface VendorRequest {
   task: string;
@@ -75,13 +95,25 @@ export async function startVendor({ protocol = 'openai' }: { protocol?: Protocol
     const sent = await readText(request);
     const body = JSON.parse(sent);
     const task = /^Task: (\w+)/.exec(textOf(body.system ?? body.messages[0].content))?.[1] ?? '';
+    if (UNENFORCED.test(JSON.stringify(body.output_config ?? body.response_format)))
+      throw new Error(
+        `The schema of ${task} has a limit on text, and one long answer would lose all the rest.`,
+      );
     const json = textOf(body.messages.find(({ role }: Json) => role === 'user').content);
     const attempt = (attempts.get(task + json) ?? 0) + 1;
     attempts.set(task + json, attempt);
     requests.push({ task, data: JSON.parse(json), body, path: request.url, headers: request.headers });
 
-    const result = (await handlers.get(task)?.(JSON.parse(json), attempt)) ?? status(400);
-    const fixture = (result instanceof Fault ? result : says(JSON.stringify(result))).response(protocol);
+    const result = (await handlers.get(task)?.(JSON.parse(json), attempt, body)) ?? status(400);
+    if (result instanceof VendorError) {
+      response.writeHead(result.status, { 'content-type': 'application/json' });
+      return void response.end(JSON.stringify({ type: 'error', error: result.error }));
+    }
+    const limit = body.max_tokens ?? body.max_completion_tokens;
+    const fixture = (result instanceof Fault ? result : says(JSON.stringify(result))).response(
+      protocol,
+      limit,
+    );
     if (!fixture) return;
     const context = `request-${(served += 1)}`;
     mock.addFixture({ match: { context }, response: fixture });

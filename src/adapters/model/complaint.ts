@@ -9,23 +9,40 @@ const SHORTEST_KEY = 8;
 /** OpenAI repeats a wrong key with its middle starred out. */
 const STARRED_KEY = /[\w-]{0,40}\*{4,}[\w-]*/g;
 
+const word = z.string().optional().catch(undefined);
+const errorSchema = z.object({
+  message: z.string(),
+  type: word,
+  code: word,
+  details: z.object({ error_code: word }).optional().catch(undefined),
+});
 /** Anthropic and OpenAI send the first form, and local servers any of them. */
-const bodySchema = z.union([
-  z.object({ error: z.object({ message: z.string() }) }).transform(({ error }) => error.message),
-  z.object({ error: z.string() }).transform(({ error }) => error),
-  z.object({ message: z.string() }).transform(({ message }) => message),
+const bodySchema: z.ZodType<z.infer<typeof errorSchema>> = z.union([
+  z.object({ error: errorSchema }).transform(({ error }) => error),
+  z.object({ error: z.string() }).transform(({ error }) => ({ message: error })),
+  errorSchema,
 ]);
 
-/** The server's own words in an error's body, fit to show. A body of another form, such as a proxy's page, has none. */
-export function complaintIn(body = '', key = ''): string | undefined {
-  let message: string;
+export interface Complaint {
+  /** The server's own words, fit to show. They may echo the prompt, so they are never logged. */
+  complaint: string | undefined;
+  /** Its names for the error, the most exact first. */
+  codes: string[];
+}
+
+/** Reads an error's body. One of another form, such as a proxy's page, says nothing. */
+export function complaintIn(body = '', key = ''): Complaint {
+  let error: z.infer<typeof errorSchema>;
   try {
-    message = bodySchema.parse(JSON.parse(body));
+    error = bodySchema.parse(JSON.parse(body));
   } catch {
-    return undefined;
+    return { complaint: undefined, codes: [] };
   }
+  const { message, type, code, details } = error;
   const keyless = key.length < SHORTEST_KEY ? message : message.replaceAll(key, '[redacted]');
-  return (
-    excerpt(oneLine(redactSecrets(keyless.replace(STARRED_KEY, '[redacted]'))), SHOWN_CHARS) || undefined
-  );
+  const shown = excerpt(oneLine(redactSecrets(keyless.replace(STARRED_KEY, '[redacted]'))), SHOWN_CHARS);
+  return {
+    complaint: shown || undefined,
+    codes: [details?.error_code, code, type].filter((name) => name !== undefined),
+  };
 }

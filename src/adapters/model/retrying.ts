@@ -2,12 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { addUsage, NO_USAGE, type ModelResult, type ModelSettings } from '../../../schemas/model.js';
 import { PREFIX } from '../redis/keys.js';
+import { Breaker } from './breaker.js';
 import { Budget } from './budget.js';
 import type { AskOptions, Model, ModelParts } from './model.js';
 import { cleanPrompt, correctedPrompt, estimateTokens, outputLimit, type Prompt } from './prompt.js';
 import type { ModelTask } from './task.js';
 import { Vendor, type Reply } from './vendor.js';
-import { reasonFor, verdictOn, type Failure, type Fault } from './verdict.js';
+import { faultOf, reasonFor, verdictOn, type Failure, type Fault } from './verdict.js';
 
 /** While it lives, no process sends a request. */
 const HOLD_KEY = `${PREFIX}hold:model`;
@@ -18,7 +19,15 @@ const LONGEST_WAIT_MS = 60_000;
 const RATE_LIMIT_WAITS = 4;
 const SETTLING_MS = 30_000;
 /** Asking again would get the same reply, or keep people waiting as long again. */
-const FINAL = new Set<Fault>(['bad_key', 'not_found', 'bad_request', 'rate_limited', 'timeout']);
+const FINAL = new Set<Fault>([
+  'bad_key',
+  'no_credit',
+  'too_long',
+  'not_found',
+  'bad_request',
+  'rate_limited',
+  'timeout',
+]);
 
 const backOffMs = (firstMs: number, tries: number): number => Math.min(firstMs * 2 ** tries, 8000);
 
@@ -26,6 +35,7 @@ const backOffMs = (firstMs: number, tries: number): number => Math.min(firstMs *
 export class RetryingModel implements Model {
   private readonly vendor: Vendor;
   private readonly budget: Budget;
+  private readonly breaker: Breaker;
   private readonly inTurn: LimitFunction;
 
   constructor(
@@ -34,6 +44,7 @@ export class RetryingModel implements Model {
   ) {
     const limits = { tokens: settings.tokenBudget, reservationMs: settings.timeoutMs + SETTLING_MS };
     this.vendor = new Vendor(settings, parts.fetch, parts.stopping);
+    this.breaker = new Breaker(this.vendor, settings, parts);
     this.inTurn = pLimit(settings.concurrency);
     this.budget = new Budget(parts.redis, limits, parts.stopping);
   }
@@ -109,6 +120,7 @@ export class RetryingModel implements Model {
     const inputTokens = estimateTokens(prompt);
     const outputTokens = outputLimit(prompt, task.maxOutputTokens, this.settings, room);
     if (outputTokens < task.maxOutputTokens / 2) return 'too_long';
+    if (await this.breaker.isOpen()) return 'silent';
 
     const giveUpAt = Date.now() + LONGEST_WAIT_MS;
     for (let heldMs; (heldMs = await redis.pttl(HOLD_KEY)) > 0; await this.pause(heldMs)) {
@@ -126,18 +138,20 @@ export class RetryingModel implements Model {
     const reported = reply.kind === 'answer' ? reply.usage.inputTokens + reply.usage.outputTokens : 0;
     await settle(reply.kind === 'error' ? 0 : reported || inputTokens + outputTokens);
     if (reply.kind !== 'answer') stopping.throwIfAborted();
+    if (reply.kind === 'timeout') await this.breaker.trip();
     return reply;
   }
 
   /** Logs the error, and holds every process back as long as the server asks. It never shortens a hold. */
   private async takeError(
-    { status, retryAfterMs }: Extract<Reply, { kind: 'error' }>,
+    error: Extract<Reply, { kind: 'error' }>,
     waits: number,
     line: object,
   ): Promise<void> {
     const { redis, logger } = this.parts;
+    const { status, retryAfterMs } = error;
     logger.warn({ ...line, status, retryAfterMs }, 'Model request failed');
-    const ms = retryAfterMs ?? (status === 429 ? backOffMs(1000, waits) : 0);
+    const ms = retryAfterMs ?? (faultOf(error) === 'rate_limited' ? backOffMs(1000, waits) : 0);
     if (ms > 0 && ms > (await redis.pttl(HOLD_KEY)))
       await redis.set(HOLD_KEY, '1', 'PX', Math.min(ms, LONGEST_HOLD_MS));
   }

@@ -8,6 +8,7 @@ export interface ModelTask<Output> {
   instructions: string;
   /** Sent as JSON in the user message. */
   data: unknown;
+  /** Vendors enforce types and enums, but not lengths, counts or ranges: the caller trims, or uses `check`. */
   schema: ZodType<Output>;
   /** The size of the answer. Room for a reasoning model's thoughts is added. */
   maxOutputTokens: number;

@@ -9,8 +9,9 @@ import {
   type LanguageModel,
   type LanguageModelUsage,
 } from 'ai';
+import { getGlobalDispatcher } from 'undici';
 import { addUsage, NO_USAGE, type ModelSettings, type Usage } from '../../../schemas/model.js';
-import { complaintIn } from './complaint.js';
+import { complaintIn, type Complaint } from './complaint.js';
 import type { Prompt } from './prompt.js';
 import type { ModelTask } from './task.js';
 
@@ -20,33 +21,35 @@ globalThis.AI_SDK_LOG_WARNINGS = false;
 export type Reply = { usage: Usage } & (
   | { kind: 'answer'; text: string; finish: FinishReason | undefined }
   | { kind: 'timeout' }
-  /** With no status, nothing answered. A complaint may echo the prompt, so it is never logged. */
-  | {
-      kind: 'error';
-      status: number | undefined;
-      retryAfterMs: number | undefined;
-      complaint: string | undefined;
-    }
+  /** With no status, nothing answered. */
+  | ({ kind: 'error'; status: number | undefined; retryAfterMs: number | undefined } & Complaint)
 );
 
 const UNANSWERED: Usage = { ...NO_USAGE, calls: 1 };
 
-function connect({ protocol, name, url: baseURL, key }: ModelSettings, reach: typeof fetch): LanguageModel {
+/** OpenAI's reasoning models refuse `max_tokens`, which is the only name that some other servers know. */
+type LimitName = 'max_tokens' | 'max_completion_tokens';
+
+function connect(
+  { protocol, name, url: baseURL, key }: ModelSettings,
+  reach: typeof fetch,
+  limitName: LimitName,
+): LanguageModel {
+  // Left alone, `fetch` gives up after five minutes, whatever the model's timeout is.
+  const dispatcher = getGlobalDispatcher().compose(
+    (dispatch) => (request, handler) => dispatch({ ...request, headersTimeout: 0, bodyTimeout: 0 }, handler),
+  );
   // A redirect would take the key and the prompt to an address that nobody configured.
-  const fetch: typeof reach = (input, init) => reach(input, { ...init, redirect: 'manual' });
+  const options: object = { redirect: 'manual', dispatcher };
+  const fetch: typeof reach = (input, init) => reach(input, { ...init, ...options });
   if (protocol === 'anthropic') return createAnthropic({ baseURL, apiKey: key ?? '', fetch })(name);
-  const isOpenAi = new URL(baseURL).hostname.endsWith('api.openai.com');
   return createOpenAICompatible({
     name: 'openai',
     baseURL,
     fetch,
     supportsStructuredOutputs: true,
     ...(key && { apiKey: key }),
-    // OpenAI's reasoning models refuse `max_tokens`, which is the only name that some other servers know.
-    transformRequestBody: ({ max_tokens: limit, ...body }) => ({
-      ...body,
-      [isOpenAi ? 'max_completion_tokens' : 'max_tokens']: limit,
-    }),
+    transformRequestBody: ({ max_tokens: limit, ...body }) => ({ ...body, [limitName]: limit }),
   })(name);
 }
 
@@ -69,35 +72,49 @@ function retryAfterMs(header = ''): number | undefined {
 
 /** Asks in either protocol. The SDK's errors hold the prompt and the answer, so none leaves this class. */
 export class Vendor {
-  private readonly model: LanguageModel;
+  private limitName: LimitName;
 
   constructor(
     private readonly settings: ModelSettings,
-    reach: typeof fetch,
+    private readonly reach: typeof fetch,
     private readonly stopping: AbortSignal,
   ) {
-    this.model = connect(settings, reach);
+    const isOpenAi = new URL(settings.url).hostname.endsWith('api.openai.com');
+    this.limitName = isOpenAi ? 'max_completion_tokens' : 'max_tokens';
   }
 
-  /** A server that refuses a limit with room for thoughts, as one with a small window does, is asked without it. */
-  async send(task: ModelTask<unknown>, prompt: Prompt, limit: number): Promise<Reply> {
-    const reply = await this.post(task, prompt, limit);
-    // Servers share no code for this refusal, but each one's words count tokens.
-    const isTooMany = reply.kind === 'error' && reply.status === 400 && reply.complaint?.includes('tokens');
-    if (!isTooMany || limit <= task.maxOutputTokens) return reply;
-    const second = await this.post(task, prompt, task.maxOutputTokens);
-    return { ...second, usage: addUsage(reply.usage, second.usage) };
+  /**
+   * A server that wants the limit under its newer name gets it so from then on. One that refuses a limit with room
+   * for thoughts, as one with a small window does, is asked without that room.
+   */
+  async send(
+    task: ModelTask<unknown>,
+    prompt: Prompt,
+    limit: number,
+    timeoutMs = this.settings.timeoutMs,
+  ): Promise<Reply> {
+    const { limitName } = this;
+    const reply = await this.post(task, prompt, limit, timeoutMs);
+    // Gateways pass on a refusal's words and not its code, and servers share no code for too many tokens.
+    const refusal = (reply.kind === 'error' && reply.status === 400 && reply.complaint) || '';
+    const wantsNewName = limitName === 'max_tokens' && refusal.includes("Use 'max_completion_tokens'");
+    const isTooMany = refusal.includes('tokens') && limit > task.maxOutputTokens;
+    if (!wantsNewName && !isTooMany) return reply;
+    if (wantsNewName) this.limitName = 'max_completion_tokens';
+    const next = await this.send(task, prompt, wantsNewName ? limit : task.maxOutputTokens, timeoutMs);
+    return { ...next, usage: addUsage(reply.usage, next.usage) };
   }
 
   private async post(
     { name, schema }: ModelTask<unknown>,
     prompt: Prompt,
     maxOutputTokens: number,
+    timeoutMs: number,
   ): Promise<Reply> {
-    const timeout = AbortSignal.timeout(this.settings.timeoutMs);
+    const timeout = AbortSignal.timeout(timeoutMs);
     try {
       const result = await generateText({
-        model: this.model,
+        model: connect(this.settings, this.reach, this.limitName),
         // Anthropic caches a prefix only where it is marked. OpenAI needs no mark.
         system: {
           role: 'system',
@@ -121,7 +138,7 @@ export class Vendor {
         kind: 'error',
         status: statusCode,
         retryAfterMs: retryAfterMs(responseHeaders?.['retry-after']),
-        complaint: complaintIn(responseBody, this.settings.key),
+        ...complaintIn(responseBody, this.settings.key),
         usage: UNANSWERED,
       };
     }

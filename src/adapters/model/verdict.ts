@@ -8,6 +8,8 @@ const REASONS = {
   refused: 'the model declined to answer',
   cut_off: "the model's answer was cut off",
   timeout: 'the model took too long',
+  silent: 'the model has stopped answering',
+  no_credit: "the model's account is out of credit, or over its spending limit",
   rate_limited: "the model's server is limiting requests",
   unreachable: "I couldn't reach the model's server",
   server_error: "the model's server had an error",
@@ -45,8 +47,32 @@ function parse(text: string): unknown {
   return undefined;
 }
 
-function faultOf(status: number | undefined): Fault {
+/** The errors whose status misleads, by the names that Anthropic, OpenAI and llama.cpp give them. */
+const BY_CODE = new Map<string, Fault>([
+  ['billing_error', 'no_credit'],
+  ['enforced_spend_limit_reached', 'no_credit'],
+  ['insufficient_quota', 'no_credit'],
+  ['billing_not_active', 'no_credit'],
+  ['billing_hard_limit_reached', 'no_credit'],
+  ['model_not_found', 'not_found'],
+  ['request_too_large', 'too_long'],
+  ['context_length_exceeded', 'too_long'],
+  ['exceed_context_size_error', 'too_long'],
+]);
+/** Anthropic calls all of these `invalid_request_error`, and only a message's opening tells them apart. */
+const BY_OPENING: [string, Fault][] = [
+  ['Your credit balance is too low', 'no_credit'],
+  ['You have reached your specified', 'no_credit'],
+  ['prompt is too long', 'too_long'],
+];
+
+export function faultOf({ status, codes, complaint }: Extract<Reply, { kind: 'error' }>): Fault {
+  const named =
+    codes.map((code) => BY_CODE.get(code)).find(Boolean) ??
+    BY_OPENING.find(([opening]) => complaint?.startsWith(opening))?.[1];
+  if (named) return named;
   if (status === undefined) return 'unreachable';
+  if (status === 402) return 'no_credit';
   if (status === 429) return 'rate_limited';
   if (status === 401 || status === 403) return 'bad_key';
   if (status === 404) return 'not_found';
@@ -55,7 +81,7 @@ function faultOf(status: number | undefined): Fault {
 
 export function verdictOn<Output>(reply: Reply, task: ModelTask<Output>): Verdict<Output> {
   if (reply.kind === 'timeout') return { fault: 'timeout' };
-  if (reply.kind === 'error') return { fault: faultOf(reply.status), complaint: reply.complaint };
+  if (reply.kind === 'error') return { fault: faultOf(reply), complaint: reply.complaint };
   if (reply.finish === 'length') return { fault: 'cut_off', problem: 'It was cut off. Be briefer.' };
   // OpenAI sends a refusal in a field of its own, and no text.
   if (reply.finish === 'content-filter' || reply.text.trim() === '')

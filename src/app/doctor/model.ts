@@ -3,6 +3,7 @@ import type { ModelSettings } from '../../../schemas/model.js';
 import { askDirectly } from '../../adapters/model/direct.js';
 import type { ModelTask } from '../../adapters/model/task.js';
 import { type Failure, type Fault, reasonFor } from '../../adapters/model/verdict.js';
+import { DOCKER_HOST, LOOPBACK } from '../../adapters/network/hosts.js';
 import { readingTask } from '../../interview/model/turn.js';
 import { listed } from '../../text/phrases.js';
 import { check, type Check, fail, ok, skip, type Verdict, warn } from './check.js';
@@ -13,29 +14,35 @@ const TASK: ModelTask<{ word: string }> = {
   instructions: 'Answer with the word that you are given.',
   data: { word: 'ready' },
   schema: z.object({ word: z.string() }),
-  maxOutputTokens: 500,
+  // As little as any task asks for, so that a model whose thoughts leave no room fails here too.
+  maxOutputTokens: 200,
 };
 
 const FIXES: Partial<Record<Fault, string>> = {
   not_found: 'Check DISCOVER_MODEL and DISCOVER_MODEL_URL.',
   unreachable: 'Check that it runs, and DISCOVER_MODEL_URL.',
   timeout: 'Use a faster model, or raise its timeout (docs/model.md).',
-  rate_limited: "Check the account's quota, or try again later.",
+  no_credit: "Add credit, or raise the limit, in the vendor's billing settings.",
+  rate_limited: "Check the account's rate limits, or try again later.",
+  cut_off:
+    'It thinks or writes for longer than it has room for. Use a model that thinks less, or, if you lowered model.tokenBudget or model.contextWindow, raise it (docs/model.md).',
   server_error: "Try again later, or read the server's log.",
   too_long: 'Use a model with a larger window, and set model.contextWindow to it (docs/model.md).',
 };
 /** The model's own doing. Any other fault says nothing of how well it reads. */
-const MISREADINGS: Fault[] = ['invalid', 'refused', 'cut_off'];
+const MISREADINGS: Fault[] = ['invalid', 'refused'];
 /** A single miss may be chance. */
 const TOO_MANY = 2;
 
-function failed({ name, protocol }: ModelSettings, failure: Failure): Verdict {
-  const { fault } = failure;
-  const fix = fault === 'bad_key' ? `Check ${protocol.toUpperCase()}_API_KEY.` : FIXES[fault];
-  return fail(
-    `${name}: ${reasonFor(failure)}.`,
-    fix ?? 'Use a model and a server that support JSON Schema output.',
-  );
+function fixFor(fault: Fault, { protocol, url }: ModelSettings): string {
+  if (fault === 'bad_key') return `Check ${protocol.toUpperCase()}_API_KEY.`;
+  if (fault === 'unreachable' && [...LOOPBACK, DOCKER_HOST].includes(new URL(url).hostname))
+    return `${FIXES.unreachable} From a container, a server on the host is at ${DOCKER_HOST}, and must listen on more than 127.0.0.1 (for Ollama, set OLLAMA_HOST).`;
+  return FIXES[fault] ?? 'Use a model and a server that support JSON Schema output.';
+}
+
+function failed(settings: ModelSettings, failure: Failure): Verdict {
+  return fail(`${settings.name}: ${reasonFor(failure)}.`, fixFor(failure.fault, settings));
 }
 
 async function checkAnswer(settings: ModelSettings): Promise<Verdict> {
