@@ -1,3 +1,4 @@
+import type { Job, Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { PREFIX } from '../src/adapters/redis/keys.js';
 import type { Backlog } from '../src/adapters/metrics.js';
@@ -6,19 +7,29 @@ import { SCORES_QUEUE } from './tournament-fan-out.js';
 
 const DUE = `${PREFIX}due`;
 
+/** A job that waits for room in its lane is younger than those that fill it, so those stand for it. */
+async function oldestJobMsIn(queue: Queue): Promise<number> {
+  // One that ends between the two reads behind this call is missing.
+  const oldest: (Job | undefined)[] = await queue.getJobs(['active', 'waiting'], 0, 0, true);
+  return Math.max(0, ...oldest.map((job) => (job ? Date.now() - job.timestamp - (job.opts.delay ?? 0) : 0)));
+}
+
 /** Counts what waits, from the indexes alone. It writes nothing. */
 export async function readBacklog(redis: Redis): Promise<Backlog> {
-  const depthOf = (name: string) =>
-    withQueue(redis, name, (queue) => queue.getJobCounts('waiting', 'active', 'delayed'));
+  const byQueue = async <Value>(read: (queue: Queue) => Promise<Value>) => {
+    const entryOf = async (name: string) => [name, await withQueue(redis, name, read)] as const;
+    return Object.fromEntries(await Promise.all([...QUEUE_NAMES, SCORES_QUEUE].map(entryOf)));
+  };
   // Due times are on Redis's clock.
   const [seconds, microseconds] = await redis.time();
   const nowMs = Number(seconds) * 1000 + Math.floor(Number(microseconds) / 1000);
-  const [due, [, firstMs = nowMs], setAside, queues] = await Promise.all([
+  const [due, [, firstMs = nowMs], setAside, queues, oldestJobMs] = await Promise.all([
     redis.zcount(DUE, '-inf', nowMs),
     redis.zrange(DUE, '0', '0', 'WITHSCORES'),
     redis.scard(`${PREFIX}aside`),
-    Promise.all([...QUEUE_NAMES, SCORES_QUEUE].map(async (name) => [name, await depthOf(name)] as const)),
+    byQueue((queue) => queue.getJobCounts('waiting', 'active', 'delayed')),
+    byQueue(oldestJobMsIn),
   ]);
   const oldestDueMs = Math.max(0, nowMs - Number(firstMs));
-  return { due, oldestDueMs, setAside, queues: Object.fromEntries(queues) };
+  return { due, oldestDueMs, setAside, queues, oldestJobMs };
 }

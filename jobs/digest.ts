@@ -3,6 +3,7 @@ import type { Config } from '../schemas/config.js';
 import type { DIGEST_JOBS } from '../schemas/digest.js';
 import { toSpecRequest } from '../src/app/commands/spec-input.js';
 import type { Conversations } from '../src/runtime/conversation/conversations.js';
+import { within } from '../src/delivery/memory/within.js';
 import { DAY_MS } from '../src/flows/digest/calendar.js';
 import { itemsOf, tableOf } from '../src/flows/digest/items.js';
 import { snoozedKey } from '../src/flows/digest/schedules.js';
@@ -11,6 +12,9 @@ import type { OpenWork } from '../src/flows/open-work.js';
 import { nothingIfRefused } from '../src/refusal.js';
 import type { Place } from '../src/adapters/git/repositories.js';
 import type { Processors } from './processor.js';
+
+/** A digest goes out without what a repository takes longer than this to tell. */
+const REPO_PATIENCE_MS = 15_000;
 
 interface Dependencies {
   redis: Redis;
@@ -37,10 +41,14 @@ export function digestProcessors(dependencies: Dependencies): Pick<Processors, k
 
   return {
     async gather_digest({ repo, byHand }, where) {
-      await lookForSelections(where);
-      const open = await work.inChannel(where.team, where.channel);
       // A repository that can't be read mustn't cost a channel the rest of its digest.
-      const runs = repo === null ? [] : await discoveries.pendingRuns(repo, where).catch(nothingIfRefused);
+      const [runs] = await Promise.all([
+        repo === null
+          ? []
+          : within(REPO_PATIENCE_MS, discoveries.pendingRuns(repo, where).catch(nothingIfRefused)),
+        within(REPO_PATIENCE_MS, lookForSelections(where)),
+      ]);
+      const open = await work.inChannel(where.team, where.channel);
       const survey = { open, runs: runs ?? [], nowMs: now(), byHand };
       const key = snoozedKey(where.team, where.channel);
       await redis.zremrangebyscore(key, '-inf', survey.nowMs);

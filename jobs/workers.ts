@@ -1,16 +1,16 @@
 import { Worker, type Job } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { traceOf } from '../src/runtime/conversation/trace.js';
+import { Lanes } from './lanes.js';
 import { QUEUE_NAMES, QUEUE_PREFIX, withQueue, type QueueName } from './queues.js';
 import { Recovery } from './recovery.js';
 import { repeat } from './repeat.js';
 import { runJob, type JobRunner } from './run.js';
 
-const CONCURRENCY = 8;
-/** A child job is mostly a wait, for a model or for its turn. */
-const CHILD_CONCURRENCY = 32;
-/** A model job is a long wait for a vendor, during which BullMQ keeps renewing its lock. */
-const MODEL_CONCURRENCY = 32;
+/** Lanes limit the jobs that wait on repositories and on Slack, so those queues have slots for very many lanes. */
+const CONCURRENCY: Record<QueueName, number> = { repo: 1000, work: 1000, tournament: 8, model: 32 };
+/** A run has only a few children in the queue at a time, and most of them are a wait for a model. */
+const CHILD_CONCURRENCY = 256;
 /** A new or due job wakes a worker at once. This is how often it looks unprompted, at eight commands a look. */
 const IDLE_WAIT_SECONDS = 30;
 /** Data from an earlier version holds a job scheduler in each, which nothing runs. */
@@ -62,11 +62,12 @@ export async function startWorkers({
     })
     .on('error', logFailure);
 
-  const work = (name: string, processor: (job: Job) => Promise<void>, concurrency = CONCURRENCY): Worker =>
+  const work = (name: string, processor: (job: Job) => Promise<void>, concurrency: number): Worker =>
     new QuietWorker(name, processor, { ...WORKER_OPTIONS, concurrency, connection }).on('error', logFailure);
+  const lanes = new Lanes();
   const workers = [
     ...queues.map((name) =>
-      work(name, (job) => runJob(runner, job), name === 'model' ? MODEL_CONCURRENCY : CONCURRENCY),
+      work(name, (job) => lanes.run(job, () => runJob(runner, job)), CONCURRENCY[name]),
     ),
     ...Object.entries(children).map(([name, processor]) => work(name, processor, CHILD_CONCURRENCY)),
   ];

@@ -7,6 +7,8 @@ export interface Backlog {
   setAside: number;
   /** Jobs by state, by queue. */
   queues: Record<string, Record<string, number>>;
+  /** By queue, how long ago the job that has run longest, or is next in line, was due. */
+  oldestJobMs: Record<string, number>;
 }
 
 /** Slack gives up on an acknowledgement at 3 s. */
@@ -30,6 +32,7 @@ export class Metrics {
   readonly slackCalls = this.#counter('slack_calls', 'Calls to Slack.', ['method', 'outcome']);
   readonly jobs = this.#counter('jobs', 'Attempts at jobs.', ['name', 'outcome']);
   readonly modelTokens = this.#counter('model_tokens', 'Tokens that the model reported.', ['direction']);
+  readonly dataLosses = this.#counter('data_losses', 'Times that Redis was found to have lost its data.', []);
   readonly ackSeconds = this.#timing('ack', "From a payload's arrival to its acknowledgement.");
   readonly turnSeconds = this.#timing('turn', "From taking a conversation's lease to its last delivery.");
 
@@ -40,13 +43,15 @@ export class Metrics {
       new Gauge({ name: `discover_${name}`, help, labelNames, registers: [scrape] });
     gauge('redis_up', 'Whether Redis answered this scrape.').set(backlog ? 1 : 0);
     if (backlog) {
-      const { due, oldestDueMs, setAside, queues } = backlog;
+      const { due, oldestDueMs, setAside, queues, oldestJobMs } = backlog;
       gauge('due_conversations', 'Turns and chores that are due and not under way.').set(due);
       gauge('oldest_due_seconds', 'How long the oldest of those has been due.').set(oldestDueMs / 1000);
       gauge('set_aside_conversations', 'Conversations with something set aside.').set(setAside);
       const depth = gauge('queue_jobs', 'Jobs in each queue.', ['queue', 'state']);
       for (const [queue, counts] of Object.entries(queues))
         for (const [state, count] of Object.entries(counts)) depth.set({ queue, state }, count);
+      const age = gauge('oldest_job_seconds', 'How long the oldest unfinished job has been due.', ['queue']);
+      for (const [queue, ageMs] of Object.entries(oldestJobMs)) age.set({ queue }, ageMs / 1000);
     }
     return scrape.metrics();
   }

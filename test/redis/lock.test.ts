@@ -61,3 +61,15 @@ test('a holder goes on through renewals that Redis refuses', async () => {
     expect(lost.aborted).toBe(false);
   });
 });
+
+test('those who wait in one process get the lock in the order that they came', async () => {
+  const order: number[] = [];
+  const comers = [...Array.from({ length: 12 }).keys()];
+  await Promise.all(
+    comers.map(async (comer) => {
+      await sleep(comer);
+      await withLock(redis, 'line', () => sleep(20).then(() => order.push(comer)));
+    }),
+  );
+  expect(order).toEqual(comers);
+});

@@ -31,6 +31,8 @@ const parse = (stored: string): ChannelDigest => channelDigestSchema.parse(JSON.
 export class Schedules {
   readonly #records: string;
   readonly #due: string;
+  /** The records as this process last saw them, for when Redis loses its own. */
+  readonly #copies = new Map<string, string>();
   #quietUntilMs = 0;
 
   constructor(
@@ -91,6 +93,17 @@ export class Schedules {
     if (channels.length > 0) await this.redis.zadd(this.#due, ...channels.flatMap((channel) => [0, channel]));
   }
 
+  async copy(): Promise<void> {
+    const records = await this.redis.hgetall(this.#records);
+    for (const [channel, stored] of Object.entries(records)) this.#copies.set(channel, stored);
+  }
+
+  /** Stores the copy of each record that Redis no longer has. No digest is owed for the time before. */
+  async putBack(): Promise<void> {
+    for (const [channel, stored] of this.#copies)
+      await this.#replace(channel, '', { ...parse(stored), settledMs: this.now() });
+  }
+
   #settingOf({ own, zone }: ChannelDigest): Setting {
     if (own) return { schedule: own, zone, isDefault: false };
     return { schedule: this.fallback.schedule, zone: this.fallback.zone ?? zone, isDefault: true };
@@ -99,7 +112,18 @@ export class Schedules {
   async #replace(channel: string, stored: string, record: ChannelDigest): Promise<boolean> {
     const { schedule, zone } = this.#settingOf(record);
     const dueMs = schedule === 'off' ? '' : nextTimeMs(schedule, zone, record.settledMs);
-    const values = [channel, stored, JSON.stringify(record), dueMs];
-    return (await this.redis.eval(REPLACE, 2, this.#records, this.#due, ...values)) === 1;
+    const after = JSON.stringify(record);
+    const written = await this.redis.eval(
+      REPLACE,
+      2,
+      this.#records,
+      this.#due,
+      channel,
+      stored,
+      after,
+      dueMs,
+    );
+    if (written === 1) this.#copies.set(channel, after);
+    return written === 1;
   }
 }
