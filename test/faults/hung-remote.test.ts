@@ -49,8 +49,8 @@ test('specs on a remote that hangs hold up nothing else, and show in the metrics
   expect((await Talk.start(world, 'digest now', { until: 'digest' })).text).toContain('Wish lists');
   await other.say('ana', 'delete data');
   await other.click('ana', 'Delete for good', 'data_deleted');
-  const inHardware = () => world.slack.history('CHARDWARE').map(textOf).join();
-  await expect.poll(inHardware, patient).toContain("I couldn't read the runs in stuck");
+  const told = () => world.slack.as('UANA').ephemerals().map(textOf).join();
+  await expect.poll(told, patient).toContain("I couldn't read the runs in stuck");
 
   const metrics = await (await fetch(`${world.services[0]?.url}/metrics`)).text();
   expect(Number(/^discover_oldest_job_seconds\{queue="repo"\} (\S+)$/m.exec(metrics)?.[1])).toBeGreaterThan(
