@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
@@ -29,11 +29,6 @@ const PROCESSES = {
 };
 export type Kind = keyof typeof PROCESSES;
 
-/** Loaded into each child, which then tells its CPU time and memory when asked. */
-const PROBE = `data:text/javascript,if (process.send) {
-  process.on('message', () => process.send({ ...process.cpuUsage(), rss: process.memoryUsage.rss(), peakKb: process.resourceUsage().maxRSS }));
-  process.on('disconnect', () => process.kill(process.pid)).channel.unref();
-}`;
 const probeSchema = z.object({ user: z.number(), system: z.number(), rss: z.number(), peakKb: z.number() });
 const readySchema = z.object({ url: z.string() });
 
@@ -43,6 +38,8 @@ export interface Contender {
   redis: Redis;
   /** Of the first process, and of its Redis. */
   usage(): Promise<{ cpuMs: number; redisCpuMs: number; rssMb: number; peakRssMb: number }>;
+  /** Runs the timed part of a round. With `--profile`, nothing else is in the profiles. */
+  profiled<Result>(work: () => Promise<Result>): Promise<Result>;
   stop(): Promise<void>;
 }
 
@@ -90,13 +87,8 @@ export async function startContender(kind: Kind, profileDir?: string): Promise<C
     SLACK_API_URL: `${slack.url}/api/`,
     DISCOVER_REPO: makeRepo({ ...REPOSITORY, [BACKLOG_FILE]: backlog() }),
   };
-  const flags = [
-    '--import',
-    PROBE,
-    ...(profileDir ? ['--cpu-prof', '--cpu-prof-interval=4000', '--cpu-prof-dir', profileDir] : []),
-  ];
   const children = PROCESSES[kind].map((args) => {
-    const child = spawn(process.execPath, [...flags, ...args], {
+    const child = spawn(process.execPath, ['--import', fileAt('probe.js'), ...args], {
       cwd: folder,
       env,
       stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
@@ -112,20 +104,31 @@ export async function startContender(kind: Kind, profileDir?: string): Promise<C
   });
   if (!first || !url) throw new Error(`${kind} has no process.`);
   slack.deliverTo(url);
+  const ask = async (request: { startProfile?: true; saveProfile?: string }) => {
+    first.send(request);
+    return probeSchema.parse((await once(first, 'message'))[0]);
+  };
 
   return {
     kind,
     slack,
     redis,
     async usage() {
-      first.send('usage');
-      const { user, system, rss, peakKb } = probeSchema.parse((await once(first, 'message'))[0]);
+      const { user, system, rss, peakKb } = await ask({});
       return {
         cpuMs: (user + system) / 1000,
         redisCpuMs: await redisCpuMs(redis),
         rssMb: rss / 1e6,
         peakRssMb: (peakKb * 1024) / 1e6,
       };
+    },
+    async profiled(work) {
+      if (!profileDir) return work();
+      await ask({ startProfile: true });
+      const result = await work();
+      mkdirSync(profileDir, { recursive: true });
+      await ask({ saveProfile: join(profileDir, `${Date.now()}.cpuprofile`) });
+      return result;
     },
     stop: () => teardown.run(),
   };

@@ -29,10 +29,15 @@ export interface Round {
   slackCalls: number;
 }
 
+export interface Ack {
+  sentMs: number;
+  tookMs: number;
+}
+
 export const channelAt = (index: number): string => `C${String(index % AT_ONCE).padStart(4, '0')}`;
 
 /** Sends an event, and waits for its acknowledgement and for the bot to do what `isDone` looks for. */
-async function exchange(
+export async function exchange(
   { slack, kind }: Contender,
   place: string,
   event: object,
@@ -92,9 +97,13 @@ function answerFor({ kind }: Contender, { asked }: Interview): string {
 }
 
 /** Ends once the reply is acknowledged, the next question posted and the last one updated. Gives the time to the question. */
-async function turn(contender: Contender, interview: Interview): Promise<number> {
+export async function turn(
+  contender: Contender,
+  interview: Interview,
+  text = answerFor(contender, interview),
+): Promise<number> {
   const { channel, user, thread, asked } = interview;
-  const [text, ts] = [answerFor(contender, interview), contender.slack.nextTs()];
+  const ts = contender.slack.nextTs();
   const event = { type: 'message', channel, channel_type: 'channel', user, ts, thread_ts: thread, text };
   const sentMs = performance.now();
   let questionMs: number | undefined;
@@ -120,20 +129,23 @@ export async function playRound(contender: Contender, interviewCount: number): P
   const { slack } = contender;
   const ready = await openInterviews(contender, interviewCount);
   const [before, callsBefore, turnMs] = [await contender.usage(), slack.calls, new Array<number>()];
-  const startMs = performance.now();
   const play = async () => {
     for (let next = ready.shift(); next; next = ready.shift()) {
       turnMs.push(await turn(contender, next));
       if (hasTurnsLeft(next)) ready.push(next);
     }
   };
-  await Promise.all(Array.from({ length: AT_ONCE }, play));
-  await slack.settled();
+  const tookMs = await contender.profiled(async () => {
+    const startMs = performance.now();
+    await Promise.all(Array.from({ length: AT_ONCE }, play));
+    await slack.settled();
+    return slack.lastActiveMs - startMs;
+  });
   const after = await contender.usage();
   const turns = turnMs.length;
   return {
     turns,
-    perSecond: (1000 * turns) / (slack.lastActiveMs - startMs),
+    perSecond: (1000 * turns) / tookMs,
     turnMs,
     cpuMs: (after.cpuMs - before.cpuMs) / turns,
     redisCpuMs: (after.redisCpuMs - before.redisCpuMs) / turns,
@@ -141,17 +153,17 @@ export async function playRound(contender: Contender, interviewCount: number): P
   };
 }
 
-/** Starts turns at a fixed rate, however slow the answers, until `ended`. Gives the time to acknowledge every event. */
+/** Starts turns at a fixed rate, however slow the answers, until `ended`. Gives every event's acknowledgement. */
 export async function playAtRate(
   contender: Contender,
   ready: Interview[],
   perSecond: number,
   ended: Promise<unknown>,
-): Promise<number[]> {
-  const [ackMs, running] = [new Array<number>(), new Array<Promise<void>>()];
+): Promise<Ack[]> {
+  const [acks, running] = [new Array<Ack>(), new Array<Promise<void>>()];
   let isOver = false;
   const over = ended.finally(() => (isOver = true));
-  contender.slack.onAck = (tookMs) => ackMs.push(tookMs);
+  contender.slack.onAck = (tookMs) => acks.push({ sentMs: performance.now() - tookMs, tookMs });
   const startMs = performance.now();
   while (!isOver) {
     while (running.length < ((performance.now() - startMs) * perSecond) / 1000) {
@@ -172,5 +184,5 @@ export async function playAtRate(
   await Promise.all([over, ...running]);
   await contender.slack.settled();
   contender.slack.onAck = undefined;
-  return ackMs;
+  return acks;
 }

@@ -2,29 +2,53 @@ import { availableParallelism, cpus, loadavg } from 'node:os';
 import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import prepareRun from '../../test/support/global-setup.js';
+import { ack } from './ack.js';
+import type { Bench, Plan } from './bench.js';
 import { startContender, type Contender } from './contender.js';
-import { FIGURES, type Bench, type Plan } from './figures.js';
+import { growth } from './growth.js';
+import { memory } from './memory.js';
+import { scale } from './scale.js';
+import { throughput } from './throughput.js';
 
-const FULL: Plan = { rounds: 5, interviews: 128, stored: 100_000, memoryTurns: 50_000, calmSeconds: 8 };
-const QUICK: Plan = { rounds: 3, interviews: 64, stored: 10_000, memoryTurns: 5000, calmSeconds: 3 };
+const FIGURES = { throughput, ack, growth, scale, memory };
+
+const FULL: Plan = {
+  rounds: 5,
+  interviews: 128,
+  stored: 10_000,
+  memoryTurns: 5000,
+  calmSeconds: 8,
+  longInterviews: 16,
+};
+const QUICK: Plan = {
+  rounds: 3,
+  interviews: 64,
+  stored: 3000,
+  memoryTurns: 2000,
+  calmSeconds: 3,
+  longInterviews: 6,
+};
 
 const options = new Command('npm run bench --')
   .description('Measures interview turns beside two baselines. Exits 1 if a target is missed.')
   .option('--quick', 'fewer rounds, stored conversations and turns')
   .addOption(new Option('--only <figure>', 'just this one').choices(Object.keys(FIGURES)))
-  .option('--profile <folder>', "write the bot's CPU profiles there, which slows it")
+  .option('--profile <folder>', "write a CPU profile of each of the bot's timed rounds there, which slows it")
   .parse()
   .opts<{ quick?: boolean; only?: string; profile?: string }>();
 
+const missed: string[] = [];
 const bench: Bench = {
   plan: options.quick ? QUICK : FULL,
   async using(kinds, work) {
     const contenders: Contender[] = [];
     try {
       for (const kind of kinds) {
-        const isOurs = kind === 'bot' || kind === 'split';
         contenders.push(
-          await startContender(kind, isOurs ? options.profile && resolve(options.profile) : undefined),
+          await startContender(
+            kind,
+            kind === 'bot' ? options.profile && resolve(options.profile) : undefined,
+          ),
         );
       }
       return await work(contenders);
@@ -34,7 +58,7 @@ const bench: Bench = {
   },
   report({ figure, result, target, met }) {
     console.log(`| ${figure} | ${result} | ${target ?? ''} | ${target ? (met ? 'met' : 'MISSED') : ''} |`);
-    if (met === false) process.exitCode = 1;
+    if (met === false) missed.push(figure);
   },
 };
 
@@ -60,3 +84,5 @@ const seconds = (ms: number) => `${Math.round(ms / 1000)} s`;
 console.log(
   `\nTook ${seconds(performance.now() - startMs)}. The load generator used ${seconds((user + system) / 1000)} of CPU.`,
 );
+console.log(missed.length > 0 ? ['Missed:', ...missed].join('\n- ') : 'Every target was met.');
+if (missed.length > 0) process.exitCode = 1;

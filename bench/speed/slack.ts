@@ -7,7 +7,7 @@ import { Pool } from 'undici';
 export const BOT_USER = 'UBOT';
 export const SIGNING_SECRET = 'bench-secret';
 const BOT = { user: BOT_USER, bot_id: 'BBOT' };
-const TEAM = 'TBENCH';
+export const TEAM = 'TBENCH';
 /** Between a question and its answer, so that the bot doesn't take them to have crossed. */
 const READING_SECONDS = 6;
 const QUIET_MS = 40;
@@ -17,6 +17,7 @@ export interface Seen {
   method: 'post' | 'update';
   topic: string;
   hasButtons: boolean;
+  text: string;
 }
 
 /** Slack's form encoding. `URLSearchParams` takes several times as long over a message's blocks. */
@@ -40,6 +41,7 @@ export class LightSlack {
   readonly watchers = new Map<string, (seen: Seen) => void>();
   readonly #server = createServer((request, response) => this.#receive(request, response));
   readonly #threads = new Map<string, string>();
+  readonly #files = new Map<string, { name: string; content: string; onDownload: () => void }>();
   #pool: Pool | undefined;
   #unacknowledged = 0;
   #failure: unknown;
@@ -62,6 +64,13 @@ export class LightSlack {
   nextTs(): string {
     this.#seconds += READING_SECONDS;
     return `${this.#seconds}.000100`;
+  }
+
+  /** Gives the file as an event names it. */
+  share(name: string, content: string, onDownload: () => void): { id: string; name: string } {
+    const id = `F${this.#serial++}`;
+    this.#files.set(id, { name, content, onDownload });
+    return { id, name };
   }
 
   /** Resolves once the event is acknowledged. */
@@ -129,6 +138,8 @@ export class LightSlack {
       this.calls += 1;
       this.lastActiveMs = performance.now();
       const method = request.url?.slice('/api/'.length) ?? '';
+      const file = this.#files.get(method);
+      if (file) return void response.end(file.content, file.onDownload);
       const answer = this.#answer(method, method === 'upload' ? {} : fieldsOf(body));
       const json = JSON.stringify(answer ? { ok: true, ...answer } : { ok: false, error: 'unknown_method' });
       if (!answer) this.#failure ??= new Error(`The stand-in has no ${method}.`);
@@ -155,8 +166,12 @@ export class LightSlack {
         };
       case 'files.getUploadURLExternal':
         return { upload_url: `${this.url}/api/upload`, file_id: `F${this.#serial++}` };
-      case 'files.info':
-        return { file: { shares: { public: { C: [] } } } };
+      case 'files.info': {
+        const name = this.#files.get(fields.file ?? '')?.name;
+        return {
+          file: { name, url_private: `${this.url}/api/${fields.file}`, shares: { public: { C: [] } } },
+        };
+      }
       case 'upload':
       case 'files.completeUploadExternal':
       case 'chat.delete':
@@ -182,7 +197,7 @@ export class LightSlack {
       this.#deliver(event).catch((error: unknown) => (this.#failure ??= error));
       const topic = /"topic":"([^"]*)"/.exec(metadata ?? '')?.[1] ?? '';
       const watcher = this.watchers.get(thread) ?? this.watchers.get(channel);
-      watcher?.({ method, topic, hasButtons: blocks.includes('"button"') });
+      watcher?.({ method, topic, hasButtons: blocks.includes('"button"'), text: text ?? '' });
     });
     return { channel, ts };
   }

@@ -32,3 +32,13 @@ export const REPOSITORY = {
   'package.json': JSON.stringify({ name: 'shop', dependencies: { fastify: '5', pg: '8' } }),
   'src/orders/orders.ts': 'export {};\n',
 };
+
+const LEFT_OUT = ['exports', 'reports', 'charts', 'filters', 'alerts', 'imports', 'templates'];
+const OF = ['refunds', 'invoices', 'returns', 'coupons', 'shipments', 'reviews', 'gift cards'];
+const FOR = ['resellers', 'auditors', 'suppliers', 'couriers', 'accountants', 'guests', 'partners'];
+
+/** One more thing that is out of scope. The first 343 all differ. */
+export function addition(number: number): string {
+  const pick = (words: string[], every: number) => words[Math.floor(number / every) % words.length];
+  return `Also ${pick(LEFT_OUT, 1)} of ${pick(OF, 7)} for ${pick(FOR, 49)} are not part of this release`;
+}
