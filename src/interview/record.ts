@@ -47,8 +47,13 @@ export function answersTo({ changes }: Interview, { id }: Question): Change[] {
 }
 
 /** Each is one turn, however many people answered it. */
-export function answeredQuestions(interview: Interview): Question[] {
-  return interview.questions.filter((question) => answersTo(interview, question).length > 0);
+export function answeredQuestions({ questions, changes }: Interview): Question[] {
+  const answers = new Map<string, number>();
+  for (const { question, reopens } of changes) {
+    if (reopens !== undefined) answers.set(reopens, Math.max(0, (answers.get(reopens) ?? 0) - 1));
+    if (question !== undefined) answers.set(question, (answers.get(question) ?? 0) + 1);
+  }
+  return questions.filter(({ id }) => answers.get(id));
 }
 
 /** A remark as evidence can cite it. What its author struck out, or quoted from the bot, isn't among its words. */

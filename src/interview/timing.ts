@@ -1,9 +1,9 @@
-import type { Interview, Question } from '../../schemas/interview.js';
+import type { Change, Interview, Question } from '../../schemas/interview.js';
 import type { Person } from '../../schemas/person.js';
 import type { Scene } from '../runtime/conversation/flow.js';
 import { wasShown } from '../runtime/thread/match.js';
 import { chosen } from '../runtime/thread/offers.js';
-import { questionById, remarkById } from './record.js';
+import { questionById } from './record.js';
 import { isAddition } from './typed-words.js';
 
 const CROSSING_SECONDS = 5;
@@ -21,15 +21,17 @@ export function questionFor(
   const screen = screens.findLast(({ key }) => wasShown(scene, key, reply.ts));
   if (!screen) return undefined;
   const onScreen = questionById(interview, screen.question);
-  const answers = changes.flatMap(({ question, remark }) => {
-    const said = remarkById(interview, remark);
-    return question && said && Number(said.ts) < Number(reply.ts) ? [{ question, by: said.by.id }] : [];
-  });
+  const remarks = new Map(interview.remarks.map((remark) => [remark.id, remark]));
+  /** Who gave this answer, if it is one and came before the reply. */
+  const authorOf = ({ question, remark }: Change): string | undefined => {
+    const said = question && remark !== undefined ? remarks.get(remark) : undefined;
+    return said && Number(said.ts) < Number(reply.ts) ? said.by.id : undefined;
+  };
   const hasAnswered = (id: string | null): boolean =>
-    answers.some(({ question, by }) => question === id && by === reply.by.id);
+    changes.some((change) => change.question === id && authorOf(change) === reply.by.id);
   const previous = questionById(
     interview,
-    answers.findLast(({ question }) => question !== screen.question)?.question,
+    changes.findLast((change) => change.question !== screen.question && authorOf(change))?.question,
   );
   if (!previous || hasAnswered(screen.question) || onScreen?.kind === 'again') return onScreen;
   if (hasAnswered(previous.id)) return isAddition(reply.text) ? previous : onScreen;

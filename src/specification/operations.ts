@@ -37,7 +37,7 @@ export function applyOperations(spec: Spec, operations: Operation[], occasion: O
 
   const { spec: changed, edits } = draft.result;
   const cited = new Set(edits.flatMap(({ after }) => after?.evidence.map(({ source }) => source) ?? []));
-  const sources = changed.sources.filter(({ id }) => cited.has(id) || hasSource(spec, id));
+  const sources = changed.sources.filter(({ id }, at) => at < spec.sources.length || cited.has(id));
   return { spec: { ...changed, sources: sources.toSorted((a, b) => a.id - b.id) }, edits };
 }
 

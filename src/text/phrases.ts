@@ -1,12 +1,12 @@
 /** At most `maxChars` characters on one line, cut at a word where there is one. */
 export function excerpt(value: string, maxChars: number): string {
-  const chars = Array.from(
-    value
-      .slice(0, maxChars * 4)
-      .replace(/\s+/g, ' ')
-      .trim(),
-  );
-  if (chars.length <= maxChars) return chars.join('');
+  const line = value
+    .slice(0, maxChars * 4)
+    .replace(/\s+/g, ' ')
+    .trim();
+  if (line.length <= maxChars) return line;
+  const chars = Array.from(line);
+  if (chars.length <= maxChars) return line;
   return `${chars
     .slice(0, maxChars - 1)
     .join('')

@@ -1,6 +1,7 @@
 import type { SpecData } from '../../../schemas/spec-thread.js';
 import { note } from '../../adapters/slack/markup.js';
 import { unreadIn } from '../../interview/record.js';
+import { isSame } from '../../runtime/conversation/json-data.js';
 import { hasModel } from '../../runtime/thread/model.js';
 import { buttons } from '../../runtime/thread/offers.js';
 import { statementsIn } from '../../specification/statements.js';
@@ -56,7 +57,7 @@ export function settled<Result>(context: Context, handle: () => Result): Result 
   const link = data.spec.link ?? turn.scene.link();
   if (link) data.spec.link = link;
   const before = {
-    statements: JSON.stringify(data.spec.statements),
+    statements: [...data.spec.statements],
     phase: data.phase,
     change: lastChange(data),
     review: reviewShown(data),
@@ -70,7 +71,7 @@ export function settled<Result>(context: Context, handle: () => Result): Result 
     if (hasModel(turn)) startReading(context);
     else readWithoutModel(context);
   }
-  const isChanged = JSON.stringify(data.spec.statements) !== before.statements;
+  const isChanged = !isSame(data.spec.statements, before.statements);
   const isStale = isChanged && data.phase === before.phase;
   if (isStale && before.review && before.review === reviewShown(data))
     tell(context, note('The page above is as it was, and still awaits its review.'));

@@ -21,11 +21,20 @@ function wordGrams(tokens: string[]): string[] {
   return [...tokens, ...bounded.slice(1).map((token, at) => `${bounded[at]} ${token}`)];
 }
 
-function characterGrams(token: string): string[] {
-  const signs = Array.from(` ${token} `);
-  return [2, 3, 4].flatMap((size) =>
-    signs.slice(size - 1).map((_, at) => signs.slice(at, at + size).join('')),
-  );
+/** Plain loops, as a sentence has hundreds of these and every answer is classified. */
+function characterGrams(tokens: string[]): string[] {
+  const grams: string[] = [];
+  for (const token of tokens) {
+    const signs = Array.from(` ${token} `);
+    for (let size = 2; size <= 4; size += 1) {
+      for (let from = 0; from + size <= signs.length; from += 1) {
+        let gram = 'c';
+        for (let at = from; at < from + size; at += 1) gram += signs[at];
+        grams.push(gram);
+      }
+    }
+  }
+  return grams;
 }
 
 function shapeOf(text: string, tokens: string[]): string[] {
@@ -44,7 +53,7 @@ export function featuresOf(text: string): { share: number; names: string[] }[] {
   const tokens = tokensOf(opening);
   return [
     { share: 1, names: wordGrams(tokens).map((gram) => `w${gram}`) },
-    { share: 1, names: tokens.flatMap(characterGrams).map((gram) => `c${gram}`) },
+    { share: 1, names: characterGrams(tokens) },
     { share: 0.5, names: shapeOf(opening, tokens).map((shape) => `s${shape}`) },
   ];
 }

@@ -32,7 +32,9 @@ function placeOf(sentence: string, filedUnder: Section): Section | null {
 /** How a person might want a line divided or moved. Nothing if it seems right as it is. The reader never does this itself. */
 export function stretchesOf(line: string, filedUnder: Section): Stretch[] | undefined {
   const stretches: Stretch[] = [];
-  for (const text of line.includes('\n') || line.length > MAX_CHARS ? [] : line.split(SENTENCE)) {
+  const sentences = line.includes('\n') || line.length > MAX_CHARS ? [] : line.split(SENTENCE);
+  // One sentence can't be divided.
+  for (const text of sentences.length > 1 ? sentences : []) {
     const to = placeOf(text, filedUnder);
     const last = stretches.at(-1);
     if (last?.to === to) last.text += ` ${text}`;

@@ -45,9 +45,10 @@ export interface Piece {
 
 /** A message without what is struck out, and without what is quoted from the bot's questions. */
 export function spoken(message: string, questions: { text: string }[]): string {
-  const asked = questions.map(({ text }) => ({ text, holds: quotedIn(text) }));
+  let asked: { text: string; holds: (quote: string) => boolean }[] | undefined;
   let quotedLines = 0;
   const unquoted = (line: string, words: string): string => {
+    asked ??= questions.map(({ text }) => ({ text, holds: quotedIn(text) }));
     const isBots =
       (quotedLines += 1) <= MAX_PIECES &&
       asked.some(({ text, holds }) => holds(words) || isQuoted(text, words));

@@ -13,20 +13,21 @@ export type Vector = { term: Term; value: number }[];
 const UNSEEN_RARITY = 8;
 
 export function vectorOf(text: string, terms: ReadonlyMap<string, Term>): Vector {
-  return featuresOf(text).flatMap(({ share, names }) => {
+  const vector: Vector = [];
+  for (const { share, names } of featuresOf(text)) {
     const found = [...new Set(names)].map((name) => terms.get(name));
     const size = Math.hypot(...found.map((term) => term?.rarity ?? UNSEEN_RARITY));
-    return found.flatMap((term) => (term ? [{ term, value: (share * term.rarity) / size }] : []));
-  });
+    for (const term of found) if (term) vector.push({ term, value: (share * term.rarity) / size });
+  }
+  return vector;
 }
 
 /** The probability of each label, in their order. */
 export function probabilities(vector: Vector, labels: readonly string[]): number[] {
-  const scores = labels.map((_, label) => {
-    let score = 0;
-    for (const { term, value } of vector) score += value * (term.weights[label] ?? 0);
-    return score;
-  });
+  const scores = labels.map(() => 0);
+  for (const { term, value } of vector)
+    for (let label = 0; label < scores.length; label += 1)
+      scores[label] = (scores[label] ?? 0) + value * (term.weights[label] ?? 0);
   const best = Math.max(...scores);
   const odds = scores.map((score) => Math.exp(score - best));
   const total = odds.reduce((sum, each) => sum + each);

@@ -27,6 +27,8 @@ const STANDARD =
 const SPECIFIC =
   /\bliteral\b|\b(?:returns?|with|gets?|an?) [1-5]\d\d\b|\b(?:redirect\w*|sorted|ordered|grouped|rounded|converted|sent|saved|written) (?:to|by)\b/;
 const QUALITY = whole(words.QUALITY, 'g');
+const BOAST = new RegExp(`\\b\\d{1,3} ?% ${words.QUALITY}\\b|\\b24/7|\\b100 ?% of the time`, 'g');
+const COUNT_OF_THINGS = new RegExp(`\\b(?:all|these|the) ${NUMBER} `, 'g');
 const CORRECTNESS = whole(words.CORRECTNESS);
 const AMOUNT = whole(words.AMOUNT);
 const ABSTRACTION = whole(
@@ -135,9 +137,7 @@ function findOutcome(text: string): { outcome: string; isScenario: boolean } {
 
 /** A number counts only as a limit or with a unit, and only if it measures something: "100% secure" doesn't. */
 function hasThreshold(outcome: string): boolean {
-  const figures = withoutStrayNumbers(outcome)
-    .replace(new RegExp(`\\b\\d{1,3} ?% ${words.QUALITY}\\b|\\b24/7|\\b100 ?% of the time`, 'g'), '')
-    .replace(new RegExp(`\\b(?:all|these|the) ${NUMBER} `, 'g'), '');
+  const figures = withoutStrayNumbers(outcome).replace(BOAST, '').replace(COUNT_OF_THINGS, '');
   // A size of input ("with over 500 rows") is a condition, and sets no limit on a vague result beside it.
   const claim = findVagueWord(figures)
     ? figures.replace(
