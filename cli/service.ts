@@ -4,6 +4,7 @@ import type { Redis } from 'ioredis';
 import { pino, type Logger } from 'pino';
 import { Background } from '../handlers/background.js';
 import { createBolt, type Bolt, type BoltOptions } from '../handlers/bolt.js';
+import { CatchUp } from '../handlers/catch-up/catch-up.js';
 import { listen, type HttpServer } from '../handlers/http.js';
 import { registerListeners } from '../handlers/listeners.js';
 import { onMcpRequest } from '../handlers/mcp.js';
@@ -87,6 +88,7 @@ export async function startService(settings: Settings, options: ServiceOptions):
 
 async function assemble(settings: Settings, options: ServiceOptions, teardown: Teardown): Promise<string> {
   const { role, fetch = globalThis.fetch, now = Date.now, logger = createLogger(settings) } = options;
+  const launchedAtMs = Date.now();
   const { botToken, apiUrl } = settings.slack;
   if (!botToken) {
     throw new Refusal(
@@ -202,6 +204,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
   }
 
   let bolt: Bolt | undefined;
+  let catchUp: CatchUp | undefined;
   if (transport) {
     const ledger = new Ledger(redis, workspace.team, now);
     const commands = new Commands({
@@ -216,8 +219,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       interview,
       now,
     });
-    bolt = createBolt({ botToken, transport, apiUrl, workspace, fetch, logger, metrics });
-    registerListeners(bolt.app, {
+    const desk = {
       conversations,
       work,
       commands,
@@ -228,7 +230,12 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       background,
       logger,
       now,
-    });
+    };
+    catchUp = new CatchUp(desk, redis, launchedAtMs);
+    teardown.add(() => catchUp?.close());
+    await catchUp.start();
+    bolt = createBolt({ botToken, transport, apiUrl, workspace, fetch, logger, metrics, catchUp });
+    registerListeners(bolt.app, desk);
   }
 
   const draining = new AbortController();
@@ -260,6 +267,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
   teardown.add(() => server.drain());
   teardown.add(() => draining.abort());
   await bolt?.connect();
+  catchUp?.listening();
   const mode = transport && ('appToken' in transport ? 'socket' : 'http');
   const model = settings.model?.name ?? 'none: set DISCOVER_MODEL to add one (docs/model.md)';
   logger.info({ role, transport: mode, url: server.url, team: workspace.team, model }, 'ready');

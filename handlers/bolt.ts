@@ -13,6 +13,7 @@ import type { Metrics } from '../src/adapters/metrics.js';
 import { Refusal } from '../src/refusal.js';
 import type { Workspace } from '../src/adapters/slack/client.js';
 import { failureOf } from '../src/adapters/slack/errors.js';
+import type { CatchUp } from './catch-up/catch-up.js';
 import { EVENTS_PATH } from './manifest.js';
 
 /** Socket Mode's own waits grow without bound, and when its retries run out it ends the process. */
@@ -26,6 +27,7 @@ export interface BoltOptions {
   fetch: typeof fetch;
   logger: Logger;
   metrics?: Metrics;
+  catchUp: Pick<CatchUp, 'check' | 'missed'>;
 }
 
 export interface Bolt {
@@ -49,8 +51,10 @@ const PAYLOAD_KINDS = new Map([
 class StoreFirstApp extends App {
   readonly inHand = new Set<Promise<void>>();
   metrics: Metrics | undefined;
+  catchUp: BoltOptions['catchUp'] | undefined;
 
   override async processEvent(event: ReceiverEvent): Promise<void> {
+    this.catchUp?.check();
     const work = this.measured(event);
     this.inHand.add(work);
     await work.finally(() => this.inHand.delete(work));
@@ -77,7 +81,13 @@ class StoreFirstApp extends App {
     // Bolt throws on some fields that are null, and Slack would send that event again and again.
     const fields = Object.entries(event.body.event ?? {}).filter(([, value]) => value !== null);
     const body = { ...event.body, event: Object.fromEntries(fields) };
-    await super.processEvent({ ...event, body, ack: () => Promise.resolve() });
+    try {
+      await super.processEvent({ ...event, body, ack: () => Promise.resolve() });
+    } catch (error) {
+      // Slack gives up after three more tries.
+      this.catchUp?.missed('an event was not stored');
+      throw error;
+    }
     await event.ack();
   }
 }
@@ -90,6 +100,7 @@ export function createBolt({
   fetch,
   logger,
   metrics,
+  catchUp,
 }: BoltOptions): Bolt {
   const boltLogger = adaptLogger(logger);
   // Bolt and Socket Mode each write into the options that they are given, so each gets its own.
@@ -120,6 +131,7 @@ export function createBolt({
     convoStore: false,
   });
   app.metrics = metrics;
+  app.catchUp = catchUp;
   // Rethrown, because an error that is swallowed here is acknowledged, and Slack won't send the event again.
   app.error((error) => {
     logger.error(traceOf(error.original ?? error), 'a payload from Slack was not acknowledged');
@@ -133,6 +145,7 @@ export function createBolt({
     async connect() {
       try {
         await socket?.start();
+        socket?.on('connected', () => catchUp.missed('the socket was opened again'));
       } catch (error) {
         const failure = failureOf(error);
         if (failure.kind !== 'refused') throw error;

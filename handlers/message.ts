@@ -7,6 +7,7 @@ import type { Thread } from '../src/runtime/conversation/conversations.js';
 import { conversationIdFor } from '../src/runtime/conversation/ids.js';
 import { isAddition } from '../src/interview/typed-words.js';
 import { parseCommand } from '../src/text/command.js';
+import { shortHashOf } from '../src/text/hash.js';
 import { Refusal } from '../src/refusal.js';
 import { conversationOf } from '../src/adapters/slack/keys.js';
 import { contentOf } from '../src/adapters/slack/content.js';
@@ -18,6 +19,7 @@ import { answerMessage } from './private-answers.js';
 import { triage, type Silence } from './triage.js';
 import { readWriting } from '../src/adapters/slack/writing.js';
 
+type Place = Pick<MessageEvent, 'channel' | 'ts'>;
 type Fate = 'handled' | Silence;
 
 /** A person's new message. Its `message` and `app_mention` events, and every retry, share one `dedupeKey`. */
@@ -37,7 +39,18 @@ export async function onMessage(desk: Desk, payload: unknown): Promise<void> {
     desk.logger.debug({ channel: event.channel, ts: event.ts, reason: fate }, 'stayed silent');
 }
 
-async function route(desk: Desk, event: MessageEvent): Promise<Fate> {
+export function messageKey({ workspace }: Desk, { channel, ts }: Place): string {
+  return `message:${workspace.team}:${channel}:${ts}`;
+}
+
+/** The same for an edit's event as for the edited message when it is read later. Slack times edits to the second. */
+export function editKey({ workspace }: Desk, { channel, ts }: Place, message: SlackMessage): string {
+  const place = `edit:${workspace.team}:${channel}`;
+  if (!message.edited) return `${place}:${ts}`;
+  return `${place}:${message.ts}@${message.edited.ts}:${shortHashOf(JSON.stringify(contentOf(message)), 4)}`;
+}
+
+export async function route(desk: Desk, event: MessageEvent): Promise<Fate> {
   const { channel, ts } = event;
   const place = `${desk.workspace.team}:${channel}`;
   const sorted = triage(event, desk.workspace);
@@ -54,9 +67,9 @@ async function route(desk: Desk, event: MessageEvent): Promise<Fate> {
       return 'handled';
     }
     case 'written':
-      return onWritten(desk, { event, user: sorted.user, dedupeKey: `message:${place}:${ts}` });
+      return onWritten(desk, { event, user: sorted.user, dedupeKey: messageKey(desk, event) });
     case 'edited':
-      return onChanged(desk, event, sorted.message, `edit:${place}:${ts}`, async () => ({
+      return onChanged(desk, event, sorted.message, editKey(desk, event, sorted.message), async () => ({
         type: 'edited',
         ...(await written(desk, sorted.message, sorted.user)),
       }));

@@ -7,6 +7,8 @@ export const POSTED_FIELD = 'posted:';
 export const keys = {
   due: `${PREFIX}due`,
   anyAside: `${PREFIX}aside`,
+  stalled: `${PREFIX}stalled`,
+  catchUpIndexed: `${PREFIX}catchup:indexed`,
   record: (id: string): string => `${PREFIX}c:${id}`,
   thread: (team: string, channel: string, ts: string): string => `${PREFIX}thread:${team}:${channel}:${ts}`,
   direct: (channel: string, ts: string): string => `${PREFIX}direct:${channel}:${ts}`,

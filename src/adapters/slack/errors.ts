@@ -31,6 +31,7 @@ const UNCLEAR_CODES = new Set([
   'request_timeout',
   'team_added_to_org',
   'org_login_required',
+  'messaging_processing_failed',
 ]);
 
 export function failureOfStatus(status: number, retryAfterSeconds = 0): SlackFailure {
@@ -58,6 +59,9 @@ export function failureOf(error: unknown): SlackFailure {
   // WebClient reports a body that isn't JSON as if it were the code.
   if (!/^[a-z0-9_]{1,80}$/.test(code)) return new SlackFailure('unclear', 'unreadable_response');
   if (RATE_LIMIT_CODES.has(code)) return failureOfStatus(429, error.data.response_metadata?.retryAfter);
+  // The whole workspace's limit on posts, which passes too, but comes with no `Retry-After`.
+  if (code === 'message_limit_exceeded')
+    return new SlackFailure('rate_limited', code, DEFAULT_RETRY_AFTER_MS);
   return new SlackFailure(UNCLEAR_CODES.has(code) ? 'unclear' : 'refused', code);
 }
 
@@ -69,6 +73,11 @@ export function isRefused(error: unknown, ...codes: string[]): error is SlackFai
     (codes.length === 0 || codes.includes(error.code))
   );
 }
+
+const TOKEN_CODES = ['account_inactive', 'token_revoked', 'token_expired', 'invalid_auth', 'not_authed'];
+
+/** Whether Slack refused the token, so that no call can succeed. */
+export const isTokenRefused = (error: unknown): boolean => isRefused(error, ...TOKEN_CODES);
 
 const TOKEN_FIXES = {
   SLACK_BOT_TOKEN: 'Copy it again from OAuth & Permissions in the Slack app.',

@@ -27,6 +27,10 @@ export class Ledger {
     return (await this.redis.set(this.#key('seen', request), '', 'PX', SEEN_MS, 'NX')) !== null;
   }
 
+  async wasSeen(request: string): Promise<boolean> {
+    return (await this.redis.exists(this.#key('seen', request))) === 1;
+  }
+
   async mayStart(user: string, request: string, perMinute: number): Promise<boolean> {
     const key = this.#key('starts', user);
     return (await this.redis.eval(COUNT_START, 1, key, request, this.now(), MINUTE_MS, perMinute)) === 1;

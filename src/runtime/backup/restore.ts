@@ -89,8 +89,8 @@ export async function restore(
     }
   }
 
-  // The next start puts the restored specs into the search.
-  await redis.del(keys.cardsComplete);
+  // The next start puts the restored specs into the search, and looks for what their threads have missed.
+  await redis.del(keys.cardsComplete, keys.catchUpIndexed);
   const jobs = openJobs();
   const batch: Entry[] = [];
   for await (const entry of readBackup(path)) {

@@ -15,7 +15,7 @@ import { withLease, type Lease } from './lease.js';
 import type { Runtime } from './runtime.js';
 import { loadState, step } from './step.js';
 import { stateFieldsIn } from './state-fields.js';
-import { idSchema, Store, type Opening } from './store.js';
+import { Store, type Opening } from './store.js';
 import { traceOf } from './trace.js';
 
 export { conversationIdFor } from './ids.js';
@@ -109,7 +109,12 @@ export class Conversations {
   ): Promise<string | undefined> {
     const mayBeOurs = parentUser === undefined || parentUser === this.#runtime.workspace.botUserId;
     const args = [JSON.stringify(event), dedupeKey, `${team}:${channel}`, thread, mayBeOurs];
-    return idSchema.parse(await this.#store.run('appendToThread', '', ...args));
+    return this.#store.enqueue('appendToThread', '', ...args);
+  }
+
+  /** `listener` hears of each event that is stored to wait for its conversation's catch-up. */
+  onHeld(listener: () => void): void {
+    this.#store.onHeld = listener;
   }
 
   /** Works off the conversation's outbox and inbox, unless another turn is doing so. Never throws. */

@@ -46,6 +46,11 @@ export function rootRefused(code: string, botUserId: string, typed: string | und
   return typed ? error(why, text('Here is what you typed:'), { kind: 'code', text: typed }) : error(why);
 }
 
+export const wasAway: Message = {
+  topic: 'away',
+  parts: [text("I was away for a while. I'm reading what I missed here now.")],
+};
+
 export const filesAsMessage = (files: Attachment[]): Message => ({
   topic: 'notice',
   parts: [

@@ -1,7 +1,8 @@
 import { CHORES, POSTED_FIELD, PREFIX } from '../../adapters/redis/keys.js';
 import { WORKING_NOTE } from '../../adapters/slack/keys.js';
+import { HELD, INTAKE } from '../catch-up/intake-script.js';
 
-const DEDUPE_SECONDS = 48 * 60 * 60;
+export const DEDUPE_SECONDS = 48 * 60 * 60;
 /** How long the process that stored an event has to itself, before recovery steps in. */
 const GRACE_MS = 1000;
 
@@ -18,10 +19,13 @@ local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
 
 local function dueIn(member, ms) call('ZADD', DUE, now + ms, member) end
 
+${INTAKE}
 local function enqueue(target, event, dedupeKey)
   if dedupeKey ~= '' and not call('SET', P .. 'seen:' .. dedupeKey, 1, 'NX', 'EX', ${DEDUPE_SECONDS}) then
     return false
   end
+  if not hear(P .. 'c:' .. target .. ':heard', dedupeKey) then return false end
+  if holdBack(target, event) then return target .. '${HELD}' end
   call('RPUSH', P .. 'c:' .. target .. ':inbox', event)
   dueIn(target, ${GRACE_MS})
   return target
@@ -105,6 +109,7 @@ end
 local function moveOn()
   call('HINCRBY', C, 'revision', 1)
   call('HDEL', C, 'attempting', 'progress', 'tries')
+  call('HDEL', P .. 'stalled', id)
 end
 
 local function runAll(commands)
@@ -147,6 +152,7 @@ export const SCRIPTS = {
     local bound = threadKey ~= '' and call('GET', threadKey)
     if bound then return enqueue(bound, event, dedupeKey) end
     if call('EXISTS', C) == 1 or not enqueue(id, event, dedupeKey) then return false end
+    beginHearing(dedupeKey)
     call('HSET', C, 'revision', 0, 'openedAtMs', now, unpack(ARGV, 5))
     if threadKey ~= '' then call('SET', threadKey, id) end
     return id`,
@@ -249,8 +255,9 @@ export const SCRIPTS = {
     if not current() then return {'lost'} end
     runAll(indexCommands)
     endRooting()
+    stopWatching()
     if aside == '' then
-      call('DEL', C, INBOX, OUTBOX, C .. ':chores', C .. ':aside')
+      call('DEL', C, INBOX, OUTBOX, C .. ':chores', C .. ':aside', C .. ':heard', C .. ':held')
       call('SREM', P .. 'aside', id)
     else
       setAside(aside)
@@ -299,8 +306,9 @@ export const SCRIPTS = {
     end
     call('SREM', P .. 'aside', id)
     call('ZREM', DUE, id, id .. '${CHORES}')
+    stopWatching()
     local existed = call('DEL', C)
-    for _, part in ipairs({'inbox', 'outbox', 'chores', 'aside', 'hold', 'lease', 'chores:lease'}) do
+    for _, part in ipairs({'inbox', 'outbox', 'chores', 'aside', 'hold', 'lease', 'chores:lease', 'heard', 'held'}) do
       call('DEL', C .. ':' .. part)
     end
     for i = 2, #ARGV do call('UNLINK', ARGV[i]) end

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Event, StartEvent } from '../../../schemas/event.js';
 import { FORMAT_VERSION, postedSchema, type Posted } from '../../../schemas/stored.js';
 import { keys } from '../../adapters/redis/keys.js';
+import { HELD } from '../catch-up/intake-script.js';
 import { SCRIPTS } from './scripts.js';
 
 export interface Opening {
@@ -26,7 +27,7 @@ class RedisDown extends Error {
 
 const MAX_REMEMBERED_POSTS = 2000;
 
-export const idSchema = z
+const idSchema = z
   .string()
   .nullable()
   .transform((id) => id ?? undefined);
@@ -35,6 +36,8 @@ export const idSchema = z
 export class Store {
   /** By key, what stands now that this process has recorded its post. Nothing if Redis didn't take it. */
   readonly recorded = new LRUCache<string, Promise<Posted | undefined>>({ max: MAX_REMEMBERED_POSTS });
+  /** Called when an event has been stored that must wait for the catch-up. */
+  onHeld: (() => void) | undefined;
   readonly #redis: Redis & Commands;
 
   constructor(redis: Redis) {
@@ -70,11 +73,19 @@ export class Store {
       ([field, value]) => (value === undefined ? [] : [field, value]),
     );
     const threadKey = thread === undefined ? '' : keys.thread(team, channel, thread);
-    return idSchema.parse(await this.run('open', id, JSON.stringify(event), dedupeKey, threadKey, ...fields));
+    return this.enqueue('open', id, JSON.stringify(event), dedupeKey, threadKey, ...fields);
   }
 
   async append(id: string, event: Event, dedupeKey = ''): Promise<boolean> {
-    return (await this.run('append', id, JSON.stringify(event), dedupeKey)) === id;
+    return (await this.enqueue('append', id, JSON.stringify(event), dedupeKey)) === id;
+  }
+
+  /** Runs a script that stores an event, and gives the conversation that took it. */
+  async enqueue(script: Script, id: string, ...args: Argument[]): Promise<string | undefined> {
+    const taker = idSchema.parse(await this.run(script, id, ...args));
+    if (!taker?.endsWith(HELD)) return taker;
+    this.onHeld?.();
+    return taker.slice(0, -HELD.length);
   }
 
   /** Returns the message that stands under this key, which is another if this one came second. */
