@@ -17,6 +17,12 @@ const pagingSchema = z.object({ page: count(1), limit: count(30) });
 function routeOf(verb: string, path: string): { method: string; parts: Json } {
   const [, owner, repo = '', rest = 'repository'] = /^repos\/([^/]+)\/([^/]+)(?:\/(.+))?$/.exec(path) ?? [];
   if (!owner) return { method: `${verb} ${path}`, parts: {} };
+  const [, base, head] = /^pulls\/(?!\d+\/)([^/]+)\/(.+)/.exec(rest)?.map(decodeURIComponent) ?? [];
+  if (head)
+    return {
+      method: `${verb} pulls/:base/:head`,
+      parts: { owner, repo: decodeURIComponent(repo), base, head },
+    };
   const name = /^branches\/(.+)/.exec(rest)?.[1];
   const number = name ? undefined : /\/(\d+)/.exec(rest)?.[1];
   const route = name ? 'branches/:name' : rest.replace(/\/\d+/, '/:number');

@@ -68,6 +68,13 @@ export const ROUTES: Record<string, Route> = {
     await repo.catchUp();
     return [200, requestJson(repo, repo.request(numberOf(args)))];
   },
+  'GET pulls/:base/:head': async (repo, { base, head }) => {
+    await repo.catchUp();
+    return [
+      200,
+      requestJson(repo, found(repo.requests.find((each) => each.base === base && each.head === head))),
+    ];
+  },
   'PATCH pulls/:number': (repo, args) => {
     const request = repo.request(numberOf(args));
     repo.edit(request.number, editSchema.parse(args));

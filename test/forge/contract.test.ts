@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openForge } from '../../src/adapters/forge/forge.js';
 import { hasGitea, startGitea, startGitHub, type TestForge } from '../support/forges.js';
 import { startStandIn } from '../support/stand-in-forge.js';
@@ -46,12 +46,38 @@ describe.for([
       const { forge, asBen, request } = await setUp();
       const { number } = await forge.openPull({ ...(await request('spec/one')), body: 'Hi\n<!-- one -->' });
       await asBen('PATCH', `/pulls/${number}`, { state: 'closed' });
-      expect(await forge.findEndedPull('spec/one', '<!-- one -->')).toMatchObject({
+      expect(await forge.findEndedPull('spec/one', 'main', '<!-- one -->')).toMatchObject({
         number,
         state: 'closed',
       });
-      expect(await forge.findEndedPull('spec/one', '<!-- two -->')).toBeUndefined();
+      expect(await forge.findEndedPull('spec/one', 'main', '<!-- two -->')).toBeUndefined();
     }, 60_000);
+
+    test.runIf(isGitea)(
+      "closed requests are listed only for a branch's second one",
+      async () => {
+        const { forge, asBen, request } = await setUp();
+        const { branch: base } = await request('release/next');
+        const wanted = { ...(await request('spec/one')), base };
+        async function openAndClose(body: string) {
+          const { number } = await forge.openPull({ ...wanted, body });
+          await asBen('PATCH', `/pulls/${number}`, { state: 'closed' });
+          return { number };
+        }
+        const [first, second] = [await openAndClose('first'), await openAndClose('second')];
+
+        const calls = vi.spyOn(globalThis, 'fetch');
+        onTestFinished(() => calls.mockRestore());
+        expect(await forge.findEndedPull('spec/new', base, 'first')).toBeUndefined();
+        expect(await forge.findEndedPull('spec/one', base, 'first')).toMatchObject(first);
+        expect(calls.mock.calls.map(([url]) => url)).toEqual([
+          expect.stringMatching(/\/spec\/new$/),
+          expect.stringMatching(/\/spec\/one$/),
+        ]);
+        expect(await forge.findEndedPull('spec/one', base, 'second')).toMatchObject(second);
+      },
+      60_000,
+    );
 
     test('reviews, a merge and a closing are read', async () => {
       const { forge, asBen, request } = await setUp();

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ForgeAccess, PullRequest, PullReview } from '../../../schemas/forge.js';
 import { connectForge } from './api.js';
+import { ForgeError } from './errors.js';
 
 type Words = { title: string; body: string };
 
@@ -10,7 +11,7 @@ export interface Forge {
   /** The open request from a branch of this repository. */
   findPull(branch: string): Promise<PullRequest | undefined>;
   /** A request that has ended, and whose description holds `mark`. */
-  findEndedPull(branch: string, mark: string): Promise<PullRequest | undefined>;
+  findEndedPull(branch: string, base: string, mark: string): Promise<PullRequest | undefined>;
   /** Opens one, unless the branch has an open one already. */
   openPull(request: { branch: string; base: string; title: string; body: string }): Promise<PullRequest>;
   /** Writes only if `edit` changes something. */
@@ -71,6 +72,15 @@ export async function openForge(access: ForgeAccess): Promise<Forge> {
     return api.list('/pulls', pullSchema, { state, ...filter });
   }
 
+  /** Gitea can be asked for a branch's request, but gives only the first that it ever had. */
+  function firstPull(branch: string, base: string) {
+    const path = `/pulls/${encodeURIComponent(base)}/${branch.split('/').map(encodeURIComponent).join('/')}`;
+    return api.call('GET', path, pullSchema).catch((error: unknown) => {
+      if (error instanceof ForgeError && error.status === 404) return undefined;
+      throw error;
+    });
+  }
+
   async function findPull(branch: string): Promise<PullRequest | undefined> {
     const open = await listPulls(branch, 'open');
     const found = open.find(({ head, base }) => head.ref === branch && head.repo?.id === base.repo.id);
@@ -80,7 +90,12 @@ export async function openForge(access: ForgeAccess): Promise<Forge> {
   return {
     findPull,
 
-    async findEndedPull(branch, mark) {
+    async findEndedPull(branch, base, mark) {
+      if (access.kind === 'gitea') {
+        const first = await firstPull(branch, base);
+        if (!first) return undefined;
+        if (first.body?.includes(mark)) return first.state === 'open' ? undefined : pullOf(first);
+      }
       const found = (await listPulls(branch, 'closed')).find(({ body }) => body?.includes(mark));
       return found && pullOf(found);
     },

@@ -81,7 +81,7 @@ export async function openPull(
 
   // This very job may have opened one before a crash. Whoever closed it since has decided.
   const mark = `<!-- discover-bot:pull:${input.sessionId}:${input.atMs} -->`;
-  const ended = await forge?.findEndedPull(branch, mark);
+  const ended = base && (await forge?.findEndedPull(branch, base, mark));
   if (ended) return { status: 'open', pull: ended };
 
   await pushSpec(git, local, push);
