@@ -173,3 +173,9 @@ test('a form returns what was entered, with text too long for one input intact',
     files: [{ name: 'a.csv' }],
   });
 });
+
+test('long text and code are shown whole, not folded', async () => {
+  const long = 'A line to confirm.\n'.repeat(200);
+  const [posted] = await show(text(long), { kind: 'code', text: long });
+  expect(posted?.blocks).toEqual(Array(4).fill(expect.objectContaining({ type: 'section', expand: true })));
+});

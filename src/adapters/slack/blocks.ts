@@ -27,8 +27,11 @@ export function plain(text: string, limit: number, whenEmpty?: string): PlainTex
 /** `verbatim` keeps a plain "@here" in someone's answer from pinging the channel. */
 const mrkdwn = (text: string): MrkdwnElement => ({ type: 'mrkdwn', text, verbatim: true });
 
+/** Without `expand`, Slack folds a long section behind "see more", and people would confirm what they haven't read. */
+const section = (markup: string): KnownBlock => ({ type: 'section', text: mrkdwn(markup), expand: true });
+
 export function sections(markup: string): KnownBlock[] {
-  return splitMarkup(markup, SECTION_CHARS).map((piece) => ({ type: 'section', text: mrkdwn(piece) }));
+  return splitMarkup(markup, SECTION_CHARS).map(section);
 }
 
 function target({ id, url }: Button, index: number): { value: string; url?: string } {
@@ -69,10 +72,9 @@ function textBlocks(markup: string, button: Button | undefined): KnownBlock[] {
 function codeBlocks(code: string): KnownBlock[] {
   // Slack has no escape for a fence. A zero-width space between backticks keeps them from closing ours.
   const inert = escapeText(code).replace(/`(?=`)/g, '`\u200b');
-  return splitMarkup(inert, SECTION_CHARS - 2 * (FENCE.length + 1)).map((piece) => ({
-    type: 'section',
-    text: mrkdwn(`${FENCE}\n${piece.endsWith('\n') ? piece : `${piece}\n`}${FENCE}`),
-  }));
+  return splitMarkup(inert, SECTION_CHARS - 2 * (FENCE.length + 1)).map((piece) =>
+    section(`${FENCE}\n${piece.endsWith('\n') ? piece : `${piece}\n`}${FENCE}`),
+  );
 }
 
 /** Slack takes no empty cell and no ragged row. */
