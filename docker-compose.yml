@@ -17,6 +17,9 @@ x-service: &service
     DISCOVER_DATA_DIR: /data
     DISCOVER_DOCS_DIR: /data/docs
     DISCOVER_CONFIG: ${DISCOVER_CONFIG:+/etc/discover.config.json}
+  # A model on the host is at this name. Docker Desktop has it already, and Linux needs this line.
+  extra_hosts:
+    - host.docker.internal:host-gateway
   volumes:
     - data:/data
     # The file that DISCOVER_CONFIG names on the host. Compose has no optional mount, hence /dev/null.

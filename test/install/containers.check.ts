@@ -32,6 +32,7 @@ describe('docker-compose.yml', () => {
       expect(services[role]).toMatchObject({
         command: ['serve', '--role', role],
         init: true,
+        extra_hosts: [expect.stringMatching(/^host\.docker\.internal[:=]host-gateway$/)],
         restart: 'unless-stopped',
         depends_on: { redis: { condition: 'service_healthy' } },
         environment: { REDIS_URL: 'redis://redis:6379', DISCOVER_CONFIG: '' },
