@@ -1,5 +1,7 @@
+import { isIP } from 'node:net';
 import { Redis, type RedisOptions } from 'ioredis';
 import { Refusal } from '../../refusal.js';
+import { PREFIX } from './keys.js';
 
 const SOCKET_SCHEME = 'unix://';
 
@@ -9,10 +11,17 @@ export function socketUrl(path: string): string {
   return SOCKET_SCHEME + path.split('/').map(encodeURIComponent).join('/');
 }
 
+/** Hosted servers share an address, and tell their customers apart by this name. An IP address can't be one. */
+function tlsFor(url: string): ConnectOptions {
+  const { protocol, hostname } = new URL(url);
+  const isName = !hostname.startsWith('[') && !isIP(hostname);
+  return protocol === 'rediss:' && isName ? { tls: { servername: hostname } } : {};
+}
+
 /** A client for `redis://`, `rediss://`, `unix:///path` or a bare socket path. */
 export function connectRedis(url: string, options: ConnectOptions = {}): Redis {
   if (url.startsWith('/')) return new Redis({ ...options, path: url });
-  if (!url.startsWith(SOCKET_SCHEME)) return new Redis(url, options);
+  if (!url.startsWith(SOCKET_SCHEME)) return new Redis(url, { ...tlsFor(url), ...options });
   const { pathname, searchParams } = new URL(url);
   return new Redis({
     db: Number(searchParams.get('db') ?? 0),
@@ -32,10 +41,32 @@ export async function connectOnce(url: string, options: ConnectOptions = {}): Pr
     redis.disconnect();
     refuseUnanswered(cause ?? error);
   });
+  await refuseCluster(redis).catch((error: unknown) => {
+    redis.disconnect();
+    throw error;
+  });
   return redis;
 }
 
-export function refuseUnanswered({ message }: Error): never {
+/** Asks for two keys of different slots, which also finds a hosted cluster that poses as one server. */
+export async function refuseCluster(redis: Redis): Promise<void> {
+  const complaint = await redis.exists(`${PREFIX}a`, `${PREFIX}b`).then(
+    () => '',
+    ({ message }: Error) => message,
+  );
+  if (/^(CROSSSLOT|CLUSTERDOWN|MOVED) /.test(complaint)) {
+    throw new Refusal(
+      "Redis Cluster isn't supported. Point REDIS_URL at a single server, or at a hosted one with cluster mode off.",
+    );
+  }
+}
+
+export function refuseUnanswered({ message, code }: NodeJS.ErrnoException): never {
+  if (/CERT|UNABLE_TO_VERIFY/.test(code ?? '')) {
+    throw new Refusal(
+      `I don't trust Redis's certificate (${message}). Check the host in REDIS_URL. For a private CA, set NODE_EXTRA_CA_CERTS to its file, in the environment and not in .env.`,
+    );
+  }
   throw new Refusal(
     `Redis didn't answer (${message || 'no connection'}). Start it, fix REDIS_URL, or leave that out to use the embedded server.`,
   );

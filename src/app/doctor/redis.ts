@@ -66,12 +66,10 @@ async function readSync(redis: Redis): Promise<string | undefined> {
 }
 
 function judgeServer(facts: Facts, where: string): Verdict {
-  const { redis_version: version = '', valkey_version: valkey, cluster_enabled, role } = facts;
+  const { redis_version: version = '', valkey_version: valkey, role } = facts;
   const server = valkey ? `Valkey ${valkey}` : `Redis ${version}`;
   if (version.localeCompare('6.2', 'en', { numeric: true }) < 0)
     return fail(`${server} is too old.`, 'Upgrade to 6.2 or later.');
-  if (cluster_enabled === '1')
-    return fail("Redis Cluster isn't supported.", 'Point REDIS_URL at a single server.');
   if (role === 'slave') return fail(`This ${server} is a replica.`, 'Point REDIS_URL at its primary.');
   return ok(`${server}, ${where}.`);
 }
