@@ -9,6 +9,7 @@ import { registerData } from './data.js';
 import { registerDoctor } from './doctor.js';
 import { registerManifest } from './manifest.js';
 import { registerMcp } from './mcp.js';
+import { registerProxy } from './proxy.js';
 import { registerRank } from './rank.js';
 import { registerSandbox } from './sandbox.js';
 import { registerServe } from './serve.js';
@@ -32,6 +33,7 @@ const program = new Command('discover-bot')
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
 
+registerProxy(program);
 registerStart(program);
 registerServe(program);
 registerSandbox(program);

@@ -28,8 +28,9 @@ const NO_PROMPTS = {
   LC_ALL: 'C',
 };
 
-/** An inherited `GIT_DIR` or `GIT_INDEX_FILE` would send a command to another repository. */
-const NOT_INHERITED = /^(GIT_|SLACK_|SSH_ASKPASS$|REDIS_URL$|DISCOVER_|(ANTHROPIC|OPENAI)_API_KEY$)/;
+/** An inherited `GIT_DIR` or `GIT_INDEX_FILE` would send a command to another repository. A private CA is kept. */
+const NOT_INHERITED =
+  /^(GIT_(?!SSL_CA(INFO|PATH)$)|SLACK_|SSH_ASKPASS$|REDIS_URL$|DISCOVER_|(ANTHROPIC|OPENAI)_API_KEY$)/;
 
 const ORIGIN: Origin = { remote: 'origin', tracking: 'refs/remotes/origin' };
 const REACHING = new Set(['fetch', 'push', 'ls-remote']);

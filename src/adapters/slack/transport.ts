@@ -1,6 +1,7 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import type { FetchFunction } from '@slack/web-api';
+import { proxyAgent } from '../network/proxy.js';
 
 type FetchResponse = Awaited<ReturnType<FetchFunction>>;
 
@@ -30,6 +31,10 @@ function responseOf(
  * undici's `request` is no quicker, and takes about 3 MB more when idle and 35 MB more under load.
  */
 export function webApiTransport(timeoutMs: number): FetchFunction {
+  // Node's own connections know only the direct route.
+  if (proxyAgent())
+    return (address, init) =>
+      fetch(address, { ...init, redirect: 'manual', signal: AbortSignal.timeout(timeoutMs) });
   return (address, { method, headers, body = '' } = {}) =>
     new Promise((resolve, reject) => {
       if (typeof body !== 'string') throw new TypeError('Files go to their upload URL, not to the Web API.');

@@ -1,10 +1,12 @@
 import type { Settings } from '../../../schemas/settings.js';
 import { redactSecrets } from '../../adapters/model/secrets.js';
 import type { Environment } from '../../adapters/files/folders.js';
-import { loadSettings, salvageSurroundings } from '../settings/load.js';
+import { useProxy } from '../../adapters/network/proxy.js';
+import { loadProxy, loadSettings, salvageSurroundings } from '../settings/load.js';
 import { check, ok, skip, type Check } from './check.js';
 import { checkFolder, checkGit } from './host.js';
 import { checkModel } from './model.js';
+import { describeProxy } from './proxy.js';
 import { checkRedis } from './redis.js';
 import { checkRepository } from './repository.js';
 import { checkSlack } from './slack.js';
@@ -29,6 +31,14 @@ export async function examine(
   if (!around)
     return [settingsCheck, await check('git', checkGit), skipped('the rest', 'a .env that can be read')];
 
+  const proxyCheck = await check('proxy', async () => {
+    const proxy = await loadProxy(env, cwd);
+    if (proxy) await useProxy(proxy);
+    return describeProxy(proxy);
+  });
+  if (proxyCheck.status === 'fail')
+    return [settingsCheck, proxyCheck, await check('git', checkGit), skipped('the rest', 'a valid proxy')];
+
   const { bad, slack, dataDir, docsDir } = around;
   const isModelBad = bad.some((name) => name.startsWith('DISCOVER_MODEL'));
   const unset = [...bad, ...(isModelBad ? ['DISCOVER_MODEL', 'DISCOVER_MODEL_URL'] : [])].map((name) => [
@@ -46,12 +56,20 @@ export async function examine(
     settings && !isModelBad ? checkModel(settings.model) : [skipped('model', 'valid settings')],
   ]);
   const secrets = [slack.botToken, slack.appToken, slack.signingSecret, settings?.model?.key];
-  return [settingsCheck, ...slackChecks, git, ...redis, data, documents, ...repositories, ...model].map(
-    (each) => ({
-      ...each,
-      detail: fitToShow(each.detail, secrets),
-    }),
-  );
+  return [
+    settingsCheck,
+    proxyCheck,
+    ...slackChecks,
+    git,
+    ...redis,
+    data,
+    documents,
+    ...repositories,
+    ...model,
+  ].map((each) => ({
+    ...each,
+    detail: fitToShow(each.detail, secrets),
+  }));
 }
 
 async function checkRepositories({ repositories, dataDir }: Settings): Promise<Check[]> {

@@ -12,7 +12,9 @@ import {
   defaultDocsDir,
   type Environment,
 } from '../../adapters/files/folders.js';
+import type { Proxy } from '../../adapters/network/proxy.js';
 import { modelSettingsOf } from './model.js';
+import { proxyOf } from './proxy.js';
 
 /** The environment over `.env`. An empty value means "not set", so it also switches off a line of `.env`. */
 async function gather(env: Environment, cwd: string): Promise<Environment> {
@@ -40,6 +42,11 @@ export async function loadDocsDir(env: Environment, cwd: string): Promise<string
 export async function loadRepositories(env: Environment, cwd: string): Promise<Settings['repositories']> {
   const values = await gather(env, cwd);
   return (await loadConfig({ file: values.DISCOVER_CONFIG, repo: undefined }, cwd, values)).repositories;
+}
+
+/** Only the proxy. A `.env` that can't be read is reported by whatever needs the other settings. */
+export async function loadProxy(env: Environment, cwd: string): Promise<Proxy | undefined> {
+  return proxyOf(await gather(env, cwd).catch(() => env));
 }
 
 /** The settings that don't depend on the config file. */
