@@ -47,7 +47,7 @@ import { FLOWS } from '../src/app/flows.js';
 import { Metrics } from '../src/adapters/metrics.js';
 import { encoderOf } from '../src/adapters/model/encoder.js';
 import { loadModel } from '../src/adapters/model/load.js';
-import { connectRedis, refuseUnanswered } from '../src/adapters/redis/connect.js';
+import { connectRedis, refuseCluster, refuseUnanswered } from '../src/adapters/redis/connect.js';
 import { startEmbeddedRedis } from '../src/adapters/redis/embedded.js';
 import { Refusal } from '../src/refusal.js';
 import { rememberEarlier } from '../src/app/remember-earlier.js';
@@ -314,6 +314,7 @@ async function openRedis(
     });
   }
   await once(redis, 'ready', { signal: AbortSignal.timeout(REDIS_START_MS) }).catch(refuseUnanswered);
+  await refuseCluster(redis);
   return { redis, patientRedis };
 }
 

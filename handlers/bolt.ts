@@ -10,6 +10,7 @@ import {
 import type { Logger } from 'pino';
 import { traceOf } from '../src/runtime/conversation/trace.js';
 import type { Metrics } from '../src/adapters/metrics.js';
+import { proxyAgent } from '../src/adapters/network/proxy.js';
 import { Refusal } from '../src/refusal.js';
 import type { Workspace } from '../src/adapters/slack/client.js';
 import { failureOf } from '../src/adapters/slack/errors.js';
@@ -109,6 +110,7 @@ export function createBolt({
     'appToken' in transport
       ? new SocketModeReceiver({
           appToken: transport.appToken,
+          dispatcher: proxyAgent(),
           logger: boltLogger,
           installerOptions: { clientOptions: { ...clientOptions(), retryConfig: RECONNECT } },
           processEventErrorHandler: () => Promise.resolve(false),

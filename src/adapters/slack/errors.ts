@@ -91,7 +91,7 @@ export function refuseToken(variable: keyof typeof TOKEN_FIXES): (error: unknown
     throw new Refusal(
       error.kind === 'refused'
         ? `Slack refused ${variable} (${error.code}). ${TOKEN_FIXES[variable]}`
-        : `Slack didn't answer (${error.code}). Check the network, and SLACK_API_URL if it is set.`,
+        : `Slack didn't answer (${error.code}). Check the network, and SLACK_API_URL or HTTPS_PROXY if they are set. A private CA goes in NODE_EXTRA_CA_CERTS.`,
     );
   };
 }
