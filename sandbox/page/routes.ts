@@ -67,7 +67,7 @@ function streamState(res: ServerResponse, { slack, hints }: Page, user: string):
     stopListening();
     clearTimeout(timer);
   });
-  res.writeHead(200, { 'content-type': 'text/event-stream' }).write('retry: 1000\n\n');
+  res.writeHead(200, { 'content-type': 'text/event-stream' });
   send();
 }
 

@@ -30,13 +30,19 @@ export async function launchBrowser(): Promise<Browser> {
   return chromium.launch({ executablePath, args: LOOPBACK_ONLY });
 }
 
+export const PHONE = { width: 375, height: 667 };
+
 /** A tab for the running test, which fails if the page throws or breaks its content security policy. */
 export async function openPage(
   browser: Browser,
   url: string,
   viewport = { width: 1280, height: 800 },
 ): Promise<Page> {
-  const page = await browser.newPage({ viewport });
+  const page = await browser.newPage({
+    viewport,
+    isMobile: viewport === PHONE,
+    hasTouch: viewport === PHONE,
+  });
   const faults: string[] = [];
   page.setDefaultTimeout(20_000);
   page.on('pageerror', (error) => faults.push(error.message));

@@ -3,10 +3,9 @@ import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startSandbox } from '../../sandbox/page/index.js';
 import { launchBrowser, openPage, skipBrowserTests } from './browser.js';
-import { form, PRD, question, startTinyBot, targets } from './tiny-bot.js';
+import { form, PRD, question, targets } from './tiny-bot.js';
+import { channel, hints, startInterview } from './tiny-interview.js';
 
-const channel = 'CGENERAL';
-const hints = [{ channel, text: '/discover saved searches', about: 'Be interviewed about a feature' }];
 const notes = { name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('héllo') };
 const CELLS = 'Plan\tNote\r\n"a ""b""\nc"\t\r\n';
 const PASTE = `(box) => {
@@ -20,27 +19,8 @@ describe.skipIf(skipBrowserTests)('the page', () => {
   beforeAll(async () => void (browser = await launchBrowser()));
   afterAll(() => browser?.close());
 
-  /** Ana clicks the starter, and the bot's thread opens by itself. */
-  async function startInterview(viewport?: { width: number; height: number }) {
-    const slack = await startSandbox({ hints });
-    const bot = await startTinyBot(slack);
-    onTestFinished(async () => {
-      await bot.stop();
-      await slack.until(() => slack.connections() === 0);
-      await slack.close();
-      expect(slack.violations).toEqual([]);
-    });
-    const page = await openPage(browser, slack.url, viewport);
-    await page.getByRole('button', { name: '/discover saved searches' }).click();
-    const thread = page.getByRole('region', { name: 'Thread' });
-    await thread.getByRole('heading', { name: 'Users' }).waitFor();
-    const root = slack.history(channel)[0]?.ts ?? '';
-    const reply = thread.getByRole('textbox', { name: 'Reply' });
-    return { slack, bot, page, thread, root, reply, last: () => slack.thread(channel, root).at(-1) };
-  }
-
   it('shows Block Kit, and a file to read and download', async () => {
-    const { page, thread } = await startInterview();
+    const { page, thread } = await startInterview(browser);
     await thread.getByText('🎯 Who is this for, @ana? See the guide.').waitFor();
     expect(await thread.getByRole('blockquote').textContent()).toBe('p95 < 200ms');
     expect(await thread.getByRole('cell').allTextContents()).toEqual(['Users', 'Open']);
@@ -59,7 +39,7 @@ describe.skipIf(skipBrowserTests)('the page', () => {
   });
 
   it("shows the bot's status under the thread until the bot replies", async () => {
-    const { bot, thread, root } = await startInterview();
+    const { bot, thread, root } = await startInterview(browser);
     const status = thread.getByText('discover is reading that…');
     await bot.client.assistant.threads.setStatus({
       channel_id: channel,
@@ -72,7 +52,7 @@ describe.skipIf(skipBrowserTests)('the page', () => {
   });
 
   it('shows Markdown, and takes a click in a data table', async () => {
-    const { bot, thread, root } = await startInterview();
+    const { bot, thread, root } = await startInterview(browser);
     await bot.client.chat.postMessage({ channel, thread_ts: root, text: 'Targets', blocks: targets });
     await thread.getByRole('heading', { name: 'Ranked' }).waitFor();
     await thread.getByRole('row', { name: 'Cache' }).getByRole('button', { name: 'Skip' }).click();
@@ -80,7 +60,7 @@ describe.skipIf(skipBrowserTests)('the page', () => {
   });
 
   it('sends a list, mentions and pasted cells through an app', async () => {
-    const { thread, reply, last } = await startInterview();
+    const { thread, reply, last } = await startInterview(browser);
     for (const keys of ['Ask @des', 'in #hard']) {
       await reply.pressSequentially(keys);
       await reply.press('Tab');
@@ -106,7 +86,7 @@ describe.skipIf(skipBrowserTests)('the page', () => {
   });
 
   it('forwards a message into a thread', async () => {
-    const { slack, page, thread, last } = await startInterview();
+    const { slack, page, thread, last } = await startInterview(browser);
     await slack.as('UBEN').post(channel, 'Carts ~often~ vanish');
     await page
       .getByRole('article', { name: 'Message from Ben' })
@@ -123,7 +103,7 @@ describe.skipIf(skipBrowserTests)('the page', () => {
   });
 
   it('sends, edits and deletes a reply with a mention and a file', async () => {
-    const { slack, page, thread, root, reply, last } = await startInterview();
+    const { slack, page, thread, root, reply, last } = await startInterview(browser);
     const [chooser] = await Promise.all([
       page.waitForEvent('filechooser'),
       thread.getByRole('button', { name: 'Attach a file' }).click(),
@@ -153,13 +133,13 @@ describe.skipIf(skipBrowserTests)('the page', () => {
   });
 
   it('keeps blanks to fill in apart from emphasis', async () => {
-    const { bot, thread, root } = await startInterview();
+    const { bot, thread, root } = await startInterview(browser);
     await bot.client.chat.postMessage({ channel, thread_ts: root, text: '_Try_: When ___, it shows ___' });
     expect(await thread.getByText('it shows').textContent()).toBe('Try: When ___, it shows ___');
   });
 
   it('refuses a slash command in a thread, and hands the text back', async () => {
-    const { thread, reply } = await startInterview();
+    const { thread, reply } = await startInterview(browser);
     await reply.fill('/discover status');
     await reply.press('Enter');
     await thread.getByText('/discover is not supported in threads.').waitFor();
@@ -167,7 +147,7 @@ describe.skipIf(skipBrowserTests)('the page', () => {
   });
 
   it('keeps a draft, the focus and an open menu through updates', async () => {
-    const { bot, page, thread, reply, last } = await startInterview();
+    const { bot, page, thread, reply, last } = await startInterview(browser);
     const ts = last()?.ts ?? '';
     const retitle = async (title: string) => {
       await bot.client.chat.update({ channel, ts, text: title, blocks: question(title) });
@@ -188,7 +168,7 @@ describe.skipIf(skipBrowserTests)('the page', () => {
   });
 
   it('shows a private note only to its reader', async () => {
-    const { page, thread } = await startInterview();
+    const { page, thread } = await startInterview(browser);
     await thread.getByRole('button', { name: 'More options' }).click();
     await page.getByRole('menuitem', { name: 'Undo' }).click();
     await thread.getByText('Only visible to you').waitFor();
@@ -198,7 +178,7 @@ describe.skipIf(skipBrowserTests)('the page', () => {
   });
 
   it('fills in a modal, through errors and an update', async () => {
-    const { slack, bot, page, thread } = await startInterview();
+    const { slack, bot, page, thread } = await startInterview(browser);
     await thread.getByRole('button', { name: 'Review' }).click();
     const modal = page.getByRole('dialog');
     await modal.getByLabel('Name').fill('taken');
@@ -233,7 +213,7 @@ describe.skipIf(skipBrowserTests)('the page', () => {
   });
 
   it('follows the newest reply on a phone, and opens a permalink at its message', async () => {
-    const { slack, bot, page, thread, root } = await startInterview({ width: 375, height: 700 });
+    const { slack, bot, page, thread, root } = await startInterview(browser, { width: 375, height: 700 });
     const posts = [];
     for (let n = 1; n <= 30; n++)
       posts.push(await slack.as('UBEN').post(channel, `Point ${n}.`, { thread: root }));
@@ -247,6 +227,29 @@ describe.skipIf(skipBrowserTests)('the page', () => {
     await page.goto(permalink ?? '');
     expect(await thread.locator('[aria-current=true]').textContent()).toContain('Point 5.');
     expect([await isInView('Point 5.'), await isInView('Point 30.')]).toEqual([true, false]);
+  });
+
+  it("never jumps into someone else's new thread, even one that names the reader", async () => {
+    const { slack, bot, page, thread, reply } = await startInterview(browser);
+    const [ana, ben] = [slack.as('UANA'), slack.as('UBEN')];
+    await reply.fill('Analysts');
+    await reply.press('Enter');
+    const here = page.url();
+
+    await ben.command(channel, 'alerts for @ana');
+    const answered = [await ben.post(channel, '@discover carts'), await ana.post(channel, 'Just an idea')];
+    for (const { ts } of answered)
+      await bot.client.chat.postMessage({ channel, thread_ts: ts, text: 'Why?' });
+    await expect
+      .poll(() => page.getByRole('button', { name: '1 reply' }).count(), { timeout: 10_000 })
+      .toBe(3);
+    expect(page.url()).toBe(here);
+
+    await page.getByRole('textbox', { name: 'Message #general' }).fill('@discover wish lists');
+    await page.keyboard.press('Enter');
+    const mine = await slack.until(() => slack.history(channel).find(({ text }) => text.includes('wish')));
+    await bot.client.chat.postMessage({ channel, thread_ts: mine.ts, text: 'For whom?' });
+    await thread.getByText('For whom?').waitFor();
   });
 
   it("says so when the bot doesn't acknowledge", async () => {

@@ -135,6 +135,7 @@ export async function startTinyBot(slack: Slack) {
       });
     }
   });
+  app.shortcut('start_spec', ({ ack }) => ack());
   app.view('review', async ({ ack, view }) => {
     if (view.state.values.name?.value?.value === 'taken') {
       return ack({ response_action: 'errors', errors: { name: 'That name is in use.' } });

@@ -1,6 +1,7 @@
 import type { Upload } from '../wire.js';
 import { cellsOf } from './cells.js';
-import { button, el } from './dom.js';
+import { button, el, isTouchScreen } from './dom.js';
+import { readDraft, saveDraft } from './drafts.js';
 import type { Names } from './mrkdwn.js';
 import { toUpload } from './server.js';
 import { table } from './table.js';
@@ -32,6 +33,7 @@ function mentionable({ users, groups, channels }: Names): Mention[] {
 interface Options {
   label: string;
   placeholder: string;
+  draftKey: string;
   inThread: boolean;
   names: Names;
   /** Resolves to the reason when the draft wasn't taken. */
@@ -40,7 +42,7 @@ interface Options {
 
 let composerCount = 0;
 
-/** One per person and place, kept for the page's life, so a draft outlasts updates and navigation. */
+/** One per person and place, so a draft outlasts updates and navigation. Its text and table outlast a reload. */
 export class Composer {
   readonly node: HTMLFormElement;
   private readonly box: HTMLTextAreaElement;
@@ -74,7 +76,13 @@ export class Composer {
       'div',
       { class: 'tools' },
       button({ class: 'text-button', 'aria-label': 'Attach a file' }, () => picker.click(), 'Attach'),
-      options.inThread && el('label', {}, this.broadcast, 'Also send to channel'),
+      options.inThread &&
+        el(
+          'label',
+          {},
+          this.broadcast,
+          el('span', {}, 'Also ', el('span', { class: 'wide-only' }, 'send '), 'to channel'),
+        ),
       el('label', {}, this.throughApp, 'Via app'),
       el('button', { class: 'button primary', type: 'submit' }, 'Send'),
     );
@@ -106,14 +114,23 @@ export class Composer {
     this.box.addEventListener('input', () => {
       this.startBullet();
       this.suggest();
+      this.remember();
     });
     this.box.addEventListener('blur', () => this.offer([]));
     this.box.addEventListener('keydown', (event) => this.onKey(event));
     this.mentions.addEventListener('mousedown', (event) => event.preventDefault());
+
+    const draft = readDraft<Pick<Draft, 'text' | 'table'>>(options.draftKey);
+    this.box.value = draft?.text ?? '';
+    this.paste(draft?.table);
   }
 
   focus(): void {
     this.box.focus();
+  }
+
+  private remember(): void {
+    saveDraft(this.options.draftKey, { text: this.box.value, table: this.cells });
   }
 
   private onKey(event: KeyboardEvent): void {
@@ -124,7 +141,8 @@ export class Composer {
     else if (match && event.key === 'ArrowDown') this.offer(this.matches, (this.selected + 1) % count);
     else if (match && event.key === 'ArrowUp') this.offer(this.matches, (this.selected + count - 1) % count);
     else if (match && event.key === 'Escape') this.offer([]);
-    else if (event.key === 'Enter') this.submit();
+    // A phone has no Shift+Enter, so there Enter starts a line, as it does in Slack's app.
+    else if (event.key === 'Enter' && !isTouchScreen()) this.submit();
     else return;
     event.preventDefault();
   }
@@ -174,10 +192,12 @@ export class Composer {
     const end = this.box.selectionStart;
     this.box.setRangeText(`${match.handle} `, end - (this.typedHandle()?.length ?? 0), end, 'end');
     this.offer([]);
+    this.remember();
   }
 
   private paste(cells: string[][] | undefined): void {
     this.cells = cells;
+    this.remember();
     if (!cells) return this.pasted.replaceChildren();
     this.pasted.replaceChildren(
       table(cells.map((row) => row.map((cell) => [cell]))),

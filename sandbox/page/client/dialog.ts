@@ -20,6 +20,15 @@ export function openDialog(title: string, kind: string, body: Child, ...footer: 
   return dialog;
 }
 
+export const topDialog = (): HTMLDialogElement | undefined =>
+  [...document.querySelectorAll<HTMLDialogElement>('dialog[open]')].at(-1);
+
+/** Does what Escape would. */
+export function cancelDialog(): void {
+  const dialog = topDialog();
+  if (dialog?.dispatchEvent(new Event('cancel', { cancelable: true }))) dialog.close();
+}
+
 export interface Question {
   title: string;
   body: Child;

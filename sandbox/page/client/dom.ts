@@ -15,6 +15,8 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
   return node;
 }
 
+export const isTouchScreen = (): boolean => matchMedia('(pointer: coarse)').matches;
+
 export function button(
   attributes: Attributes,
   onClick: (self: HTMLButtonElement) => unknown,

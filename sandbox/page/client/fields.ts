@@ -2,6 +2,7 @@ import type { InputBlock, InputBlockElement } from '@slack/types';
 import type { FieldValue } from '../wire.js';
 import { unsupported } from './blocks.js';
 import { el } from './dom.js';
+import { readDraft, saveDraft } from './drafts.js';
 import { type Names, plainText } from './mrkdwn.js';
 import { toUpload } from './server.js';
 
@@ -42,7 +43,8 @@ function ticks(type: 'checkbox' | 'radio', choices: Choice[], initial: (string |
   };
 }
 
-function input(element: InputBlockElement, names: Names): Input {
+/** `draft` is what was entered before a reload. */
+function input(element: InputBlockElement, names: Names, draft: string | string[] | undefined): Input {
   const placeholder = plainText(('placeholder' in element && element.placeholder?.text) || '', names);
   const people = names.users
     .filter((user) => !user.isBot)
@@ -52,29 +54,27 @@ function input(element: InputBlockElement, names: Names): Input {
     ...(('options' in element && element.options) || []),
     ...groups.flatMap((each) => each.options),
   ].map((option) => ({ value: option.value ?? '', label: plainText(option.text.text, names) }));
+  const many = draft === undefined ? undefined : [draft].flat();
+  const one = many?.[0];
   switch (element.type) {
     case 'plain_text_input': {
       const node = element.multiline
         ? el('textarea', { rows: '5', placeholder })
         : el('input', { type: 'text', placeholder });
-      node.value = element.initial_value ?? '';
+      node.value = one ?? element.initial_value ?? '';
       return { node, read: () => node.value };
     }
     case 'static_select':
-      return dropdown(choices, element.initial_option?.value, placeholder);
+      return dropdown(choices, one ?? element.initial_option?.value, placeholder);
     case 'users_select':
-      return dropdown(people, element.initial_user, placeholder);
+      return dropdown(people, one ?? element.initial_user, placeholder);
     case 'multi_users_select':
-      return ticks('checkbox', people, element.initial_users);
+      return ticks('checkbox', people, many ?? element.initial_users);
     case 'radio_buttons':
-      return ticks('radio', choices, [element.initial_option?.value]);
+      return ticks('radio', choices, [one ?? element.initial_option?.value]);
     case 'checkboxes':
     case 'multi_static_select':
-      return ticks(
-        'checkbox',
-        choices,
-        element.initial_options?.map((option) => option.value),
-      );
+      return ticks('checkbox', choices, many ?? element.initial_options?.map((option) => option.value));
     case 'file_input': {
       const accept = element.filetypes?.map((type) => `.${type}`).join(',');
       const node = el('input', { type: 'file', accept, multiple: element.max_files !== 1 });
@@ -90,9 +90,9 @@ function input(element: InputBlockElement, names: Names): Input {
 
 let fieldCount = 0;
 
-export function renderField(block: InputBlock, names: Names): Field {
+export function renderField(block: InputBlock, names: Names, draftKey: string): Field {
   const id = `field-${++fieldCount}`;
-  const { node, read } = input(block.element, names);
+  const { node, read } = input(block.element, names, readDraft(draftKey));
   node.id = id;
   node.setAttribute('aria-labelledby', `${id}-label`);
   node.setAttribute('aria-describedby', `${id}-error ${id}-hint`);
@@ -102,7 +102,10 @@ export function renderField(block: InputBlock, names: Names): Field {
     error.hidden = !text;
     node.setAttribute('aria-invalid', String(Boolean(text)));
   };
-  node.addEventListener('input', () => showError(undefined));
+  node.addEventListener('input', () => {
+    showError(undefined);
+    if (block.element.type !== 'file_input') saveDraft(draftKey, read());
+  });
   const label = el('label', { for: id, id: `${id}-label` }, plainText(block.label.text, names));
   return {
     node: el(

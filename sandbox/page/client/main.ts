@@ -23,10 +23,9 @@ function become(user: string): void {
     (state) => {
       offline.hidden = true;
       if (workspace) return workspace.update(state);
-      const place = placeOf(new URL(location.href)) ?? { channel: '' };
-      workspace = new Workspace(state, place, emoji, become);
+      workspace = new Workspace(state, emoji, become);
       document.body.replaceChildren(offline, workspace.node);
-      workspace.go(place);
+      workspace.open(placeOf(new URL(location.href)) ?? { channel: '' });
     },
     () => (offline.hidden = false),
   );

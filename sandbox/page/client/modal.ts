@@ -60,8 +60,9 @@ export class Modal {
         return slot.node;
       }
       const ids = { blockId: block.block_id ?? '', actionId: block.element.action_id ?? '' };
-      const field = this.fields.get(JSON.stringify(ids)) ?? renderField(block, names);
-      this.fields.set(JSON.stringify(ids), field);
+      const key = JSON.stringify([view.id, ids]);
+      const field = this.fields.get(key) ?? renderField(block, names, key);
+      this.fields.set(key, field);
       this.shown.push({ blockId: ids.blockId, field });
       return field.node;
     });

@@ -30,6 +30,7 @@ export class Pane {
     this.composer = new Composer({
       label: thread ? 'Reply' : `Message ${title}`,
       placeholder: thread ? 'Reply…' : `Message ${title}, or type /discover`,
+      draftKey: [session.names.me, channel, thread].join(),
       inThread: thread !== undefined,
       names: session.names,
       send: (draft) => {
@@ -78,6 +79,11 @@ export class Pane {
     if (!target) return this.follow();
     target.node.scrollIntoView({ block: 'center' });
     this.following = this.log.scrollHeight - this.log.scrollTop - this.log.clientHeight < NEAR_END_PX;
+  }
+
+  showNewest(): void {
+    this.following = true;
+    this.follow();
   }
 
   private follow(): void {

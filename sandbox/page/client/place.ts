@@ -19,7 +19,8 @@ export function placeOf(url: URL): Place | undefined {
 export function pathOf({ channel, thread, highlight }: Place): string {
   if (channel === HOME) return `/${HOME}`;
   if (!thread) return `/archives/${channel}`;
-  return `/archives/${channel}/p${(highlight ?? thread).replace('.', '')}?thread_ts=${thread}`;
+  const message = highlight ? `/p${highlight.replace('.', '')}` : '';
+  return `/archives/${channel}${message}?thread_ts=${thread}`;
 }
 
 /** The place that a link leads to, if it is one of this sandbox's. */

@@ -2,6 +2,7 @@ import type { Action } from '../actions.js';
 import type { Outcome, Preview, Snapshot, Upload } from '../wire.js';
 
 const UNREACHABLE = "The sandbox isn't answering. Check that it is still running.";
+const RETRY_MS = 1000;
 
 export async function act(user: string, action: Action): Promise<Outcome> {
   try {
@@ -23,10 +24,23 @@ export function watch(
   onSnapshot: (snapshot: Snapshot) => void,
   onLost: () => void,
 ): () => void {
-  const events = new EventSource(`/page/events?user=${encodeURIComponent(user)}`);
-  events.addEventListener('message', (event: MessageEvent<string>) => onSnapshot(JSON.parse(event.data)));
-  events.addEventListener('error', onLost);
-  return () => events.close();
+  let events: EventSource;
+  let retry: number | undefined;
+  const connect = (): void => {
+    events = new EventSource(`/page/events?user=${encodeURIComponent(user)}`);
+    events.addEventListener('message', (event: MessageEvent<string>) => onSnapshot(JSON.parse(event.data)));
+    // A browser's own retries end for good at an error status, which a tunnel gives while the sandbox is down.
+    events.addEventListener('error', () => {
+      events.close();
+      retry = window.setTimeout(connect, RETRY_MS);
+      onLost();
+    });
+  };
+  connect();
+  return () => {
+    events.close();
+    clearTimeout(retry);
+  };
 }
 
 export function downloadUrl(fileId: string): string {

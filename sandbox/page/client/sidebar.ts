@@ -13,6 +13,7 @@ export class Sidebar {
   readonly node: HTMLElement;
   private readonly people = new Slot(el('label', { class: 'whoami' }));
   private readonly channels = new Slot(el('nav', { 'aria-label': 'Conversations' }));
+  private current = '';
 
   constructor(
     private readonly onUser: (id: string) => void,
@@ -21,14 +22,16 @@ export class Sidebar {
     const brand = el(
       'h1',
       {},
-      el('img', { src: '/page/icon.svg', alt: '' }),
-      el('span', {}, 'discover ', el('small', {}, 'sandbox')),
+      el('img', { src: '/page/icon.svg', alt: '', title: 'discover sandbox' }),
+      el('span', { class: 'wide-only' }, 'discover ', el('small', {}, 'sandbox')),
     );
     const disclaimer = el(
       'p',
       { class: 'disclaimer' },
       el('strong', {}, 'This isn’t Slack.'),
-      ' It’s a local stand-in, with the real bot and made-up people.',
+      ' It’s a local stand-in',
+      el('span', { class: 'wide-only' }, ', with the real bot and made-up people'),
+      '.',
     );
     this.node = el('aside', {}, brand, this.people.node, this.channels.node, disclaimer);
   }
@@ -47,6 +50,8 @@ export class Sidebar {
     const destination = (id: string, title: string): HTMLElement =>
       button({ 'aria-current': id === current && 'page', 'data-key': id }, () => this.onChannel(id), title);
     const entry = (channel: PageChannel): HTMLElement => destination(channel.id, channelTitle(channel));
+    const hasMoved = current !== this.current;
+    this.current = current;
     this.channels.show([channels, current], () => [
       destination(HOME, 'Home'),
       el('a', { href: '/forge', target: '_blank' }, 'Pull requests, tickets'),
@@ -55,5 +60,7 @@ export class Sidebar {
       el('h2', {}, 'Direct messages'),
       ...channels.filter((channel) => channel.kind === 'direct').map(entry),
     ]);
+    if (hasMoved)
+      this.node.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'center' });
   }
 }

@@ -14,9 +14,9 @@ function download(file: PageFile, label?: string): HTMLElement {
   return el('a', attributes, 'Download');
 }
 
-async function view(file: PageFile): Promise<void> {
+export async function viewFile(file: PageFile): Promise<void> {
   const content = el('div', {}, 'Loading…');
-  openDialog(file.name, 'viewer', content, download(file));
+  openDialog(file.name, 'viewer', content, download(file)).dataset.file = file.id;
   try {
     const { tree, text } = await fetchPreview(file.id);
     if (tree) content.replaceChildren(markdown(tree));
@@ -34,7 +34,7 @@ export function fileCard(file: PageFile): HTMLElement {
     { class: 'file' },
     button(
       { class: 'file-open', 'aria-label': `View ${file.name}`, 'data-key': file.id },
-      () => view(file),
+      () => viewFile(file),
       el('span', { class: 'file-kind' }, /\.(\w{1,4})$/.exec(file.name)?.[1] ?? 'file'),
       el('span', {}, el('strong', {}, file.name), el('small', {}, size)),
     ),

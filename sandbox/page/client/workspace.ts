@@ -1,13 +1,16 @@
 import type { PageChannel, Snapshot } from '../wire.js';
-import { button, el, setChildren, Slot } from './dom.js';
+import { cancelDialog, topDialog } from './dialog.js';
+import { button, el, isTouchScreen, setChildren, Slot } from './dom.js';
 import { Home } from './home.js';
 import { Modal } from './modal.js';
 import { threadStartedForMe } from './new-thread.js';
 import { Pane } from './pane.js';
-import { HOME, pathOf, type Place } from './place.js';
+import { HOME, type Place } from './place.js';
 import { Session } from './session.js';
 import { channelTitle, Sidebar } from './sidebar.js';
 import { starters } from './starters.js';
+import { type Stop, Trail } from './trail.js';
+import { viewFile } from './viewer.js';
 
 /** How long after an action a new thread is taken to be its result. */
 const JUST_ACTED_MS = 15_000;
@@ -26,11 +29,12 @@ export class Workspace {
   private readonly threadStatus = el('p', { class: 'bot-status', 'aria-live': 'polite' });
   private readonly panes = new Map<string, Pane>();
   private readonly modals = new Map<string, Modal>();
+  private readonly trail = new Trail((stop) => this.returnTo(stop));
+  private place: Place = { channel: '' };
   private frontPane: Pane | undefined;
 
   constructor(
     private state: Snapshot,
-    private place: Place,
     emoji: Map<string, string>,
     onUser: (id: string) => void,
   ) {
@@ -44,6 +48,17 @@ export class Workspace {
     this.home = new Home(this.session);
     const main = el('main', {}, this.home.node, this.channelNode, this.threadNode);
     this.node = el('div', { class: 'workspace' }, this.sidebar.node, main, this.session.notices);
+    new MutationObserver(() => this.leaveTrail()).observe(document.body, {
+      subtree: true,
+      attributeFilter: ['open'],
+    });
+  }
+
+  /** Shows the place in the address, with the file that was open there before a reload. */
+  open(place: Place): void {
+    const dialog = this.trail.last?.dialog;
+    this.openViewer(dialog);
+    this.go(place, !dialog);
   }
 
   update(state: Snapshot): void {
@@ -54,7 +69,7 @@ export class Workspace {
     if (before.me !== me) this.session.lastActionAtMs = 0;
     if (before.me !== me && this.place.channel === HOME) this.home.open();
     const justActed = Date.now() - this.session.lastActionAtMs < JUST_ACTED_MS;
-    const started = before.me === me ? threadStartedForMe(before, state, justActed) : undefined;
+    const started = before.me === me && justActed ? threadStartedForMe(before, state) : undefined;
     if (!started || started.thread === this.place.thread) return this.draw();
 
     const focused = document.activeElement;
@@ -67,10 +82,32 @@ export class Workspace {
 
   go(place: Place, takeFocus = true): void {
     this.place = place;
-    this.draw();
+    this.draw(true);
     if (place.channel === HOME) return this.home.open();
+    if (!place.highlight) this.frontPane?.showNewest();
     // On a touch screen, focus would raise the keyboard over what there is to read.
-    if (takeFocus && matchMedia('(pointer: coarse)').matches === false) this.frontPane?.composer.focus();
+    if (takeFocus && !isTouchScreen()) this.frontPane?.composer.focus();
+  }
+
+  private returnTo({ dialog, ...place }: Stop): void {
+    cancelDialog();
+    this.openViewer(dialog);
+    if (place.channel === this.place.channel && place.thread === this.place.thread) return this.leaveTrail();
+    this.place = place;
+    this.draw();
+    if (place.channel === HOME) this.home.open();
+    else if (place.thread) this.frontPane?.showNewest();
+  }
+
+  private openViewer(fileId: string | undefined): void {
+    const file = this.state.messages.flatMap(({ files }) => files).find(({ id }) => id === fileId);
+    if (file) void viewFile(file);
+  }
+
+  private leaveTrail(isChosen = false): void {
+    const { channel, thread } = this.place;
+    const dialog = topDialog();
+    this.trail.show({ channel, thread, dialog: dialog && (dialog.dataset.file ?? '') }, isChosen);
   }
 
   private pane(channel: PageChannel, thread?: string): Pane {
@@ -81,15 +118,14 @@ export class Workspace {
     return pane;
   }
 
-  private draw(): void {
+  private draw(isChosen = false): void {
     const atHome = this.place.channel === HOME;
     this.home.node.hidden = !atHome;
     if (atHome) this.drawHome();
     else this.drawConversation();
     this.sidebar.show(this.state, this.place.channel);
     this.drawModal();
-    const path = pathOf(this.place);
-    if (path !== location.pathname + location.search) history.replaceState(null, '', path);
+    this.leaveTrail(isChosen);
   }
 
   private drawHome(): void {
