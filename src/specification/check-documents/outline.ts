@@ -3,7 +3,6 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 import { Refusal } from '../../refusal.js';
-import { inChunks } from './chunks.js';
 import { isStoryTitle, REST_OF_STORY, type SectionKind, sectionKind, tellsStory } from './sections.js';
 import { SKIP, topicOf } from './topics.js';
 
@@ -33,19 +32,13 @@ const GROUP = /^AC[-_ ]?\d|\b(?:scenario|example|paths?|cases|errors?|secondary|
 export const STEP = /^(?:given|when|then|and|but)\b/i;
 const MAX_LABEL_CHARS = 80;
 const MAX_NESTING = 64;
-const MAX_MARKS = 300;
-const STAND_IN = 0xec00;
 
 const parse = (source: string): Root =>
   fromMarkdown(source, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
 
+/** Its time can grow with the square of a line's or a list's length, so a whole document needs `isolated`. */
 export function outline(markdown: string): Part[] {
-  const parts = inChunks(prepare(markdown)).flatMap(({ source, linesBefore }) => {
-    const chunk = parse(source).children.flatMap(partsOf);
-    for (const part of flatten(chunk)) part.line += linesBefore;
-    return chunk;
-  });
-  return nest(withStoriesJoined(parts));
+  return nest(withStoriesJoined(parse(prepare(markdown)).children.flatMap(partsOf)));
 }
 
 /** "As a…", "I want…" and "So that…" may each be a paragraph. */
@@ -69,17 +62,6 @@ export function flatten(parts: Part[]): Part[] {
   return parts.flatMap((part) => [part, ...flatten(part.children)]);
 }
 
-/** The parser pairs a line's marks in quadratic time, so past the first few hundred it gets stand-ins for them. */
-function withFewMarks(line: string): string {
-  let marks = 0;
-  return line.replace(/\\?([*_~[\]`<&])/g, (found, mark: string) =>
-    ++marks <= MAX_MARKS ? found : String.fromCharCode(STAND_IN + mark.charCodeAt(0)),
-  );
-}
-
-const withMarks = (text: string): string =>
-  text.replace(/[\uec26-\uec7e]/g, (standIn) => String.fromCharCode(standIn.charCodeAt(0) - STAND_IN));
-
 /** Blanks out front matter and mends what word processors do to Markdown. Every line keeps its number. */
 function prepare(markdown: string): string {
   // Some editors escape every mark of Markdown that is pasted into them.
@@ -99,9 +81,6 @@ function prepare(markdown: string): string {
     .replace(/(?<=(?::|\*\*) {0,2}\n)\d{1,3}\. /g, '1. ')
     .replace(/^([ \t]*)☐[ \t]/gm, '$1- [ ] ')
     .replace(/^([ \t]*)[☑☒][ \t]/gm, '$1- [x] ')
-    // The parser pairs emphasis marks in quadratic time, and so many in a row are only a rule or a blank.
-    .replace(/([*_])\1{64,}/g, (run) => run.slice(0, 64))
-    .replace(/.+/g, withFewMarks)
     .replace(/^(#{2,6})(?=\p{L})/gmu, '$1 ');
   // The parser recurses once for each level of quoting or listing.
   const tooDeep = new RegExp(
@@ -158,7 +137,7 @@ function partsOf(node: RootContent): Ranked[] {
     case 'table':
       return rowParts(
         node.children.map((row) => ({
-          cells: row.children.map((cell) => withMarks(plain(cell)).trim()),
+          cells: row.children.map((cell) => plain(cell).trim()),
           line: row.position?.start.line ?? line,
         })),
       );
@@ -344,5 +323,5 @@ function plain(node: Nodes): string {
 }
 
 function tidy(text: string): string {
-  return withMarks(text).replace(/\s+/g, ' ').trim();
+  return text.replace(/\s+/g, ' ').trim();
 }

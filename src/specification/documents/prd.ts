@@ -1,6 +1,7 @@
 import type { Edition } from '../../../schemas/edition.js';
 import type { Statement } from '../../../schemas/spec.js';
 import { Refusal } from '../../refusal.js';
+import { openingOf } from '../../text/overflow.js';
 import { blocks, bullets, item, link, paragraph, table, under } from '../../text/markdown.js';
 import { listed } from '../../text/phrases.js';
 import { amendmentList } from '../amendments.js';
@@ -13,10 +14,13 @@ import { signOffSection } from './sign-off.js';
 import { checklistOf, looseCriteria, storyOpening } from './stories.js';
 import { fixMark, reproduction, summary } from './reproduction.js';
 
+/** A longer part holds pasted logs or lists, which would take the Markdown parser minutes unless set as code. */
+const MAX_UNFENCED_LINES = 2000;
+
 /** Whether `check`, which allows for any team's layout, would take words in a part for a story, a criterion or a section. */
 function isMisread(markdown: string, isStory: boolean): boolean {
   try {
-    const parts = outline(markdown);
+    const parts = outline(markdown.replace(/.+/g, openingOf));
     const { stories, criteria } = readStories(parts);
     const own = parts[0]?.type === 'heading' ? parts[0].kind : undefined;
     const opensSection = flatten(parts).some(
@@ -36,6 +40,10 @@ function isMisread(markdown: string, isStory: boolean): boolean {
 /** A part of the PRD, with no more of it set as code than it takes to be read rightly. */
 function guarded(page: Page, write: () => string, isStory = false): string {
   let markdown = write();
+  if (markdown.split('\n').length > MAX_UNFENCED_LINES) {
+    page.fencing = 'details';
+    markdown = write();
+  }
   for (const fencing of ['details', 'everything'] as const) {
     if (!isMisread(markdown, isStory)) break;
     page.fencing = fencing;

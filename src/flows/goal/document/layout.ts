@@ -41,6 +41,7 @@ interface Layout {
 
 const BOLD_DEPTH = 7;
 const MARKED_CHARS = 2000;
+const MARKED_OPENING_CHARS = 200;
 const STRETCH_LINES = 150;
 const LABEL =
   /^[ \t]{0,12}(?:[•◦▪–|][ \t]{0,8})?[*_]{0,3}(\p{L}[\p{L} /&-]{2,40}?)[*_]{0,3} {0,40}(?:[:：|]| [-–—](?= ))(?:[*_]{2,3}(?=\s|$))?/u;
@@ -53,9 +54,12 @@ const spanOf = ({ position }: Nodes): Span => ({
 
 const dots = ({ length }: string): string => '.'.repeat(length);
 
-/** The parser is slower than linear in the marks of one line, so far into a line they count as plain dots. */
+/** The parser is slower than linear in the marks of one line, so in a very long line most count as plain dots. */
 function tamed(line: string): string {
-  return line.slice(0, MARKED_CHARS) + line.slice(MARKED_CHARS).replace(/[*_[\]<>\\`&!]+/g, dots);
+  if (line.length <= MARKED_CHARS) return line;
+  return (
+    line.slice(0, MARKED_OPENING_CHARS) + line.slice(MARKED_OPENING_CHARS).replace(/[*_[\]<>\\`&!]+/g, dots)
+  );
 }
 
 /**
