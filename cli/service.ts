@@ -26,6 +26,7 @@ import { mapCodeProcessor } from '../jobs/map-code.js';
 import { pickProcessors } from '../jobs/pick.js';
 import { checkApproversProcessor } from '../jobs/sign-off.js';
 import { sightProcessor } from '../jobs/sight.js';
+import { stageFilesProcessor } from '../jobs/upload.js';
 import { verifyProcessors } from '../jobs/verify.js';
 import { ticketProcessors } from '../jobs/tickets.js';
 import { timerProcessors } from '../jobs/timer.js';
@@ -43,7 +44,7 @@ import { postDue } from '../src/flows/digest/post-due.js';
 import { Schedules } from '../src/flows/digest/schedules.js';
 import { Discoveries } from '../src/flows/pick/targets/store.js';
 import { OpenWork } from '../src/flows/open-work.js';
-import { FLOWS } from '../src/app/flows.js';
+import { FLOWS, stepIsolated } from '../src/app/flows.js';
 import { Metrics } from '../src/adapters/metrics.js';
 import { encoderOf } from '../src/adapters/model/encoder.js';
 import { loadModel } from '../src/adapters/model/load.js';
@@ -109,6 +110,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     redis,
     slack,
     flows: FLOWS,
+    stepIsolated,
     jobs,
     logger,
     metrics,
@@ -180,6 +182,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       check_approvers: checkApproversProcessor(directory),
       ...memoryProcessors(remembering),
       ...timerProcessors,
+      stage_files: stageFilesProcessor(slack),
       ...importProcessors({ slack, directory, workspace }),
       check_sight: sightProcessor(directory, now),
       ...digestProcessors({ redis, conversations, work, discoveries, interview, now }),

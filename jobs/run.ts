@@ -8,6 +8,7 @@ import type { Conversations } from '../src/runtime/conversation/conversations.js
 import { traceOf } from '../src/runtime/conversation/trace.js';
 import type { Metrics } from '../src/adapters/metrics.js';
 import { diskFault } from '../src/adapters/files/disk-fault.js';
+import { FileHostDown } from '../src/adapters/slack/errors.js';
 import { Refusal } from '../src/refusal.js';
 import type { JobContext, ParentContext, Processors } from './processor.js';
 import { jobNamed } from './queues.js';
@@ -122,7 +123,7 @@ async function outcomeOf(
       type: 'job_failed',
       id,
       name,
-      error: reason ?? FAILED,
+      error: reason ?? (error instanceof FileHostDown ? FileHostDown.REASON : FAILED),
       atMs: runner.now(),
     };
   } finally {

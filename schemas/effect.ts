@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { startEventSchema } from './event.js';
+import { attachmentSchema, startEventSchema } from './event.js';
 import { messageSchema } from './message.js';
 
-export const attachmentSchema = z.object({ name: z.string(), content: z.string() });
 export type Attachment = z.infer<typeof attachmentSchema>;
 
 /**
@@ -25,7 +24,13 @@ export const effectSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('whisper'), key: z.string(), user: z.string(), message: messageSchema }),
   /** In one person's direct messages. */
   z.object({ type: z.literal('direct'), key: z.string(), user: z.string(), message: messageSchema }),
-  z.object({ type: z.literal('upload'), key: z.string(), files: z.array(attachmentSchema).min(1) }),
+  z.object({
+    type: z.literal('upload'),
+    key: z.string(),
+    files: z.array(attachmentSchema).min(1),
+    /** The files' ids, if Slack's file host has them already. */
+    staged: z.array(z.string()).optional(),
+  }),
   z.object({
     type: z.literal('job'),
     id: z.string(),

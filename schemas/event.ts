@@ -6,6 +6,9 @@ import { personSchema } from './person.js';
 export const fileRefSchema = z.object({ id: z.string(), name: z.string() });
 export type FileRef = z.infer<typeof fileRefSchema>;
 
+/** A file that the bot attaches. */
+export const attachmentSchema = z.object({ name: z.string(), content: z.string() });
+
 /** When the event reached the service, in milliseconds. Flows read no other clock. */
 const timed = z.object({ atMs: z.number() });
 const acted = timed.extend({ by: personSchema });
@@ -70,6 +73,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   agentEventSchema,
   written.extend({ type: z.literal('edited') }),
   timed.extend({ type: z.literal('deleted'), ts: z.string() }),
+  /** Slack's file host didn't take these files, and the outbox went on without them. */
+  timed.extend({ type: z.literal('upload_stalled'), files: z.array(attachmentSchema).min(1) }),
   /** Sent once a job has run for two seconds, and again, spaced out, when it reports how far it is. */
   fromJob.extend({
     type: z.literal('job_progress'),

@@ -6,6 +6,7 @@ import { ASK_JOBS } from './asking.js';
 import { MAP_JOBS } from './code.js';
 import { COLD_READ_JOBS } from './cold-read.js';
 import { DIGEST_JOBS } from './digest.js';
+import { attachmentSchema } from './event.js';
 import { EXPORT_JOBS } from './export.js';
 import { handoffInputSchema, sessionSchema } from './handoff-input.js';
 import { IMPORT_JOBS } from './import.js';
@@ -74,6 +75,12 @@ export const JOBS = {
   timer: { queue: 'work', input: z.object({ dueAtMs: z.number() }), output: z.object({}) },
   /** `by` is the id of the owner who confirmed it. Uploads are in the data folder, hence the queue. */
   delete_data: { queue: 'repo', input: z.object({ by: z.string() }), output: z.null() },
+  /** Sends files to Slack's file host, where nobody sees them yet. */
+  stage_files: {
+    queue: 'work',
+    input: z.object({ files: z.array(attachmentSchema) }),
+    output: z.object({ fileIds: z.array(z.string()) }),
+  },
   /** Format 1 queued these. They now only wake the thread. */
   draft_documents: retired,
   apply_edit: retired,

@@ -51,6 +51,8 @@ export const threadSchema = z.object({
   audit: z.array(auditEntrySchema),
   /** Absent until a model has been asked. */
   model: modelRecordSchema.optional(),
+  /** How many short replies came while the conversation was at its size limit. */
+  repliesPastLimit: z.int().optional(),
   cancelled: z.boolean(),
   /** What arrived while it was cancelled, to be handled if it is resumed. */
   held: z.array(eventSchema),

@@ -92,12 +92,14 @@ async function run(task: Task, seconds: number): Promise<Outcome> {
   return outcome;
 }
 
-interface Wording<Args extends unknown[]> {
+interface Options<Args extends unknown[]> {
   /** Opens the refusal, as in "Reading brief.md". */
   doing: (...args: Args) => string;
   /** Ends the refusal. */
   advice: string;
   seconds?: number;
+  /** Whether the input is so small that even its worst case takes less time than starting a thread. */
+  isSmall?: (...args: Args) => boolean;
 }
 
 /**
@@ -108,11 +110,12 @@ interface Wording<Args extends unknown[]> {
 export function isolated<Work extends AnyFunction>(
   moduleUrl: string,
   work: Work,
-  { doing, advice, seconds = TASK_SECONDS }: Wording<Parameters<Work>>,
+  { doing, advice, isSmall, seconds = TASK_SECONDS }: Options<Parameters<Work>>,
 ): (...args: Parameters<Work>) => Promise<Result<Work>> {
   const { name } = work;
   isolatedFunctions.set(`${moduleUrl}#${name}`, work);
   return async (...args): Promise<Result<Work>> => {
+    if (isSmall?.(...args)) return work(...args) as Result<Work>;
     const outcome = await run({ moduleUrl, name, args }, seconds);
     if ('limit' in outcome) throw new Refusal(`${doing(...args)} ${outcome.limit}, so I stopped. ${advice}`);
     if ('refusal' in outcome) throw new Refusal(outcome.refusal);

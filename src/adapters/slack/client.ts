@@ -92,17 +92,17 @@ export class SlackClient {
   }
 
   /** Posts to an address that Slack gave us: a `response_url` or an upload URL. The token stays here. */
-  postTo(url: string, body: string, contentType: string): Promise<void> {
-    return measured(this.#web.metrics, 'url', this.#postTo(url, body, contentType));
+  postTo(url: string, body: string, contentType: string, timeoutMs = this.#timeoutMs): Promise<void> {
+    return measured(this.#web.metrics, 'url', this.#postTo(url, body, contentType, timeoutMs));
   }
 
-  async #postTo(url: string, body: string, contentType: string): Promise<void> {
+  async #postTo(url: string, body: string, contentType: string, timeoutMs: number): Promise<void> {
     try {
       const response = await this.#fetch(url, {
         method: 'POST',
         headers: { 'content-type': contentType },
         body,
-        signal: AbortSignal.timeout(this.#timeoutMs),
+        signal: AbortSignal.timeout(timeoutMs),
       });
       await response.arrayBuffer();
       if (!response.ok) throw failureOfStatus(response.status, Number(response.headers.get('retry-after')));

@@ -1,11 +1,11 @@
 import type { FilesInfoResponse } from '@slack/web-api';
 import type { FileRef } from '../../../schemas/event.js';
 import { Refusal } from '../../refusal.js';
-import { failureOf, failureOfStatus, isRefused, SlackFailure } from './errors.js';
+import { failureOfFileHost, failureOfStatus, isRefused, SlackFailure } from './errors.js';
 
 const MAX_BYTES = 10 * 1024 * 1024;
 const MAX_REDIRECTS = 5;
-const TIMEOUT_MS = 60_000;
+const TIMEOUT_MS = 30_000;
 const FILE_ORIGINS = new Set([
   'https://files.slack.com',
   'https://files-origin.slack.com',
@@ -53,7 +53,7 @@ export async function downloadFile(ref: FileRef, source: Source): Promise<Downlo
     if (isPage && bytes.length !== file.size) throw noScope(name);
     return { name, bytes };
   } catch (error) {
-    throw error instanceof Refusal ? error : failureOf(error);
+    throw error instanceof Refusal ? error : failureOfFileHost(error);
   }
 }
 

@@ -21,6 +21,22 @@ export class SlackFailure extends Error {
   }
 }
 
+/** Slack's file host, which isn't the Web API's, gave no answer or a faulty one. */
+export class FileHostDown extends SlackFailure {
+  static readonly REASON =
+    "Slack's file host (files.slack.com) isn't answering. If that lasts, ask this bot's operator whether a firewall or proxy blocks it.";
+
+  constructor(code: string) {
+    super('unclear', code);
+  }
+}
+
+/** For the `catch` of a request to the file host. */
+export function failureOfFileHost(error: unknown): SlackFailure {
+  const failure = failureOf(error);
+  return failure.kind === 'unclear' ? new FileHostDown(failure.code) : failure;
+}
+
 const DEFAULT_RETRY_AFTER_MS = 1000;
 const RATE_LIMIT_CODES = new Set(['ratelimited', 'rate_limited']);
 /** Slack's own trouble, after which part of the call may have taken effect. */

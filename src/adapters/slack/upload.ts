@@ -1,20 +1,26 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Attachment } from '../../../schemas/effect.js';
 import type { SlackClient } from './client.js';
-import { SlackFailure } from './errors.js';
+import { failureOfFileHost, SlackFailure } from './errors.js';
 import type { Destination } from './messages.js';
 
 const SHARE_POLLS_MS = [0, 150, 300, 600, 1000, 1500];
 
 /** The first two of an upload's three calls. Nobody sees the file yet, so they are safe to repeat. */
-export async function stageFile(slack: SlackClient, { name, content }: Attachment): Promise<string> {
+export async function stageFile(
+  slack: SlackClient,
+  { name, content }: Attachment,
+  timeoutMs: number,
+): Promise<string> {
   // Slack takes no empty file.
   const body = content || '\n';
   const { upload_url: url, file_id: id } = await slack.call((web) =>
     web.files.getUploadURLExternal({ filename: name, length: Buffer.byteLength(body) }),
   );
   if (!url || !id) throw new SlackFailure('unclear', 'no_upload_url');
-  await slack.postTo(url, body, 'application/octet-stream');
+  await slack.postTo(url, body, 'application/octet-stream', timeoutMs).catch((error: unknown) => {
+    throw failureOfFileHost(error);
+  });
   return id;
 }
 

@@ -33,6 +33,7 @@ import { goalKind, LOCK } from './kind.js';
 import { askRefineOrFresh, begin, onScanned, openQuestions, takeFromFile } from './opening.js';
 import { isAnsweredElsewhere } from './questions.js';
 import { factsOf, scoreGoal } from './score.js';
+import { GOAL_SIZE } from './size.js';
 import { askAboutChange, onWritten, writeGoal } from './writing.js';
 
 const ACTIONS: Actions = { ...INTERVIEW_ACTIONS, ...ASK_ACTIONS, ...UNUSED_ACTIONS, ...FIGURE_ACTIONS };
@@ -120,6 +121,7 @@ export const goalFlow: Flow<State<GoalData>> = defineFlow<GoalData>({
   name: 'goal',
   schema: goalDataSchema,
   upgrade: fromFormat1,
+  size: GOAL_SIZE,
   begin,
   reply: handling(reply),
   act: handling(act),

@@ -16,6 +16,7 @@ import { showParked } from './gate-actions.js';
 import { onPostChanged } from './import/importing.js';
 import { onReply } from './replies.js';
 import { onJobDone, onJobFailed } from './results.js';
+import { SPEC_SIZE } from './size.js';
 import { settled } from './settle.js';
 import { isSignOffTalk } from './sign-off/actions.js';
 import { summarize } from './summary.js';
@@ -40,6 +41,7 @@ export const specFlow: Flow<State<SpecData>> = defineFlow<SpecData>({
   name: 'spec',
   schema: specDataSchema,
   upgrade: fromFormat1,
+  size: SPEC_SIZE,
   begin,
   reply: handling(onReply),
   isTalk: (_data, action, message) => isSignOffTalk(action, message),

@@ -1,10 +1,15 @@
-import type { Attachment } from '../../../schemas/effect.js';
-import { isRefused } from '../../adapters/slack/errors.js';
+import type { Attachment, Effect } from '../../../schemas/effect.js';
+import { FileHostDown, isRefused } from '../../adapters/slack/errors.js';
 import { awaitShare, isShared, shareFiles, stageFile } from '../../adapters/slack/upload.js';
 import type { LeasedConversation, Work } from './leased.js';
 import { filesAsMessage } from './notices.js';
 import { Posting } from './post.js';
 import type { Runtime } from './runtime.js';
+
+/** The thread's messages and replies wait behind an upload, so the file host gets this long before a job takes over. */
+const PATIENCE_MS = 4000;
+/** A failure that comes at once is tried again, which keeps the files in their place. */
+const MAX_TRIES = 3;
 
 const falseIfRefused = (error: unknown): false => {
   if (isRefused(error)) return false;
@@ -48,17 +53,24 @@ async function resume(
 export async function attach(
   runtime: Runtime,
   leased: LeasedConversation,
-  key: string,
-  files: Attachment[],
+  { key, files, staged }: Extract<Effect, { type: 'upload' }>,
 ): Promise<Work> {
   const { fileIds: earlier, asText } = leased.task.progress;
   if (!asText) {
+    const patience = AbortSignal.timeout(PATIENCE_MS);
     try {
       if (earlier && (await resume(runtime, leased, files, earlier))) return await leased.delivered();
-      const fileIds = await Promise.all(files.map((file) => stageFile(runtime.slack, file)));
+      const fileIds =
+        (earlier ? undefined : staged) ??
+        (await Promise.all(files.map((file) => stageFile(runtime.slack, file, PATIENCE_MS))));
       await share(runtime, leased, files, fileIds);
       return await leased.delivered();
     } catch (error) {
+      if (error instanceof FileHostDown && (patience.aborted || leased.task.tries >= MAX_TRIES)) {
+        const stalled = { type: 'upload_stalled', files, atMs: runtime.now() } as const;
+        await runtime.store.append(leased.id, stalled, `stalled:${key}`);
+        return leased.delivered();
+      }
       if (!isRefused(error)) throw error;
       if (['is_archived', 'not_in_channel', 'channel_not_found'].includes(error.code)) {
         await leased.mark({});

@@ -37,7 +37,7 @@ export interface Thread {
 
 export interface ConversationsOptions extends Pick<
   Runtime,
-  'slack' | 'flows' | 'jobs' | 'logger' | 'metrics' | 'workspace' | 'model'
+  'slack' | 'flows' | 'stepIsolated' | 'jobs' | 'logger' | 'metrics' | 'workspace' | 'model'
 > {
   redis: Redis;
   now?: () => number;

@@ -104,7 +104,7 @@ function send(runtime: Runtime, leased: LeasedConversation, effect: Effect): Pro
     case 'direct':
       return direct(runtime, leased, effect);
     case 'upload':
-      return attach(runtime, leased, effect.key, effect.files);
+      return attach(runtime, leased, effect);
     case 'job':
       return startJob(runtime, leased, effect);
     case 'start':

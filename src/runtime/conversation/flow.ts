@@ -31,6 +31,8 @@ export interface Flow<State = unknown> {
    * inside this conversation's thread.
    */
   step(state: State, event: Event, scene: Scene): Step<State>;
+  /** Whether this step may take too long for the event loop. There is no state before the first event. */
+  isHeavy?(state: State | undefined, event: Event): boolean;
   summarize(state: State): Summary;
   /** The form that this click opens, if any. Such a click is stored only when the form is sent. */
   form(state: State, click: ClickEvent): Form | undefined;

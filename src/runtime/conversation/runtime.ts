@@ -3,7 +3,8 @@ import type { QueuedJob } from '../../../schemas/stored.js';
 import type { Metrics } from '../../adapters/metrics.js';
 import type { SlackClient, Workspace } from '../../adapters/slack/client.js';
 import type { StatusIndicator } from '../../adapters/slack/status.js';
-import type { Flow } from './flow.js';
+import type { Flow, Step } from './flow.js';
+import type { PackedStep } from './heavy.js';
 import type { Store } from './store.js';
 
 export interface JobStarter {
@@ -17,6 +18,8 @@ export interface Runtime {
   slack: SlackClient;
   status: StatusIndicator;
   flows: Flow[];
+  /** Runs a heavy step of one of `flows` off the event loop, which goes on renewing the lease. */
+  stepIsolated?: (packed: PackedStep) => Promise<Step<unknown>>;
   jobs: JobStarter;
   logger: Logger;
   metrics?: Metrics;

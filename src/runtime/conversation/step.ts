@@ -5,6 +5,7 @@ import { READABLE_FORMATS } from '../../../schemas/stored.js';
 import { summarySchema, type Summary } from '../../../schemas/summary.js';
 import { Refusal } from '../../refusal.js';
 import type { Flow, Scene, Step } from './flow.js';
+import { apply, packStep } from './heavy.js';
 import type { LeasedConversation, Work } from './leased.js';
 import { linkTo } from './link.js';
 import { eventSetAside, stateUnreadable } from './notices.js';
@@ -58,11 +59,10 @@ interface Checked {
   effects: Effect[];
 }
 
-function apply(flows: Flow[], loaded: Loaded | undefined, event: Event, scene: Scene): Checked {
+function flowFor(flows: Flow[], loaded: Loaded | undefined, event: Event): Flow {
   const flow = loaded?.flow ?? flows.find(({ name }) => event.type === 'start' && name === event.flow);
   if (!flow) throw new Unsteppable('no_flow');
-  const isFirst = !loaded && event.type === 'start';
-  return checked(flow, isFirst ? flow.begin(event, scene) : flow.step(loaded?.state, event, scene));
+  return flow;
 }
 
 /** A step's result as it is stored. Throws if any of it fails its schema. */
@@ -79,7 +79,7 @@ export function checked<State>(flow: Flow<State>, { state, effects }: Step<State
 }
 
 /** Runs the flow on the first event in the inbox. Flows are pure, so one that throws is not tried again. */
-export function step(
+export async function step(
   { flows, logger, workspace, ...runtime }: Runtime,
   leased: LeasedConversation,
 ): Promise<Work> {
@@ -101,9 +101,14 @@ export function step(
   try {
     event = eventSchema.parse(JSON.parse(item));
     if (tries > MAX_TRIES) throw new Unsteppable('too_many_tries');
-    const { flow, state, summary, effects } = apply(flows, loaded, event, scene);
+    const flow = flowFor(flows, loaded, event);
+    const stepped =
+      runtime.stepIsolated && flow.isHeavy?.(loaded?.state, event)
+        ? await runtime.stepIsolated(packStep(flow, loaded?.state, event, scene, leased.posted))
+        : apply(flow, loaded?.state, event, scene);
+    const { state, summary, effects } = checked(flow, stepped);
     runtime.metrics?.events.inc({ kind: event.type, outcome: 'applied' });
-    return leased.commit(flow, state, summary, effects);
+    return leased.commit(flow.name, state, summary, effects);
   } catch (error) {
     const trace = traceOf(error);
     logger.error({ conversation: leased.id, event: event?.type, ...trace }, 'Event set aside');

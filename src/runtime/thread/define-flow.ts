@@ -12,7 +12,9 @@ import { DIRECT_REPLY, lapsedLabel, type Match, matchClick, matchTyped, wasShown
 import { buttons, offersIn, withoutOffers } from './offers.js';
 import { HAND_OVER, HAND_OVER_FORM, handOver, mayUse, TAKE_OVER, takeOver, turnAway } from './ownership.js';
 import type { Action, Script } from './script.js';
+import { isHeavy, refuseLong, refuseShort } from './size.js';
 import { Turn } from './turn.js';
+import { onStagingEvent, onUploadStalled } from './uploading.js';
 
 export const CANCEL: Offer = { id: 'cancel', label: 'Cancel', who: 'owner', anytime: true };
 const RESUME: Offer = { id: 'resume', label: 'Resume', who: 'owner', style: 'primary', anytime: true };
@@ -40,13 +42,14 @@ export function defineFlow<Data>(script: Script<Data>): Flow<State<Data>> {
       const state = structuredClone(before);
       const turn = new Turn(state.thread, scene, event.atMs);
       new Dispatch(script, turn, state.data).handle(event);
-      // Nobody waits for neighbours, or for the next look at a pull request.
+      // Nobody waits for neighbours, for the next look at a pull request, or for late files.
       const isIdle = state.thread.jobs.every(
-        (job) => job.failed || ['neighbours', 'watch_pull'].includes(job.name),
+        (job) => job.failed || ['neighbours', 'watch_pull', 'stage_files'].includes(job.name),
       );
       if (state.thread.cancelled || isIdle) turn.doneWorking();
       return { state, effects: turn.effects };
     },
+    isHeavy: (state, event) => script.size !== undefined && isHeavy(script.size, state?.data, event),
     summarize({ thread, data }) {
       const {
         waitingOn = [thread.owner.id],
@@ -104,12 +107,15 @@ class Dispatch<Data> {
     const { script, turn, data } = this;
     const { thread } = turn;
     if ('by' in event && event.by.id === thread.owner.id) thread.ownerSeenAtMs = turn.atMs;
+    if (script.size && refuseLong(script.size, turn, data, event)) return;
     if (event.type === 'click') this.click(event);
     else if (event.type === 'reply') this.reply(event);
     else if (event.type === 'start')
       turn.whisper(event.by, 'This thread is in use. Start that one in the channel.');
     else if (event.type === 'job_failed' && event.name === 'delete_data')
       onJobEvent({ ...script, jobFailed: undefined }, turn, data, event);
+    else if (event.type === 'upload_stalled') onUploadStalled(turn, event);
+    else if ('name' in event && event.name === 'stage_files') onStagingEvent(script, turn, data, event);
     else if (thread.cancelled) {
       if (event.type !== 'job_progress') thread.held.push(event);
     } else if (event.type === 'edited' || event.type === 'deleted')
@@ -161,8 +167,9 @@ class Dispatch<Data> {
       turn.whisper(event.by, md`Your *${offer.label}* crossed with my last message, so it changed nothing.`);
     } else if (lapsed && !thread.cancelled) {
       turn.whisper(event.by, md`*${lapsed}* isn't on offer now, so that changed nothing.`);
-    } else if (!thread.cancelled) script.reply(turn, data, event);
-    else if (isForBot(event)) {
+    } else if (!thread.cancelled) {
+      if (!script.size || !refuseShort(script.size, turn, data, event)) script.reply(turn, data, event);
+    } else if (isForBot(event)) {
       turn.whisper(
         event.by,
         md`This was cancelled, so I didn't file that. ${thread.owner.name} can type *Resume*.`,

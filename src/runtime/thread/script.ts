@@ -3,6 +3,7 @@ import type { AgentEvent, ClickEvent, Event, ReplyEvent, StartEvent } from '../.
 import type { JobInput, JobName, JobOutput } from '../../../schemas/job.js';
 import type { Form, Offer } from '../../../schemas/message.js';
 import type { Summary } from '../../../schemas/summary.js';
+import type { Measure } from './size.js';
 import type { Turn } from './turn.js';
 
 /** An offer that someone took, by click or by typing. They were allowed to. */
@@ -30,6 +31,8 @@ export interface Script<Data> {
   schema: ZodType<Data>;
   /** Puts a whole state of an earlier format into today's shape, and gives any other back as it is. */
   upgrade?: (stored: unknown) => unknown;
+  /** Puts the conversation under the size limit, and has its heavy steps run off the event loop. */
+  size?: Measure<Data>;
   begin(turn: Turn, event: StartEvent): Data;
   /** A message that isn't the label of an offer. */
   reply(turn: Turn, data: Data, event: ReplyEvent): void;

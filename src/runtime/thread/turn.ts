@@ -112,8 +112,8 @@ export class Turn {
     }
   }
 
-  upload(files: Attachment[]): void {
-    this.effects.push({ type: 'upload', key: this.nextKey(), files });
+  upload(files: Attachment[], staged?: string[]): void {
+    this.effects.push({ type: 'upload', key: this.nextKey(), files, ...(staged && { staged }) });
   }
 
   /** `doing` finishes "I couldn't …". A job without it shows no progress. */

@@ -2,11 +2,12 @@ import type { FileRef, ReplyEvent, StartEvent } from '../../../../schemas/event.
 import type { Importing, Post } from '../../../../schemas/import.js';
 import type { JobInput, JobOutput } from '../../../../schemas/job.js';
 import { NO_USAGE } from '../../../../schemas/model.js';
-import { md, note } from '../../../adapters/slack/markup.js';
+import { link, md, note } from '../../../adapters/slack/markup.js';
 import { isChatter } from '../../../runtime/thread/chatter.js';
 import { bar } from '../../../runtime/thread/jobs.js';
 import { hasModel } from '../../../runtime/thread/model.js';
 import type { JobResult } from '../../../runtime/thread/script.js';
+import { limitPassed, sizeOfTexts } from '../../../runtime/thread/size.js';
 import type { Turn } from '../../../runtime/thread/turn.js';
 import { listed } from '../../../text/phrases.js';
 import { record } from '../changing/apply.js';
@@ -14,6 +15,7 @@ import type { MessageChange } from '../changing/revising.js';
 import { type Context, currentQuestion } from '../context.js';
 import { askWhatItWas } from '../hearing/doubt.js';
 import { isWritten } from '../phases.js';
+import { SPEC_SIZE } from '../size.js';
 import { isBrief } from './brief.js';
 import { awaitsModel, onBatchRead, takePosts } from './discussion.js';
 import { askAboutGaps, fileBrief } from './filing.js';
@@ -73,7 +75,7 @@ function addPost(turn: Turn, importing: Importing, post: Post): void {
 }
 
 function onPage(
-  turn: Turn,
+  { turn, data }: Context,
   importing: Importing,
   input: JobInput<'read_thread'>,
   page: JobOutput<'read_thread'>,
@@ -87,7 +89,14 @@ function onPage(
   if (page.total) importing.total ??= page.total - (importing.progressKey ? 2 : 1);
   importing.fetched += page.posts.length + page.automatic;
   importing.automatic += page.automatic;
-  for (const post of page.posts) addPost(turn, importing, post);
+  for (const post of page.posts) {
+    const limit = limitPassed(SPEC_SIZE.kept(data), sizeOfTexts([post]));
+    if (limit)
+      return turn.say(
+        md`I stopped reading this thread at ${link(turn.scene.link(post.ts), `${post.by.name}'s message`)}, because a conversation holds ${limit}. What came before it is kept. Repeat briefly what matters from the rest.`,
+      );
+    addPost(turn, importing, post);
+  }
   const room = MAX_MESSAGES - importing.fetched;
   if (page.cursor && room > 0) {
     fetchPage(turn, { thread: input.thread, cursor: page.cursor, after: page.last, room });
@@ -155,11 +164,16 @@ export function onImportReply(context: Context, reply: ReplyEvent): boolean {
 export function onImportResult(context: Context, result: Extract<JobResult, { name: ImportJob }>): void {
   const { importing } = context.data;
   if (!importing) return;
-  if (result.name === 'read_thread') onPage(context.turn, importing, result.input, result.output);
+  if (result.name === 'read_thread') onPage(context, importing, result.input, result.output);
   else if (result.name === 'read_discussion') onBatchRead(context, result.output, result.input);
   else {
     const { file, by, ts } = result.input;
-    importing.briefs.push({ name: file.name, by, ts, brief: result.output });
+    const limit = limitPassed(SPEC_SIZE.kept(context.data), sizeOfTexts(result.output.passages));
+    if (limit)
+      context.turn.say(
+        md`I didn't take ${file.name}: a conversation holds ${limit}, and it wouldn't fit. Everything else is kept. Reply with the part that matters, or start a new thread with the file.`,
+      );
+    else importing.briefs.push({ name: file.name, by, ts, brief: result.output });
   }
   conclude(context, importing);
 }
