@@ -1,3 +1,4 @@
+import { compiled } from '../schemas/compiled.js';
 import type { Event, FileRef, ReplyEvent } from '../schemas/event.js';
 import { messageEventSchema, type MessageEvent, type SlackMessage } from '../schemas/slack-payload.js';
 import { formOffer, refusal, whichThread } from '../src/app/commands/answers.js';
@@ -31,7 +32,7 @@ interface Written {
 
 /** Handles `message` and `app_mention`. It throws when the event isn't stored, so that Slack sends it again. */
 export async function onMessage(desk: Desk, payload: unknown): Promise<void> {
-  const { data: event } = messageEventSchema.safeParse(payload);
+  const { data: event } = compiled(messageEventSchema).safeParse(payload);
   if (!event) return desk.logger.warn('ignored a message event of an unknown shape');
   const fate = await route(desk, event);
   // Other people's talk leaves no trace, so of all the silences only this one, which is about our own, is logged.

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { compiled } from './compiled.js';
 import { workingSchema } from './effect.js';
 import { messageSchema } from './message.js';
 import { summarySchema } from './summary.js';
@@ -12,7 +13,7 @@ export const READABLE_FORMATS = ['1', FORMAT_VERSION];
 export function json<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>, string> {
   return z.string().transform((text, context) => {
     try {
-      return schema.parse(JSON.parse(text));
+      return compiled(schema).parse(JSON.parse(text));
     } catch {
       context.addIssue('Not the JSON that was expected');
       return z.NEVER;

@@ -8,6 +8,7 @@ export function chosenOptions(
   { options, several }: Pick<Ask, 'options' | 'several'>,
   typed: string,
 ): Option[] {
+  if (options.length === 0) return [];
   const one = chosen(options, typed);
   if (one) return [one];
   if (several && plainWords(typed) === plainWords(ALL_OPTIONS)) return options;

@@ -1,20 +1,21 @@
 import { z } from 'zod';
+import { compiled } from '../../../schemas/compiled.js';
 
 type Data = Record<string, unknown>;
 
 export const isObject = (value: unknown): value is Data =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** What would come back from Redis. */
-export const asStored = (value: unknown): unknown =>
-  value === undefined ? undefined : JSON.parse(JSON.stringify(value));
-
-/** A deep copy of JSON data. Unlike `structuredClone`, it copies no strings, and is several times as quick. */
+/** A deep copy of JSON data, without the fields that JSON would leave out. Several times as quick as `structuredClone`. */
 export function copyOf<Value>(value: Value): Value {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map(copyOf) as Value;
   const copy = { ...value };
-  for (const key in copy) if (typeof copy[key] === 'object') copy[key] = copyOf(copy[key]);
+  for (const key in copy) {
+    const field = copy[key];
+    if (field === undefined) delete copy[key];
+    else if (typeof field === 'object') copy[key] = copyOf(field);
+  }
   return copy;
 }
 
@@ -38,19 +39,19 @@ export function isSame(one: unknown, other: unknown): boolean {
 }
 
 /**
- * Gives what `schema` makes of `value` once it has been stored, but parses only the parts that differ from `before`,
+ * Gives what `schema` makes of a copy of `value`, but parses only the parts that differ from `before`,
  * which has passed the same schema. All other parts are `before`'s own, so `===` tells what has changed.
  */
-export function parseChanged(schema: z.core.$ZodType, value: unknown, before: unknown): unknown {
+export function parseChanged(schema: z.ZodType, value: unknown, before: unknown): unknown {
   if (value === before) return before;
   // A refinement has to see the whole.
   const isPlain = !schema._zod.def.checks?.length;
   if (isPlain && schema instanceof z.ZodArray && Array.isArray(value) && Array.isArray(before)) {
-    const { element } = schema;
+    const element = schema.element as z.ZodType;
     const items = Array.from(value, (item, index) =>
       item !== undefined && isSame(item, before[index])
         ? before[index]
-        : z.parse(element, asStored(item ?? null)),
+        : compiled(element).parse(copyOf(item)),
     );
     return items.length === before.length && items.every((item, index) => item === before[index])
       ? before
@@ -72,5 +73,5 @@ export function parseChanged(schema: z.core.$ZodType, value: unknown, before: un
     }
     return isChanged ? fields : before;
   }
-  return isSame(value, before) ? before : z.parse(schema, asStored(value));
+  return isSame(value, before) ? before : schema.parse(copyOf(value));
 }

@@ -61,6 +61,7 @@ export function textAfter(offer: Offer, typed: string): string | undefined {
 
 /** The choice that was typed, by its text, number or letter. */
 export function chosen<Choice extends Named>(choices: Choice[], typed: string): Choice | undefined {
+  if (choices.length === 0) return undefined;
   const named = choices.find(namedBy(typed));
   const mark = /^(?:option |#|\()?(\d{1,2}|[a-z])\)?$/.exec(plainWords(typed))?.[1];
   if (named || !mark) return named;
