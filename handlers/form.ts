@@ -1,5 +1,6 @@
 import type { ViewResponseAction } from '@slack/bolt';
 import { formTargetSchema, type FormTarget } from '../schemas/command.js';
+import type { ClickEvent } from '../schemas/event.js';
 import { viewSubmissionSchema } from '../schemas/slack-payload.js';
 import { subcommandNamed } from '../src/app/commands/commands.js';
 import { conversationIdFor } from '../src/runtime/conversation/ids.js';
@@ -46,12 +47,11 @@ async function sendToConversation(
 ): Promise<void> {
   const atMs = desk.now();
   const [by, chosen] = await Promise.all([desk.directory.person(user), people(desk, userIds)]);
-  await storeClick(
-    desk,
-    conversation,
-    { type: 'click', atMs, by, key, button, values, people: chosen, files },
-    dedupeKey,
-  );
+  const click: ClickEvent = { type: 'click', atMs, by, key, button, values, people: chosen, files };
+  // Stored, it would be turned away after the form had closed, and sending it again would count as a duplicate.
+  if (by.unverified && !(await desk.conversations.formFor(conversation, click)))
+    throw new Refusal("Slack didn't tell me who you are just now, so I haven't taken this. Try again.");
+  await storeClick(desk, conversation, click, dedupeKey);
   removeNote(desk, note);
 }
 

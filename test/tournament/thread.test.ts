@@ -35,6 +35,19 @@ async function open(
 }
 
 describe('a vote on names', () => {
+  it("keeps a ballot open when Slack doesn't say who is voting, and counts it when it is sent again", async () => {
+    const { world, slack, talk, call, openBallot, submit } = await open();
+    await openBallot('ben');
+    await world.restart();
+    const mend = slack.faults.inject({ method: 'users.info', kind: 'server_error', times: Infinity });
+    const { errors } = await talk.person('ben').submit(marks(5, 1));
+    expect(Object.values(errors ?? {})).toEqual([expect.stringContaining("didn't tell me who you are")]);
+
+    mend();
+    expect(await submit('ben', marks(5, 1))).toContain('Your ballot is in');
+    await slack.until(() => textOf(call()).includes('1 person has voted'));
+  });
+
   it('shows only the turnout until the owner closes it, and counts a repeated ballot once', async () => {
     const { world, slack, talk, call, openBallot, submit, vote, type } = await open();
     const before = textOf(call());
