@@ -28,6 +28,9 @@ export function explain({ logger }: Desk, error: unknown): string {
   const cause = REDIS_REFUSALS.get(trace.code);
   if (cause)
     return `I couldn't save that, so nothing has changed. Redis, where I keep conversations, ${cause}. Tell whoever runs me, then try again.`;
+  // The connection broke with the command on its way, and Redis may have carried it out.
+  if (trace.error === 'MaxRetriesPerRequestError')
+    return "I lost touch with Redis, and can't tell whether that was saved. If nothing comes of it in a minute, try again.";
   return "I couldn't save that, so nothing has changed. Try again in a minute. If it keeps happening, ask whoever runs me to check Redis.";
 }
 

@@ -1,5 +1,6 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { textOf } from '../../sandbox/index.js';
+import { Store } from '../../src/runtime/conversation/store.js';
 import { Talk } from '../support/talk.js';
 import { openWorld, type World } from '../support/world.js';
 
@@ -26,6 +27,19 @@ test('a colleague gets their question although one look-up of the channel fails'
   slack.faults.inject({ method: 'conversations.info', kind: 'server_error' });
   await talk.say('ana', 'ask <@UBEN>');
   expect(textOf(await slack.until(() => slack.history(slack.dmWith('UBEN'))[0]))).toContain('Ana');
+});
+
+test("a click that Redis took without answering isn't said to have changed nothing", async () => {
+  const append = vi.spyOn(Store.prototype, 'append').mockImplementationOnce(function (this: Store, ...args) {
+    append.mockRestore();
+    const { stream } = this.redis;
+    stream.pause().once('readable', () => stream.destroy());
+    return this.append(...args);
+  });
+  const skipped = talk.last;
+  const note = await talk.whispered('ana', () => talk.person('ana').click(skipped, 'Skip'));
+  expect(textOf(note)).toContain("can't tell whether that was saved");
+  await world.slack.until(() => talk.posts().some((post) => textOf(post).includes('as an open question')));
 });
 
 test("a command or click that isn't stored is acknowledged only if the person was told", async () => {
