@@ -106,8 +106,8 @@ export interface Faults {
   release(reorder?: (held: Delivery[]) => Delivery[]): Promise<Outcome[]>;
   /** Tells each socket to reconnect. It is closed once another has taken its place, or after ten seconds. */
   disconnect(reason: 'warning' | 'refresh_requested' | 'link_disabled'): void;
-  /** Cuts every socket without a word. */
-  dropSockets(): void;
+  /** Cuts the oldest `count` sockets (default: all) without a word. */
+  dropSockets(count?: number): void;
   /** Downloads answer 200 with a sign-in page, as without `files:read`. */
   signInPage: boolean;
   uploadsOff: boolean;

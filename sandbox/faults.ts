@@ -35,7 +35,7 @@ export class FaultBoard extends FaultList<FaultKind> implements Faults {
     this.courier.sockets.disconnect(reason);
   }
 
-  dropSockets(): void {
-    this.courier.sockets.drop();
+  dropSockets(count?: number): void {
+    this.courier.sockets.drop(count);
   }
 }

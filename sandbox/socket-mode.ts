@@ -94,8 +94,8 @@ export class SocketMode {
     }
   }
 
-  drop(): void {
-    for (const socket of this.server.clients) socket.terminate();
+  drop(count?: number): void {
+    for (const socket of [...this.server.clients].slice(0, count)) socket.terminate();
   }
 
   async close(): Promise<void> {

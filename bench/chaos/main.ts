@@ -7,7 +7,9 @@ import { runChaos, type Report, type RunOptions } from './run.js';
 import { MIX } from './scenarios.js';
 
 const FULL = { conversations: 200, actsPerStrike: 40 };
-const SHORT = { conversations: MIX.length, actsPerStrike: 15 };
+const SHORT = { conversations: MIX.length, actsPerStrike: 20 };
+/** For each conversation in the run, so many acts pass between two outages. */
+const ACTS_PER_OUTAGE_EACH = 1.6;
 const THREADS_SHOWN = 3;
 const FINDINGS_SHOWN = 30;
 
@@ -35,34 +37,31 @@ const { short, log, ...chosen } = new Command('npm run chaos --')
       'item-look-up',
       'store-first',
       'recovery',
+      'catch-up',
     ]),
   )
-  .option('--log <file>', "keep the processes' log")
+  .option('--model', 'set a model, whose answers are replayed from a recording')
+  .option('--log <file>', "keep the processes' log, and the story of each thread that came to harm")
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse()
-  .opts<Pick<RunOptions, 'seed' | 'transport' | 'without'> & { short?: true; log?: string }>();
-const options: RunOptions = { ...(short ? SHORT : FULL), ...chosen };
+  .opts<Pick<RunOptions, 'seed' | 'transport' | 'without' | 'model'> & { short?: true; log?: string }>();
+const size = { ...(short ? SHORT : FULL), ...chosen };
+// However few the conversations, each kind of outage gets its turn.
+const options: RunOptions = { ...size, actsPerOutage: Math.round(size.conversations * ACTS_PER_OUTAGE_EACH) };
 
 function printTable(title: string, rows: [string, number][]): void {
   console.log(`\n${title}`);
   for (const [name, count] of rows)
-    console.log(`  ${name.padEnd(32)}${count.toLocaleString('en').padStart(7)}`);
+    console.log(`  ${name.padEnd(36)}${count.toLocaleString('en').padStart(7)}`);
 }
 
 /** Says whether the run passed. */
-function print({ findings, injected, surprises, sent, acknowledged, acts }: Report): boolean {
+function print({ findings, injected, surprises, load, stories }: Report): boolean {
   for (const { harm, detail, team } of findings.slice(0, FINDINGS_SHOWN))
     console.log(`${harm}: ${detail}${team ? ` (${team.place.tag})` : ''}`);
-  for (const team of [...new Set(findings.flatMap((finding) => finding.team ?? []))].slice(0, THREADS_SHOWN))
-    console.log(`\n  ${team.place.tag}\n${team.toString()}`);
+  for (const story of stories.slice(0, THREADS_SHOWN)) console.log(`\n${story}`);
 
-  printTable('Load', [
-    ['Conversations', options.conversations],
-    ["People's actions", acts],
-    ['Events sent', sent],
-    ['Events acknowledged', acknowledged],
-    ['Seconds', Math.round(process.uptime())],
-  ]);
+  printTable('Load', load);
   printTable('Faults injected', [...injected]);
   printTable(
     'Harm',
@@ -83,8 +82,9 @@ process.env.TEST_RUN_FOLDER = folder;
 process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 
-const { seed, transport, without } = options;
-console.log(`Chaos with seed ${seed}, over ${transport}${without ? `, without ${without}` : ''}.`);
+const { seed, transport, without, model } = options;
+const manner = [`over ${transport}`, model && 'with a replayed model', without && `without ${without}`];
+console.log(`Chaos with seed ${seed}, ${manner.filter(Boolean).join(', ')}.`);
 const report = await runChaos(options);
-if (log) writeFileSync(log, `${report.logs.join('\n')}\n`);
+if (log) writeFileSync(log, `${[...report.logs, ...report.stories].join('\n')}\n`);
 process.exit(print(report) ? 0 : 1);

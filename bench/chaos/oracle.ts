@@ -8,10 +8,12 @@ import type { Scenario } from './scenarios.js';
 import { keyOf, offersRetry, type Team } from './team.js';
 
 export const HARMS = {
-  lost: 'Acknowledged events lost',
+  replies: 'Replies lost',
+  lost: 'Clicks, posts or results lost',
   twice: 'Events applied twice',
   posts: 'Duplicate or misordered posts',
   stuck: 'Stuck conversations',
+  away: 'Needless notes of being away',
   orphans: 'Orphaned worktrees',
   items: 'Doubled or missing items',
 };
@@ -31,18 +33,25 @@ export interface Played {
 }
 
 const REPEAT_NOTICED = /changed nothing|crossed with|thread is in use|has already gone/;
-/** Where the status stands depends on how many errors buried it, and questions are counted as items. */
-const NOT_OUTLINED = new Set(['spec_status', 'builder_question']);
+/** Where the status stands depends on how many errors buried it. The others have counts of their own. */
+const NOT_OUTLINED = new Set(['spec_status', 'builder_question', 'away']);
 /** Its job runs beside the one that updates the tickets. */
 const UNORDERED = 'pull_updated';
 const inOrder = (topics: string[]): string => topics.filter((topic) => topic !== UNORDERED).join();
 /** Whether it is said depends on which other specs were finished by then. */
 const namesNeighbours = (post: Message): boolean =>
   topicOf(post) === 'notice' && /^This (may go against an earlier spec|is close to what)/.test(textOf(post));
+/** A model reads replies in a row together or apart, as they reach it, so their receipts are counted by the word. */
+const receiptsFor = (team: Team, mark: string): Message[] =>
+  team
+    .messages()
+    .filter(
+      (post) => post.metadata && /^From \w+(?::|, under)/m.test(textOf(post)) && textOf(post).includes(mark),
+    );
 const isProgress = (post: Message): boolean => textOf(post).startsWith('Working:');
 
 /** The items of `list` that `other` doesn't have as often. */
-function beyond<Item>(list: Item[], other: Item[]): Item[] {
+export function beyond<Item>(list: Item[], other: Item[]): Item[] {
   const left = [...other];
   return list.filter((item) => !left.includes(item) || !left.splice(left.indexOf(item), 1));
 }
@@ -56,10 +65,12 @@ const secondCopies = (messages: Message[]): Message[] =>
 function outline(team: Team): string[] {
   const messages = [...team.messages(), ...team.directMessages()];
   const copies = secondCopies(messages);
+  const receipts = team.inARow.flatMap((mark) => receiptsFor(team, mark));
   return messages
     .filter((post) => post.user === team.watch.slack.botUserId)
     .filter((post) => !copies.includes(post) && !isProgress(post) && !offersRetry(post))
     .filter((post) => !NOT_OUTLINED.has(topicOf(post)) && !namesNeighbours(post))
+    .filter((post) => topicOf(post) !== 'notice' || !receipts.includes(post))
     .map((post) => (post.files ? `files ${post.files.map(({ name }) => name).join()}` : topicOf(post)));
 }
 
@@ -96,7 +107,11 @@ function* differences({ team, result }: Played, rehearsal: Played): Generator<Fi
   const wanted = markCounts(rehearsal.team);
   for (const [index, count] of markCounts(team).entries()) {
     const detail = `"${team.marks[index]}" is in the documents ${count} times, not ${wanted[index]}`;
-    if (count !== wanted[index]) yield { harm: count < (wanted[index] ?? 0) ? 'lost' : 'twice', detail };
+    if (count !== wanted[index]) yield { harm: count < (wanted[index] ?? 0) ? 'replies' : 'twice', detail };
+  }
+  for (const mark of team.inARow) {
+    const { size } = new Set(receiptsFor(team, mark).map(keyOf));
+    if (size !== 1) yield { harm: size ? 'twice' : 'replies', detail: `"${mark}" has ${size} receipts` };
   }
   if (result !== rehearsal.result) yield { harm: 'lost', detail: `the result is ${result?.slice(0, 200)}` };
 }
@@ -107,6 +122,17 @@ function* statuses({ team }: Played): Generator<Finding> {
   if (!posts.some((post) => topicOf(post) === 'spec_done')) return;
   const { length } = posts.filter((post) => textOf(post).includes('*Spec:* written'));
   if (length !== 1) yield { harm: 'posts', detail: `the status stands ${length} times` };
+}
+
+/** Each note that the bot was away needs something of its own that the bot missed. */
+function* awayNotes({ team }: Played): Generator<Finding> {
+  const notes = [...team.messages(), ...team.directMessages()].filter((post) => topicOf(post) === 'away');
+  const missed = team.written.filter((sent) =>
+    sent.some(({ deliveries }) => deliveries.some((delivery) => team.watch.missed.has(delivery))),
+  );
+  const { size } = new Set(notes.map(keyOf));
+  if (size > missed.length)
+    yield { harm: 'away', detail: `it said ${size} times that it was away, and missed ${missed.length}` };
 }
 
 function* items({ team }: Played, rehearsal: Played, forge: Forge): Generator<Finding> {
@@ -179,6 +205,7 @@ export function judge(played: Played[], rehearsals: Played[], forge: Forge): Fin
       ...[...differences(one, rehearsal)].filter(({ harm }) => !failure || harm === 'twice'),
       ...repeats(one),
       ...statuses(one),
+      ...awayNotes(one),
       ...items(one, rehearsal, forge),
       ...team.roots().flatMap(({ channel, ts }) => [...strayPosts(team.watch.slack.thread(channel, ts))]),
       ...strayPosts(team.directMessages()),

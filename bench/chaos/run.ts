@@ -1,34 +1,41 @@
 import pLimit from 'p-limit';
 import { startForge, type Forge } from '../../sandbox/index.js';
 import { git, makeRepo, temporaryFolder } from '../../test/support/repo.js';
-import { openWorld, type World } from '../../test/support/world.js';
+import { openWorld } from '../../test/support/world.js';
 import { Agent } from './agent.js';
+import { Cues } from './cues.js';
 import { Dice } from './dice.js';
+import { explain } from './explain.js';
 import { itemsOf } from './items.js';
 import { judge, markCounts, type Finding, type Played } from './oracle.js';
+import { PROCESSES } from './outages.js';
 import { MIX, SCENARIOS, SHOP, type Outside, type Scenario } from './scenarios.js';
-import { PROCESSES, Storm, type StormOptions } from './storm.js';
+import { Storm, type Stage, type StormOptions } from './storm.js';
 import { NoReaction, Team, type Place } from './team.js';
-import { Watch } from './watch.js';
+import { Vendor } from './vendor.js';
+import { RETRY_DELAYS_MS, Watch } from './watch.js';
 
 const AT_ONCE = 32;
 const SHARED_REPOSITORIES = 4;
 /** Past a conversation's lease, so that whatever a dead process left has been taken up. */
 const SETTLED_MS = 7000;
+/** How long the bot gets to answer a probe, and to put right what is wrong at the end. */
+const LAST_CHANCE_MS = 15_000;
 const LETTERS = 'bcdfghjklmnpqrtvwz';
 
 export interface RunOptions extends StormOptions {
   conversations: number;
   without?: string;
+  model?: boolean;
 }
 
 export interface Report {
   findings: Finding[];
   injected: Map<string, number>;
   surprises: string[];
-  sent: number;
-  acknowledged: number;
-  acts: number;
+  load: [string, number][];
+  /** The story of each conversation that came to harm. */
+  stories: string[];
   logs: string[];
 }
 
@@ -76,27 +83,28 @@ async function host(forge: Forge, name: string, path: string) {
   return { kind: 'gitea', apiUrl: forge.apiUrl, repo: `${forge.owner}/${name}`, push: true };
 }
 
-/** A thread that still answers has lost what it acknowledged. One that doesn't is stuck. */
-async function diagnose(team: Team, { message, wasAcknowledged }: NoReaction): Promise<Finding> {
-  if (!wasAcknowledged) return { harm: 'stuck', detail: `${message}, which was never acknowledged` };
-  if (!team.root) return { harm: 'lost', detail: message };
+/** A thread that still answers has lost what it was sent. One that doesn't is stuck. */
+async function diagnose(team: Team, { message, wasTyped }: NoReaction): Promise<Finding> {
+  const lost: Finding = { harm: wasTyped ? 'replies' : 'lost', detail: message };
+  if (!team.root) return lost;
   const before = team.messages().length;
-  await team.send('audit');
-  const answers = await team.watch.until(() => team.files().has('audit.txt'));
+  team.written.push([await team.send('audit')]);
+  const answers = await team.watch.until(() => team.files().has('audit.txt'), { patienceMs: LAST_CHANCE_MS });
   // The probe can wake a conversation that recovery should have woken.
   const wasAsleep = team
     .messages()
     .slice(before)
     .some(({ metadata }) => metadata);
-  return { harm: answers && !wasAsleep ? 'lost' : 'stuck', detail: message };
+  const wasProbeLost = team.written.at(-1)?.[0]?.deliveries.some((sent) => team.watch.gone.has(sent));
+  return (answers && !wasAsleep) || wasProbeLost ? lost : { harm: 'stuck', detail: message };
 }
 
 async function play(
-  watch: Watch,
+  { watch, cues }: Stage,
   seed: number,
   { scenario, place, outside }: Part & { outside: Outside },
 ): Promise<Played> {
-  const team = new Team(watch, place, new Dice(seed, place.tag));
+  const team = new Team(watch, place, new Dice(seed, place.tag), cues);
   try {
     return { scenario, team, result: (await scenario.play(team, outside)) ?? undefined };
   } catch (error) {
@@ -109,7 +117,7 @@ async function play(
 }
 
 /** A rehearsal is the yardstick, so it must itself have ended, with every marked word and each item once. */
-function requireSound(rehearsals: Played[], forge: Forge): void {
+function requireSound(rehearsals: Played[], { forge, vendor }: Stage): void {
   const faults = rehearsals.flatMap(({ scenario, team, failure }) => {
     const unused = team.marks.filter((_, index) => markCounts(team)[index] === 0);
     const items = itemsOf(team, forge);
@@ -122,8 +130,9 @@ function requireSound(rehearsals: Played[], forge: Forge): void {
       failure?.detail ??
       ((unused.length > 0 && `its documents lack ${unused.join(', ')}`) ||
         (scenario.delivers && !hasEachOnce && `it made ${items.join(', ')}`));
-    return fault ? [`"${scenario.name}" failed with no fault injected: ${fault}\n${team.toString()}`] : [];
+    return fault ? [`"${scenario.name}" failed with no fault injected: ${fault}\n${explain(team)}`] : [];
   });
+  faults.push(...(vendor?.unrecorded ?? []));
   if (faults.length > 0) throw new Error(faults.join('\n'));
 }
 
@@ -131,9 +140,22 @@ async function settle(watch: Watch, silenceMs: number): Promise<void> {
   await watch.until(() => watch.silenceMs > silenceMs);
 }
 
+/** The replies that only a catch-up could have read, and how many of them were sent in a row. */
+function outlived(played: Played[]): [string, number][] {
+  const gone = played.flatMap(({ team }) =>
+    team.written.map(
+      (sent) => sent.filter(({ deliveries }) => deliveries.some((each) => team.watch.gone.has(each))).length,
+    ),
+  );
+  const total = (counts: number[]) => counts.reduce((sum, count) => sum + count, 0);
+  return [
+    ['Replies that outlived their retries', total(gone)],
+    ['Of those, sent in a row', total(gone.filter((count) => count > 1))],
+  ];
+}
+
 async function perform(
-  world: World,
-  forge: Forge,
+  { world, forge, vendor }: Pick<Stage, 'world' | 'forge' | 'vendor'>,
   roles: Part[],
   options: RunOptions,
 ): Promise<Omit<Report, 'logs'>> {
@@ -149,49 +171,66 @@ async function perform(
   });
   for (const id of new Set(parts.map(({ place }) => place.channel))) slack.addChannel({ id });
 
-  const calm = new Watch(slack);
-  const rehearsals = await Promise.all(
-    parts.slice(0, SCENARIOS.length).map((part) => play(calm, options.seed, part)),
-  );
-  await settle(calm, 1500);
-  requireSound(rehearsals, forge);
+  const calm: Stage = { world, forge, vendor, watch: new Watch(slack), cues: new Cues() };
+  const addProcesses = () => Promise.all(Array.from({ length: PROCESSES - 1 }, () => world.addService()));
+  const [rehearsals] = await Promise.all([
+    Promise.all(parts.slice(0, SCENARIOS.length).map((part) => play(calm, options.seed, part))),
+    options.without ?? addProcesses(),
+  ]);
+  await settle(calm.watch, 1000);
+  requireSound(rehearsals, calm);
 
   if (options.without) {
     const preload = new URL('without.mjs', import.meta.url);
     await world.restart({ NODE_OPTIONS: `--import=${preload.href}`, CHAOS_WITHOUT: options.without });
+    await addProcesses();
   }
-  await Promise.all(Array.from({ length: PROCESSES - 1 }, () => world.addService()));
+  const rehearsedSeconds = Math.round(process.uptime());
   const watch = new Watch(slack);
-  const storm = new Storm(world, forge, watch, options);
+  const stage = { ...calm, watch };
+  const storm = new Storm(stage, options);
   let played: Played[] = [];
   await storm.during(async () => {
     played = await pLimit(AT_ONCE).map(parts.slice(SCENARIOS.length), (part) =>
-      play(watch, options.seed, part),
+      play(stage, options.seed, part),
     );
   });
 
   // Slack is still retrying events, and the bot may still be deleting a second copy or sending an upload.
-  await watch.until(() =>
-    [...watch.sent].every((sent) => sent.kind !== 'event' || watch.acknowledged.has(sent)),
-  );
-  await settle(watch, SETTLED_MS);
+  await watch.until(() => !watch.isRetrying && watch.silenceMs > SETTLED_MS);
   let findings: Finding[] = [];
-  await watch.until(() => {
+  const isFinal = () => {
     findings = judge(played, rehearsals, forge);
-    // Waiting can't undo an event that was applied twice, or an item.
-    return findings.length === 0 || findings.some(({ harm }) => harm === 'twice' || harm === 'items');
-  }, 1000);
+    // Waiting can't mend a script that gave up, or undo an event that was applied twice.
+    const isBeyondHope =
+      played.some(({ failure }) => failure) || findings.some(({ harm }) => harm === 'twice');
+    return findings.length === 0 || isBeyondHope;
+  };
+  await watch.until(isFinal, { patienceMs: LAST_CHANCE_MS });
   // A form that opens late is a fault's doing, and the person has tried again. Any other broken rule is the bot's.
   const broken = slack.violations.splice(0).filter(({ error }) => error !== 'expired_trigger_id');
-  const surprises = [...storm.surprises, ...broken.map((rule) => `Slack refused ${JSON.stringify(rule)}`)];
-  const { sent, acknowledged, acts } = watch;
   return {
     findings,
-    injected: storm.injected,
-    surprises,
-    sent: sent.size,
-    acknowledged: acknowledged.size,
-    acts,
+    injected: new Map([...storm.injected, ...outlived(played)]),
+    surprises: [
+      ...storm.surprises,
+      ...(vendor?.unrecorded ?? []),
+      ...broken.map((rule) => `Slack refused ${JSON.stringify(rule)}`),
+    ],
+    load: [
+      ['Conversations', played.length],
+      ["People's actions", watch.acts],
+      ['Events sent', watch.sent.size],
+      ['Events acknowledged', watch.acknowledged.size],
+      ...(vendor ? [["The model's answers", vendor.answered] satisfies [string, number]] : []),
+      ['Seconds of rehearsal', rehearsedSeconds],
+      ['Seconds in all', Math.round(process.uptime())],
+    ],
+    stories: played
+      .filter(({ team }) => findings.some((finding) => finding.team === team))
+      .map(({ team, scenario }) =>
+        explain(team, rehearsals.find((each) => each.scenario === scenario)?.team),
+      ),
   };
 }
 
@@ -209,26 +248,27 @@ export async function runChaos(options: RunOptions): Promise<Report> {
         : repo,
     ),
   );
+  const vendor = options.model ? await Vendor.start() : undefined;
   const world = await openWorld({
     child: true,
     transport: options.transport,
     repo: null,
     config: { repositories: hosted, digest: { default: 'off' } },
-    env: { LOG_LEVEL: 'info', GITEA_TOKEN: forge.token },
-    // Slack's three retries span minutes. These span less, so there are more of them.
-    slack: { retryDelaysMs: [200, 1000, ...Array.from({ length: 40 }, () => 3000)] },
+    env: { LOG_LEVEL: 'info', GITEA_TOKEN: forge.token, ...vendor?.env },
+    slack: { retryDelaysMs: RETRY_DELAYS_MS },
   });
   // A paused process would outlive an interrupted run.
   const killAll = (): void => void world.kill();
   process.prependListener('exit', killAll);
   try {
-    const report = await perform(world, forge, parts, options);
+    const report = await perform({ world, forge, vendor }, parts, options);
     await world
       .stop()
       .catch((error: unknown) => report.surprises.push(`It didn't stop cleanly: ${String(error)}`));
     return { ...report, logs: world.logs };
   } finally {
     await world.stop().catch(() => undefined);
+    vendor?.close();
     await forge.close();
   }
 }

@@ -60,9 +60,6 @@ export const SHOP = {
   ...discovery('undecided', 10),
 };
 
-const shows = (team: Team, words: string): boolean =>
-  team.messages().some((post) => post.metadata && textOf(post).toLowerCase().includes(words.toLowerCase()));
-
 /** The interview's first eleven questions. `quality` stands in for the answer to the eighth. */
 async function interview(team: Team, quality?: () => Promise<void>): Promise<void> {
   await team.say(`Support copies orders into the ${team.mark()} spreadsheet by hand every Monday.`);
@@ -70,12 +67,14 @@ async function interview(team: Team, quality?: () => Promise<void>): Promise<voi
   await team.say('Support agents');
   await team.say(`Download last month's ${team.mark()} orders as a CSV file`);
   await team.click('Minimal');
-  // Two replies at once, which may reach the bot in either order.
-  const [pdf, scheduled] = [team.mark(), team.mark()];
-  await team.react('two non-goals', 'constraints.integrations', () =>
-    Promise.all([team.send(`PDF export of ${pdf}`), team.send(`Scheduled ${scheduled} exports`)]),
+  await team.sayInARow(
+    [
+      (mark) => `PDF export of ${mark}`,
+      (mark) => `Scheduled ${mark} exports`,
+      (mark) => `Excel export of ${mark}`,
+    ],
+    'constraints.integrations',
   );
-  await team.sees('the second non-goal', () => shows(team, pdf) && shows(team, scheduled));
   await team.say('yes');
   await (quality?.() ?? team.say(`p95 < 200ms for the first ${team.mark()} byte`));
   await team.click('Fail fast');
@@ -222,7 +221,7 @@ const vote: Scenario = {
       [team.colleague, '2', '4', '2 people have voted'],
     ] as const) {
       const isTaken = () =>
-        who.ephemerals().some((note) => textOf(note).includes('ballot is in')) || shows(team, turnout);
+        who.ephemerals().some((note) => textOf(note).includes('ballot is in')) || team.shows(turnout);
       await team.fill('Vote', { 'Search · Overall': search, 'Billing · Overall': billing }, who, isTaken);
     }
     await team.say('close vote', 'tournament_done');
@@ -259,7 +258,7 @@ const digest: Scenario = {
     await team.write(
       'snooze 1',
       async () => [await team.send('snooze 1')],
-      () => shows(team, 'Snoozed'),
+      () => team.shows('Snoozed'),
     );
   },
 };

@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import type { Change, Delivery, Forge } from '../../sandbox/index.js';
-import { connectRedis } from '../../src/adapters/redis/connect.js';
 import type { World } from '../../test/support/world.js';
+import type { Cues } from './cues.js';
 import { Dice } from './dice.js';
+import { type Outage, outagesOver, redisPid, startProcess, undergo } from './outages.js';
+import { VENDOR_FAULTS, type Vendor } from './vendor.js';
 import type { Watch } from './watch.js';
 
-export const PROCESSES = 3;
 const CALL_FAULTS = { rate_limit: '429s', server_error: '500s', lost_response: 'Lost responses' } as const;
 const FORGE_FAULTS = {
   rate_limit: "The forge's 429s",
@@ -21,7 +23,10 @@ const HELD_SHARE = 0.25;
 const HOLD_MS = 400;
 /** From just past a conversation's lease to past a job's lock. */
 const PAUSE_MS = { least: 5500, spread: 7000 };
-const MAX_FAILED_STARTS = 20;
+/** Of so many drops, one cuts every socket, and the rest cut one. */
+const DROP_ROUND = 3;
+/** People hold back this long before an outage, so that several act in it. Turns under way are still cut short. */
+const GATHERING_MS = 400;
 
 const STRIKES = [
   'kill -9 of a process',
@@ -36,7 +41,6 @@ const DRIZZLE = [
   ...Object.values(CALL_FAULTS),
   ...Object.values(FORGE_FAULTS),
 ] as const;
-type FaultName = Strike | (typeof DRIZZLE)[number];
 type Service = World['services'][number];
 
 export interface StormOptions {
@@ -44,44 +48,68 @@ export interface StormOptions {
   transport: 'socket' | 'http';
   /** Strikes are paced by what people get done, so that a slow machine gets no more of them than a fast one. */
   actsPerStrike: number;
+  actsPerOutage: number;
 }
 
-/** Injects faults into one world's own processes, Redis, Slack and forge, and counts those that really happened. */
+export interface Stage {
+  world: World;
+  forge: Forge;
+  vendor: Vendor | undefined;
+  watch: Watch;
+  cues: Cues;
+}
+
+/** Injects faults into one world's own processes, Redis, Slack, forge and vendor, and counts those that really happened. */
 export class Storm {
-  readonly injected: Map<FaultName, number>;
+  readonly injected: Map<string, number>;
   /** What went wrong with a process other than by a fault, such as a crash. */
   readonly surprises: string[] = [];
   private readonly strikes: Strike[];
+  private readonly outages: Outage[];
   private readonly struck = new Set<Service>();
   private readonly underWay = new Set<Promise<unknown>>();
+  private restarts: Promise<unknown> = Promise.resolve();
+  /** Nothing is struck or woken during an outage. */
+  private readonly inTurn = pLimit(1);
+  private drops = 0;
   private isOver = false;
 
   constructor(
-    private readonly world: World,
-    private readonly forge: Forge,
-    private readonly watch: Watch,
+    private readonly stage: Stage,
     private readonly options: StormOptions,
   ) {
     this.strikes = STRIKES.filter((name) => name !== 'Dropped sockets' || options.transport === 'socket');
-    this.injected = new Map([...this.strikes, ...DRIZZLE].map((name) => [name, 0]));
+    this.outages = outagesOver(options.transport);
+    const names = [
+      ...this.outages.map(({ name }) => name),
+      ...this.strikes,
+      ...DRIZZLE,
+      ...(stage.vendor ? Object.values(VENDOR_FAULTS) : []),
+    ];
+    this.injected = new Map(names.map((name) => [name, 0]));
   }
 
   /** Rages until `work` has ended, and then leaves every process running. */
   async during(work: () => Promise<unknown>): Promise<void> {
-    const { slack } = this.world;
+    const { world, forge, vendor } = this.stage;
+    const { slack } = world;
     const calls = this.dice('calls');
     const events = this.dice('events');
     slack.faults.random = () => (calls.chance(CALL_FAULT_SHARE) ? calls.pick(CALL_FAULT_KINDS) : undefined);
     this.troubleForge();
+    vendor?.trouble(this.dice('vendor'), (name, about) => this.count(name, about));
     const stopListening = slack.onChange((change) => this.notice(change, events));
     this.launch(this.reorder());
     this.launch(this.strikeOnAndOn());
+    const working = work();
+    this.launch(this.blackOutOnAndOn(working));
     try {
-      await work();
+      await working;
     } finally {
       this.isOver = true;
       slack.faults.clear();
-      this.forge.faults.clear();
+      forge.faults.clear();
+      vendor?.calm();
       while (this.underWay.size > 0) await Promise.all(this.underWay);
       stopListening();
     }
@@ -91,8 +119,9 @@ export class Storm {
     return new Dice(this.options.seed, name);
   }
 
-  private count(name: FaultName): void {
+  private count(name: string, about?: object): void {
     this.injected.set(name, (this.injected.get(name) ?? 0) + 1);
+    this.stage.watch.note(name, about);
   }
 
   private launch(work: Promise<unknown>): void {
@@ -105,22 +134,22 @@ export class Storm {
   private troubleForge(): void {
     const dice = this.dice('forge');
     const rounds = new Map<string, (keyof typeof FORGE_FAULTS | undefined)[]>();
-    this.forge.faults.random = (method) => {
+    this.stage.forge.faults.random = (method, args) => {
       const round = rounds.get(method) ?? [];
       const length = method.startsWith('POST') ? FORGE_ROUND.creating : FORGE_ROUND.other;
       if (round.length === 0)
         round.push(...dice.shuffled(Array.from({ length }, (_, index) => CALL_FAULT_KINDS[index])));
       rounds.set(method, round);
       const kind = round.pop();
-      if (kind) this.count(FORGE_FAULTS[kind]);
+      if (kind) this.count(FORGE_FAULTS[kind], { method, args });
       return kind;
     };
   }
 
   private notice(change: Change, dice: Dice): void {
     if (change.type === 'call') {
-      const { fault } = change.call;
-      if (typeof fault === 'string' && fault !== 'hang') this.count(CALL_FAULTS[fault]);
+      const { fault, method, args } = change.call;
+      if (typeof fault === 'string' && fault !== 'hang') this.count(CALL_FAULTS[fault], { method, args });
     }
     if (change.type !== 'delivery' || change.delivery.kind !== 'event' || change.retryNum > 0) return;
     if (change.acked && !this.isOver && dice.chance(REDELIVERED_SHARE))
@@ -129,12 +158,13 @@ export class Storm {
 
   private async redeliver(delivery: Delivery, afterMs: number): Promise<void> {
     await sleep(afterMs);
-    if ((await this.world.slack.faults.redeliver(delivery, 1)).acked) this.count('Redelivered events');
+    const { acked } = await this.stage.world.slack.faults.redeliver(delivery, 1);
+    if (acked) this.count('Redelivered events', delivery);
   }
 
   /** Keeps some events back while later ones pass, and lets them go in another order. */
   private async reorder(): Promise<void> {
-    const { faults } = this.world.slack;
+    const { faults } = this.stage.world.slack;
     const dice = this.dice('order');
     const places = new WeakMap<Delivery, number>();
     let [made, newestSent] = [0, 0];
@@ -142,7 +172,7 @@ export class Storm {
       if (delivery.kind !== 'event') return false;
       const place = places.get(delivery) ?? ++made;
       if (!places.has(delivery) && dice.chance(HELD_SHARE)) return (places.set(delivery, place), true);
-      if (place < newestSent) this.count('Reordered events');
+      if (place < newestSent) this.count('Reordered events', delivery);
       newestSent = Math.max(newestSent, place);
       return false;
     };
@@ -153,75 +183,82 @@ export class Storm {
     }
   }
 
-  private async strikeOnAndOn(): Promise<void> {
-    const { watch, world, options } = this;
-    const dice = this.dice('strikes');
-    const unharmed = () => world.services.filter((service) => !this.struck.has(service));
-    let dueAtActs = watch.acts;
+  private async blackOutOnAndOn(working: Promise<unknown>): Promise<void> {
+    const { world, watch, cues } = this.stage;
+    const ended = working.then(() => undefined);
     for (;;) {
-      for (const strike of dice.shuffled(this.strikes)) {
-        dueAtActs += options.actsPerStrike;
-        const needsProcess = strike.endsWith('process');
-        while (!this.isOver && (watch.acts < dueAtActs || (needsProcess && unharmed().length < 2)))
-          await sleep(20);
-        // Not in step with people's acts, so that a strike can land anywhere in a turn.
-        await sleep(dice.below(300));
-        const [service, pauseMs] = [dice.pick(unharmed()), PAUSE_MS.least + dice.below(PAUSE_MS.spread)];
-        if (this.isOver) return;
-        if (strike === 'kill -9 of Redis') await this.killRedis();
-        else if (strike === 'Dropped sockets') await this.dropSockets();
-        else if (service)
-          this.launch(strike === 'kill -9 of a process' ? this.kill(service) : this.pause(service, pauseMs));
-        dueAtActs = Math.max(dueAtActs, watch.acts - options.actsPerStrike);
+      for (const outage of this.outages) {
+        const release = await Promise.race([cues.next(outage.cue), ended]);
+        if (!release) return;
+        await this.inTurn(async () => {
+          watch.isOutage = true;
+          await Promise.all([this.restarts, sleep(GATHERING_MS)]);
+          await undergo(world, outage, () => (this.count(outage.name), release()));
+          watch.note('The outage ends');
+        }).finally(() => {
+          watch.isOutage = false;
+          release();
+        });
+        const dueAtActs = watch.acts + this.options.actsPerOutage;
+        while (!this.isOver && watch.acts < dueAtActs) await sleep(20);
       }
     }
   }
 
-  private async kill(service: Service): Promise<void> {
-    await service.kill().catch(() => this.surprises.push(`Process ${service.pid} had ended by itself.`));
-    this.count('kill -9 of a process');
-    // A process refuses to start while Slack or Redis is failing. A supervisor would start it again.
-    for (let failures = 0; ; failures++) {
-      try {
-        await this.world.addService();
-        return;
-      } catch (error) {
-        // It did start, and is only waiting for another process's socket.
-        if (String(error).includes('Waited')) return;
-        if (failures === MAX_FAILED_STARTS) throw error;
+  private async strikeOnAndOn(): Promise<void> {
+    const { watch } = this.stage;
+    const { actsPerStrike } = this.options;
+    const dice = this.dice('strikes');
+    let dueAtActs = watch.acts;
+    for (;;) {
+      for (const strike of dice.shuffled(this.strikes)) {
+        dueAtActs += actsPerStrike;
+        const needsProcess = strike.endsWith('process');
+        while (!this.isOver && (watch.acts < dueAtActs || (needsProcess && this.unharmed().length < 2)))
+          await sleep(20);
+        // Not in step with people's acts, so that a strike can land anywhere in a turn.
+        await sleep(dice.below(300));
+        if (this.isOver) return;
+        await this.inTurn(() => this.strike(strike, dice));
+        dueAtActs = Math.max(dueAtActs, watch.acts - actsPerStrike);
       }
     }
+  }
+
+  private unharmed(): Service[] {
+    return this.stage.world.services.filter((service) => !this.struck.has(service));
+  }
+
+  private async strike(strike: Strike, dice: Dice): Promise<void> {
+    const { world, watch } = this.stage;
+    const [service, pauseMs] = [dice.pick(this.unharmed()), PAUSE_MS.least + dice.below(PAUSE_MS.spread)];
+    if (strike === 'kill -9 of Redis') {
+      process.kill(await redisPid(world), 'SIGKILL');
+      // The world starts it again half a second later, from its append-only file.
+      this.restarts = Promise.all([this.restarts, redisPid(world)]);
+    } else if (strike === 'Dropped sockets') {
+      await watch.until(() => world.slack.connections());
+      world.slack.faults.dropSockets(this.drops++ % DROP_ROUND === 0 ? undefined : 1);
+    } else if (!service) return;
+    else if (strike === 'SIGSTOP of a process') this.launch(this.pause(service, pauseMs));
+    else {
+      await service.kill().catch(() => this.surprises.push(`Process ${service.pid} had ended by itself.`));
+      this.restarts = Promise.all([this.restarts, startProcess(world)]);
+    }
+    this.launch(this.restarts);
+    this.count(strike);
   }
 
   private async pause(service: Service, forMs: number): Promise<void> {
     this.struck.add(service);
     process.kill(service.pid, 'SIGSTOP');
-    this.count('SIGSTOP of a process');
     await sleep(forMs);
-    process.kill(service.pid, 'SIGCONT');
+    await this.inTurn(() => {
+      // An outage may have killed it.
+      if (!this.stage.world.services.includes(service)) return;
+      process.kill(service.pid, 'SIGCONT');
+      this.stage.watch.note('The paused process goes on');
+    });
     this.struck.delete(service);
-  }
-
-  /** The world starts it again half a second later, from its append-only file. */
-  private async killRedis(): Promise<void> {
-    const redis = connectRedis(this.world.redisUrl, { maxRetriesPerRequest: 100 }).on(
-      'error',
-      () => undefined,
-    );
-    try {
-      const pid = Number(/^process_id:(\d+)/m.exec(await redis.info('server'))?.[1]);
-      process.kill(pid, 'SIGKILL');
-      this.count('kill -9 of Redis');
-      await redis.ping();
-    } finally {
-      redis.disconnect();
-    }
-  }
-
-  private async dropSockets(): Promise<void> {
-    const { slack } = this.world;
-    const open = await this.watch.until(() => slack.connections());
-    slack.faults.dropSockets();
-    for (let socket = 0; socket < (open ?? 0); socket++) this.count('Dropped sockets');
   }
 }

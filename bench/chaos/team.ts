@@ -1,6 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { buttonsOf, textOf, type Message, type Outcome, type Person } from '../../sandbox/index.js';
+import {
+  buttonsOf,
+  textOf,
+  type Change,
+  type Message,
+  type Outcome,
+  type Person,
+} from '../../sandbox/index.js';
 import { topicOf } from '../../test/support/talk.js';
+import type { Act, Cues } from './cues.js';
 import type { Dice } from './dice.js';
 import type { Watch } from './watch.js';
 
@@ -9,6 +17,8 @@ const AGAIN_AFTER_MS = 1500;
 const MAX_TRIES = 40;
 const RETRY_IS_SAFE = /Everything said here is kept|Retry makes no ticket twice/;
 const TOLD_TO_RETRY = /try (?:it |that )?again/i;
+/** Only a command, click or form is answered so. It can come late, and is then no reason to type a reply again. */
+const NOT_ABOUT_TYPING = /couldn't save that|whether that was saved|didn't open the form/;
 
 export const keyOf = (message: Message): string | undefined =>
   message.metadata && String(message.metadata.event_payload.key);
@@ -20,11 +30,11 @@ export const offersRetry = (message: Message): boolean =>
 const isQuestion = (post: Message): boolean =>
   buttonsOf(post).length > 0 && !offersRetry(post) && topicOf(post) !== 'notice';
 
-/** The bot never reacted to something. `wasAcknowledged` says whether it had promised to. */
 export class NoReaction extends Error {
   constructor(
     what: string,
-    readonly wasAcknowledged: boolean,
+    /** It was typed, and so stands in Slack for all to see. */
+    readonly wasTyped = false,
   ) {
     super(`no reaction to ${what}`);
   }
@@ -47,6 +57,10 @@ export class Team {
   readonly owner: Person;
   readonly colleague: Person;
   readonly marks: string[] = [];
+  /** The marks of replies that were sent in a row. */
+  readonly inARow: string[] = [];
+  /** What they posted and edited, with the events that Slack made of it. Replies in a row are one entry. */
+  readonly written: Outcome[][] = [];
   /** How often they did something again. The first try may have got through as well. */
   repeated = 0;
   /** As `repeated`, for the command that opened the thread. */
@@ -60,6 +74,7 @@ export class Team {
     readonly watch: Watch,
     readonly place: Place,
     private readonly dice: Dice,
+    private readonly cues: Cues,
   ) {
     const join = (name: string) =>
       watch.slack.as(watch.slack.addUser({ id: `U${name}${place.tag}`.toUpperCase(), name }).id);
@@ -112,14 +127,20 @@ export class Team {
     });
   }
 
+  /** The bot catches up only in its own threads, so a mention that Slack gave up on is made again. */
   async mention(words: string, until: string): Promise<void> {
-    const post = async () => {
-      const root = await this.owner.post(this.place.channel, `<@${this.watch.slack.botUserId}> ${words}`);
+    const { watch, place } = this;
+    for (; this.restarted < MAX_TRIES; this.restarted++) {
+      await this.think('reply');
+      const wasTold = this.listenForRetry();
+      const root = await this.owner.post(place.channel, `<@${watch.slack.botUserId}> ${words}`);
       this.root = root;
-      return [root];
-    };
-    await this.react(words, until, post);
-    [this.restarted, this.repeated] = [this.repeated, 0];
+      const isLost = () => wasTold() || root.deliveries.every((delivery) => watch.gone.has(delivery));
+      await this.sees(`"${words}"`, () => this.newPost(new Set(), until) || isLost(), true);
+      this.last = this.newPost(new Set(), until);
+      if (this.last) return;
+    }
+    throw new NoReaction(`"${words}", tried ${MAX_TRIES} times`, true);
   }
 
   send(words: string, who = this.owner): Promise<Message & Outcome> {
@@ -128,6 +149,21 @@ export class Team {
 
   say(words: string, until?: string, who = this.owner): Promise<void> {
     return this.react(words, until, async () => [await this.send(words, who)]);
+  }
+
+  /** Replies that don't wait for each other, and may reach the bot in any order. */
+  async sayInARow(replies: ((mark: string) => string)[], until: string): Promise<void> {
+    const marks = replies.map(() => this.mark());
+    this.inARow.push(...marks);
+    const all = () => Promise.all(replies.map((words, index) => this.send(words(marks[index] ?? ''))));
+    await this.cues.before('several');
+    await this.react('replies in a row', until, all);
+    await this.sees('each of the replies in a row', () => marks.every((mark) => this.shows(mark)), true);
+  }
+
+  shows(words: string): boolean {
+    const sought = words.toLowerCase();
+    return this.messages().some((post) => post.metadata && textOf(post).toLowerCase().includes(sought));
   }
 
   /** Does something that Slack reports as events, and waits for the next question, or a post of topic `until`. */
@@ -141,15 +177,16 @@ export class Team {
     act: () => Promise<Outcome[]>,
     read: () => Value | false | undefined,
   ): Promise<Value> {
-    await this.think();
+    await this.think('reply');
     for (let tries = 0; tries < MAX_TRIES; tries++) {
-      const wasTold = this.listenForRetry();
-      await this.sees(`"${what}"`, () => read() || wasTold(), await act());
+      const wasTold = this.listenForRetry(NOT_ABOUT_TYPING);
+      this.written.push(await act());
+      await this.sees(`"${what}"`, () => read() || wasTold(), true);
       const value = read() || (await sleep(AGAIN_AFTER_MS), read());
       if (value) return value;
       this.repeated += 1;
     }
-    throw new NoReaction(`"${what}", tried ${MAX_TRIES} times`, false);
+    throw new NoReaction(`"${what}", tried ${MAX_TRIES} times`, true);
   }
 
   async click(label: string, until?: string, who = this.owner): Promise<void> {
@@ -179,34 +216,29 @@ export class Team {
   }
 
   /** Gives a test of whether either of them has been told, from now on, to try again. */
-  private listenForRetry(): () => boolean {
+  private listenForRetry(except?: RegExp): () => boolean {
     const earlier = new Set(this.notes().map(({ ts }) => ts));
-    return () => this.notes().some((note) => !earlier.has(note.ts) && TOLD_TO_RETRY.test(textOf(note)));
+    const isReason = (words: string) => TOLD_TO_RETRY.test(words) && !except?.test(words);
+    return () => this.notes().some((note) => !earlier.has(note.ts) && isReason(textOf(note)));
   }
 
   notes(): Message[] {
     return [...this.owner.ephemerals(), ...this.colleague.ephemerals()];
   }
 
-  async sees<Value>(
-    what: string,
-    read: () => Value | false | undefined,
-    after: Outcome[] = [],
-  ): Promise<Value> {
-    const value = await this.watch.until(() => (this.pressRetry(), read()));
+  async sees<Value>(what: string, read: () => Value | false | undefined, wasTyped = false): Promise<Value> {
+    const concerns = (change: Change) => this.isConcerned(change);
+    const value = await this.watch.until(() => (this.pressRetry(), read()), { concerns });
     if (value) return value;
-    const { acknowledged } = this.watch;
-    throw new NoReaction(
-      what,
-      after.every(({ deliveries }) => deliveries.some((delivery) => acknowledged.has(delivery))),
-    );
+    throw new NoReaction(what, wasTyped);
   }
 
-  toString(): string {
-    const line = (message: Message) =>
-      `    ${message.ts} [${message.metadata ? `${keyOf(message)} ${topicOf(message)}` : message.user}] ` +
-      (textOf(message) || String(message.files?.map(({ name }) => name))).replaceAll('\n', ' ').slice(0, 110);
-    return [...this.messages(), ...this.directMessages(), ...this.notes()].map(line).join('\n');
+  private isConcerned(change: Change): boolean {
+    const isOurs = (user: string | undefined) => user === this.owner.id || user === this.colleague.id;
+    if (change.type === 'view') return isOurs(change.user);
+    if (!('message' in change)) return false;
+    const { channel, thread_ts, visibleTo } = change.message;
+    return isOurs(visibleTo) || (this.root ? thread_ts === this.root.ts : channel === this.place.channel);
   }
 
   private shown(): Message {
@@ -233,15 +265,15 @@ export class Team {
     const failure = this.messages().find((post) => offersRetry(post) && isDue(post));
     if (!failure) return;
     if (this.retried.has(keyOf(failure))) this.repeated += 1;
-    this.retried.set(keyOf(failure), this.listenForRetry());
-    void this.send('Retry');
+    this.retried.set(keyOf(failure), this.listenForRetry(NOT_ABOUT_TYPING));
+    void this.send('Retry').then((sent) => this.written.push([sent]));
   }
 
   private async insist<Value>(
     act: () => Promise<Outcome & { errors?: object }>,
     read: () => Value | false | undefined,
   ): Promise<Value> {
-    await this.think();
+    await this.think('click');
     for (let tries = 0; tries < MAX_TRIES; tries++) {
       const wasTold = this.listenForRetry();
       const { acked, errors } = await act();
@@ -251,11 +283,12 @@ export class Team {
       if (value) return value;
       this.repeated += 1;
     }
-    throw new NoReaction(`a command, click or form, tried ${MAX_TRIES} times`, false);
+    throw new NoReaction(`a command, click or form, tried ${MAX_TRIES} times`);
   }
 
-  private async think(): Promise<void> {
+  private async think(act: Act): Promise<void> {
     await sleep(this.dice.below(THINKING_MS));
+    await this.cues.before(act);
     this.watch.acts += 1;
   }
 }

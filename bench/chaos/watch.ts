@@ -1,41 +1,97 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Delivery, Slack } from '../../sandbox/index.js';
+import type { Change, Delivery, Slack } from '../../sandbox/index.js';
 
-const POLL_MS = 40;
+/** Slack retries an event at once, after 1 minute and after 5, and then never. Here a minute is a second. */
+export const RETRY_DELAYS_MS = [100, 1000, 5000];
+
+/** For what Slack doesn't announce, such as a change at the forge. */
+const POLL_MS = 250;
 /** Longer than the bot's longest back-off, and than a dead worker's hold on a job. */
-const GIVE_UP_SILENCE_MS = 45_000;
-const GIVE_UP_MS = 300_000;
+const SILENCE_MS = 35_000;
+/** While other threads move, the wait may be the machine's doing. */
+const PATIENCE_MS = 90_000;
 
-/** What Slack can tell of a run: which payloads were acknowledged, and when the bot last did anything. */
+export interface Waiting {
+  /** The changes after which it is worth reading again. */
+  concerns?: (change: Change) => boolean;
+  patienceMs?: number;
+}
+
+/** Something that went wrong. `about` is the call or event that it hit, and one without hit everybody. */
+export interface Mishap {
+  atMs: number;
+  what: string;
+  about?: string;
+}
+
+/** What Slack can tell of a run: what became of each payload, and when the bot last showed anything. */
 export class Watch {
   readonly sent = new Set<Delivery>();
   readonly acknowledged = new Set<Delivery>();
+  /** Not acknowledged the first time. */
+  readonly missed = new Set<Delivery>();
+  /** Not acknowledged at the last retry either. Slack has given up on these. */
+  readonly gone = new Set<Delivery>();
+  readonly mishaps: Mishap[] = [];
   /** What people have typed, clicked and submitted. */
   acts = 0;
-  private lastCallMs = Date.now();
+  /** The bot can't be expected to do anything, so nobody's patience runs out. */
+  isOutage = false;
+  private lastShownMs = Date.now();
 
   constructor(readonly slack: Slack) {
     slack.onChange((change) => {
-      if (change.type === 'call') this.lastCallMs = Date.now();
-      if (change.type !== 'delivery') return;
-      this.sent.add(change.delivery);
-      if (change.acked) this.acknowledged.add(change.delivery);
+      if ('message' in change) this.lastShownMs = Date.now();
+      if (change.type === 'delivery') this.noteAttempt(change);
     });
   }
 
   get silenceMs(): number {
-    return Date.now() - this.lastCallMs;
+    return Date.now() - this.lastShownMs;
   }
 
-  /** Gives up only once the bot has gone silent everywhere, so that a slow machine is not taken for a fault. */
-  async until<Value>(read: () => Value | false | undefined, everyMs = POLL_MS): Promise<Value | undefined> {
-    const startMs = Date.now();
-    for (;;) {
+  get isRetrying(): boolean {
+    return [...this.missed].some(
+      (sent) => sent.kind === 'event' && !this.acknowledged.has(sent) && !this.gone.has(sent),
+    );
+  }
+
+  note(what: string, about?: object): void {
+    this.mishaps.push({ atMs: Date.now(), what, ...(about && { about: JSON.stringify(about) }) });
+  }
+
+  /** Nothing if it has waited in vain. */
+  async until<Value>(
+    read: () => Value | false | undefined,
+    { concerns, patienceMs = PATIENCE_MS }: Waiting = {},
+  ): Promise<Value | undefined> {
+    for (let waitedMs = 0; ;) {
       const value = read();
       if (value) return value;
-      const waitedMs = Date.now() - startMs;
-      if (Math.min(waitedMs, this.silenceMs) > GIVE_UP_SILENCE_MS || waitedMs > GIVE_UP_MS) return undefined;
-      await sleep(everyMs);
+      if (Math.min(waitedMs, this.silenceMs) > SILENCE_MS || waitedMs > patienceMs) return undefined;
+      const fromMs = Date.now();
+      await this.next(concerns);
+      if (this.isOutage) this.lastShownMs = Date.now();
+      else waitedMs += Date.now() - fromMs;
     }
+  }
+
+  private next(concerns: Waiting['concerns']): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        stopListening();
+        resolve();
+      };
+      const timer = setTimeout(wake, POLL_MS);
+      const stopListening = this.slack.onChange((change) => concerns?.(change) && wake());
+    });
+  }
+
+  private noteAttempt({ delivery, retryNum, acked }: Extract<Change, { type: 'delivery' }>): void {
+    this.sent.add(delivery);
+    if (acked) this.acknowledged.add(delivery);
+    if (this.acknowledged.has(delivery)) return;
+    this.missed.add(delivery);
+    if (retryNum === RETRY_DELAYS_MS.length) this.gone.add(delivery);
   }
 }

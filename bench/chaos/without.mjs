@@ -61,9 +61,9 @@ const BREAK = {
     );
   },
 
-  // A reply that couldn't be stored is acknowledged all the same.
+  // What couldn't be stored is acknowledged all the same.
   'store-first'() {
-    for (const name of ['find', 'append', 'appendToThread']) {
+    for (const name of ['find', 'formFor', 'open', 'append', 'appendToThread']) {
       replace(
         Conversations,
         name,
@@ -77,6 +77,11 @@ const BREAK = {
 
   recovery() {
     replace(Conversations, 'recover', () => async () => undefined);
+  },
+
+  async 'catch-up'() {
+    const { CatchUp } = await built('handlers/catch-up/catch-up');
+    replace(CatchUp, 'start', () => async () => undefined);
   },
 };
 
