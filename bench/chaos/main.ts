@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { GUARDS } from './guards.js';
 import { HARMS } from './oracle.js';
 import { runChaos, type Report, type RunOptions } from './run.js';
 import { MIX } from './scenarios.js';
@@ -30,16 +31,7 @@ const { short, log, ...chosen } = new Command('npm run chaos --')
       .choices(['socket', 'http'])
       .default('socket'),
   )
-  .addOption(
-    new Option('--without <guard>', 'turn a guard off').choices([
-      'dedupe',
-      'look-up',
-      'item-look-up',
-      'store-first',
-      'recovery',
-      'catch-up',
-    ]),
-  )
+  .addOption(new Option('--without <guard>', 'turn a guard off').choices(GUARDS))
   .option('--model', 'set a model, whose answers are replayed from a recording')
   .option('--log <file>', "keep the processes' log, and the story of each thread that came to harm")
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))

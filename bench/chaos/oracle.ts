@@ -42,12 +42,10 @@ const inOrder = (topics: string[]): string => topics.filter((topic) => topic !==
 const namesNeighbours = (post: Message): boolean =>
   topicOf(post) === 'notice' && /^This (may go against an earlier spec|is close to what)/.test(textOf(post));
 /** A model reads replies in a row together or apart, as they reach it, so their receipts are counted by the word. */
-const receiptsFor = (team: Team, mark: string): Message[] =>
-  team
-    .messages()
-    .filter(
-      (post) => post.metadata && /^From \w+(?::|, under)/m.test(textOf(post)) && textOf(post).includes(mark),
-    );
+function receiptsFor(team: Team, mark: string): Message[] {
+  const receipt = new RegExp(`^From \\w+, under .*${mark}`, 'm');
+  return team.messages().filter((post) => post.metadata && receipt.test(textOf(post)));
+}
 const isProgress = (post: Message): boolean => textOf(post).startsWith('Working:');
 
 /** The items of `list` that `other` doesn't have as often. */

@@ -6,6 +6,7 @@ import { Agent } from './agent.js';
 import { Cues } from './cues.js';
 import { Dice } from './dice.js';
 import { explain } from './explain.js';
+import { unusedPatches, without } from './guards.js';
 import { itemsOf } from './items.js';
 import { judge, markCounts, type Finding, type Played } from './oracle.js';
 import { PROCESSES } from './outages.js';
@@ -181,8 +182,7 @@ async function perform(
   requireSound(rehearsals, calm);
 
   if (options.without) {
-    const preload = new URL('without.mjs', import.meta.url);
-    await world.restart({ NODE_OPTIONS: `--import=${preload.href}`, CHAOS_WITHOUT: options.without });
+    await world.restart(without(options.without));
     await addProcesses();
   }
   const rehearsedSeconds = Math.round(process.uptime());
@@ -214,6 +214,7 @@ async function perform(
     injected: new Map([...storm.injected, ...outlived(played)]),
     surprises: [
       ...storm.surprises,
+      ...unusedPatches(world.logs),
       ...(vendor?.unrecorded ?? []),
       ...broken.map((rule) => `Slack refused ${JSON.stringify(rule)}`),
     ],

@@ -188,16 +188,17 @@ export class Storm {
     const ended = working.then(() => undefined);
     for (;;) {
       for (const outage of this.outages) {
-        const release = await Promise.race([cues.next(outage.cue), ended]);
-        if (!release) return;
+        if (!(await Promise.race([cues.next(outage.cue), ended]))) return;
         await this.inTurn(async () => {
+          await this.restarts;
+          cues.gather();
+          await sleep(GATHERING_MS);
           watch.isOutage = true;
-          await Promise.all([this.restarts, sleep(GATHERING_MS)]);
-          await undergo(world, outage, () => (this.count(outage.name), release()));
+          await undergo(world, outage, () => (this.count(outage.name), cues.release()));
           watch.note('The outage ends');
         }).finally(() => {
           watch.isOutage = false;
-          release();
+          cues.release();
         });
         const dueAtActs = watch.acts + this.options.actsPerOutage;
         while (!this.isOver && watch.acts < dueAtActs) await sleep(20);

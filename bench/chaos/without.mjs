@@ -1,10 +1,28 @@
 // Preloaded into each `serve` process by `--without`, to break one guard. The product has no such switch.
 const built = (path) => import(new URL(`../../dist/${path}.js`, import.meta.url).href);
 
-/** Throws if the method is gone, so that a rename can't leave the guard on unnoticed. */
-function replace({ prototype }, name, make) {
-  if (typeof prototype[name] !== 'function') throw new Error(`There is no method ${name} to replace.`);
-  prototype[name] = make(prototype[name]);
+/** Logs that a patch is in place, and gives the function that logs its first use. The run compares the two. */
+function announce(name) {
+  let isUsed = false;
+  console.log(`Patched: ${name}`);
+  return () => {
+    if (!isUsed) console.log(`Reached: ${name}`);
+    isUsed = true;
+  };
+}
+
+/** Throws if the method or getter is gone, so that a rename can't leave the guard on unnoticed. */
+function replace(target, name, make) {
+  const descriptor = Object.getOwnPropertyDescriptor(target?.prototype ?? {}, name);
+  const part = descriptor?.get ? 'get' : 'value';
+  if (typeof descriptor?.[part] !== 'function') throw new Error(`There is no method ${name} to replace.`);
+  const [reached, patch] = [announce(`${target.name}.${name}`), make(descriptor[part])];
+  Object.defineProperty(target.prototype, name, {
+    [part](...args) {
+      reached();
+      return patch.apply(this, args);
+    },
+  });
 }
 
 const { Conversations } = await built('src/runtime/conversation/conversations');
@@ -32,23 +50,25 @@ const BREAK = {
   // Deleting a second copy would hide the missing look-up, so both go.
   async 'look-up'() {
     const { LeasedConversation } = await built('src/runtime/conversation/leased');
-    const task = Object.getOwnPropertyDescriptor(LeasedConversation.prototype, 'task');
-    if (!task) throw new Error('There is no look-up to turn off.');
-    Object.defineProperty(LeasedConversation.prototype, 'task', {
-      get() {
-        return Object.assign(task.get.call(this), { attempted: false });
-      },
-    });
+    replace(
+      LeasedConversation,
+      'task',
+      (task) =>
+        function () {
+          return Object.assign(task.call(this), { attempted: false });
+        },
+    );
     replace(Conversations, 'noticeOwnPost', () => async () => undefined);
   },
 
   // The forge seems to hold no tickets, and a question that is sent again gets an id of its own.
   async 'item-look-up'() {
-    const send = globalThis.fetch;
-    globalThis.fetch = (url, init) =>
-      init?.method === 'GET' && new URL(url).pathname.endsWith('/issues')
-        ? Promise.resolve(Response.json([]))
-        : send(url, init);
+    const [send, reached] = [globalThis.fetch, announce('the list of tickets')];
+    globalThis.fetch = (url, init) => {
+      if (init?.method !== 'GET' || !new URL(url).pathname.endsWith('/issues')) return send(url, init);
+      reached();
+      return Promise.resolve(Response.json([]));
+    };
     const { Agent } = await built('src/app/mcp/agent');
     replace(
       Agent,
