@@ -12,7 +12,7 @@ const CONCURRENCY: Record<QueueName, number> = { repo: 1000, work: 1000, tournam
 /** A run has only a few children in the queue at a time, and most of them are a wait for a model. */
 const CHILD_CONCURRENCY = 256;
 /** A new or due job wakes a worker at once. This is how often it looks unprompted, at eight commands a look. */
-const IDLE_WAIT_SECONDS = 30;
+export const IDLE_WAIT_SECONDS = 30;
 /** Data from an earlier version holds a job scheduler in each, which nothing runs. */
 const RETIRED_QUEUES = ['recovery', 'digest'];
 

@@ -6,11 +6,13 @@ import { ack } from './ack.js';
 import type { Bench, Plan } from './bench.js';
 import { startContender, type Contender } from './contender.js';
 import { growth } from './growth.js';
+import { idle } from './idle.js';
 import { memory } from './memory.js';
 import { scale } from './scale.js';
 import { throughput } from './throughput.js';
+import { tournament } from './tournament.js';
 
-const FIGURES = { throughput, ack, growth, scale, memory };
+const FIGURES = { throughput, ack, growth, tournament, scale, memory, idle };
 
 const FULL: Plan = {
   rounds: 5,
