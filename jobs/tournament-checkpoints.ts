@@ -10,7 +10,9 @@ import { counted, excerpt, listed } from '../src/text/phrases.js';
 const SEAL_LENGTH = 16;
 const NAMES_SHOWN = 3;
 /** Few enough that checking them doesn't hold up the event loop. */
-const READ_AT_ONCE = 100;
+const READ_AT_ONCE = 250;
+
+const SAVE = `for i = 1, #ARGV, 2 do redis.call('HSETNX', KEYS[1], ARGV[i], ARGV[i + 1]) end`;
 
 export const quoted = ({ name, row }: Entrant): string => `"${excerpt(name, 80)}" (row ${row})`;
 
@@ -67,9 +69,12 @@ export class Checkpoints {
   }
 
   /** The first score of a candidate stands. */
-  async save(scored: Scored): Promise<void> {
-    const text = JSON.stringify(scored);
-    await this.redis.hsetnx(this.#scores, String(scored.seed), this.#seal(scored.seed, text) + text);
+  async save(scored: Scored[]): Promise<void> {
+    const sealed = scored.flatMap((one) => {
+      const text = JSON.stringify(one);
+      return [one.seed, this.#seal(one.seed, text) + text];
+    });
+    await this.redis.eval(SAVE, 1, this.#scores, ...sealed);
   }
 
   /** Every score, by seed. Those that fail their seal are named and discarded, so that the next job scores them. */

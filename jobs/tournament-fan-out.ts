@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { DelayedError, Queue, UnrecoverableError, WaitingChildrenError, type Job } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
-import { candidateJobSchema, joinJobSchema, type Run } from '../schemas/tournament-jobs.js';
+import { batchJobSchema, joinJobSchema, type Run, type Seeded } from '../schemas/tournament-jobs.js';
 import { scoredSchema, type Entrant, type Field, type Scored, type Scorer } from '../schemas/tournament.js';
 import type { Conversations } from '../src/runtime/conversation/conversations.js';
 import { traceOf } from '../src/runtime/conversation/trace.js';
@@ -14,21 +13,23 @@ import { Checkpoints, quoted } from './tournament-checkpoints.js';
 
 export const SCORES_QUEUE = 'tournament-scores';
 
-/** A run has one chunk in the queue at a time, so a small tournament never waits behind all of a large one. */
-const CHUNK_SIZE = 250;
+/**
+ * Arithmetic takes far less than a job does, so a large field shares this many child jobs. Each is still too short
+ * to hold up an event from Slack, and there are too few to hold up another tournament.
+ */
+const MAX_BATCHES = 40;
 /** A model takes seconds for each, and a local one answers few at once: the rest would time out in its queue. */
 const MODEL_CHUNK_SIZE = 3;
-/** An event from Slack waits behind whatever the event loop and Redis have in hand, so that is kept small. */
-const ADDED_AT_ONCE = 25;
-const START_EVERY_MS = 3;
 const DRAIN_POLL_MS = 200;
 const JOIN = 'join';
+const BATCH = 'score_candidates';
 
 const JOB_OPTIONS = {
   attempts: MAX_ATTEMPTS,
   backoff: { type: 'exponential', delay: 500 },
   removeOnComplete: true,
 };
+const BATCH_OPTIONS = { ...JOB_OPTIONS, failParentOnFailure: true, removeOnFail: true };
 
 /** A `Refusal` must name the entrant, and stops the run at once. Any other error is tried again. */
 export type ScoreEntrant = (
@@ -55,12 +56,11 @@ async function waitForChildren(job: Job): Promise<void> {
 }
 
 /**
- * The flow under a `run_tournament` job: its one child is the join, whose children are the candidates. BullMQ fails
+ * The flow under a `run_tournament` job: its one child is the join, whose children score the candidates. BullMQ fails
  * the parent of a failed child without running it, so the job that must tell the thread stands above the join.
  */
 export class FanOut {
   readonly #queue: Queue;
-  #nextStartMs = 0;
 
   constructor(private readonly deps: FanOutOptions) {
     const options = { connection: deps.redis, prefix: QUEUE_PREFIX, streams: { events: { maxLen: 100 } } };
@@ -102,7 +102,7 @@ export class FanOut {
 
   /** The processor of `SCORES_QUEUE`. */
   process(job: Job): Promise<void> {
-    return job.name === JOIN ? this.#join(job) : this.#scoreOne(job);
+    return job.name === JOIN ? this.#join(job) : this.#scoreBatch(job);
   }
 
   close(): Promise<void> {
@@ -114,23 +114,18 @@ export class FanOut {
     const { run, field } = joinJobSchema.parse(job.data);
     const { entrants, scorer } = field;
     const total = entrants.length;
-    const chunkSize = scorer.kind === 'model' ? MODEL_CHUNK_SIZE : CHUNK_SIZE;
+    const [chunkSize, batchSize] =
+      scorer.kind === 'model' ? [MODEL_CHUNK_SIZE, 1] : [total, Math.ceil(total / MAX_BATCHES)];
     const checkpoints = new Checkpoints(this.deps.redis, run);
     await waitForChildren(job);
     for (let first = Number(job.progress); first < total; first += chunkSize) {
-      const chunk = entrants.slice(first, first + chunkSize).map((_, index) => first + index);
-      const children = (await checkpoints.unscored(chunk)).map((seed) => ({
-        name: 'score_candidate',
-        data: { run, scorer, entrant: entrants[seed], seed, total },
-        opts: {
-          ...JOB_OPTIONS,
-          jobId: `${job.id}-${seed}`,
-          parent: asParent(job),
-          failParentOnFailure: true,
-          removeOnFail: true,
-        },
-      }));
-      for (const some of inGroups(children, ADDED_AT_ONCE)) await this.#queue.addBulk(some);
+      for (const batch of inGroups([...entrants.keys()].slice(first, first + chunkSize), batchSize)) {
+        const seeds = await checkpoints.unscored(batch);
+        if (seeds.length === 0) continue;
+        const candidates = seeds.map((seed) => ({ seed, entrant: entrants[seed] }));
+        const place = { jobId: `${job.id}-${seeds[0]}`, parent: asParent(job) };
+        await this.#queue.add(BATCH, { run, scorer, candidates, total }, { ...BATCH_OPTIONS, ...place });
+      }
       await job.updateProgress(first + chunkSize);
       await waitForChildren(job);
     }
@@ -138,42 +133,49 @@ export class FanOut {
     if (count < total) throw new UnrecoverableError(`Only ${count} of ${total} candidates have a score.`);
   }
 
-  /** Spreads candidates out in time, so that they never fill the event loop. */
-  async #pace(): Promise<void> {
-    const nowMs = performance.now();
-    const waitMs = Math.max(0, this.#nextStartMs - nowMs);
-    this.#nextStartMs = nowMs + waitMs + START_EVERY_MS;
-    if (waitMs > 0) await sleep(waitMs);
-  }
-
-  async #scoreOne(job: Job): Promise<void> {
-    await this.#pace();
-    const { run, scorer, entrant, seed, total } = candidateJobSchema.parse(job.data);
-    const { redis, score, logger } = this.deps;
-    const checkpoints = new Checkpoints(redis, run);
-    const [why, unscored] = await Promise.all([checkpoints.whyStopped(), checkpoints.unscored([seed])]);
-    if (why !== null || unscored.length === 0) return;
+  async #scoreBatch(job: Job): Promise<void> {
+    const { run, scorer, candidates, total } = batchJobSchema.parse(job.data);
+    const checkpoints = new Checkpoints(this.deps.redis, run);
+    const seeds = candidates.map(({ seed }) => seed);
+    const [why, unscored] = await Promise.all([checkpoints.whyStopped(), checkpoints.unscored(seeds)]);
+    const toScore = candidates.filter(({ seed }) => unscored.includes(seed));
+    let [candidate] = toScore;
+    if (why !== null || !candidate) return;
+    const scored: Scored[] = [];
     try {
-      if (job.stalledCounter > MAX_STALLS) {
-        throw new Refusal(`${quoted(entrant)} can't be scored: I was interrupted every time I tried.`);
+      try {
+        for (candidate of toScore) scored.push(await this.#score(job, run, scorer, candidate));
+      } finally {
+        await checkpoints.save(scored);
       }
-      const scored = scoredSchema.parse(await score(scorer, entrant, seed, run.conversation));
-      await checkpoints.save({ ...scored, candidate: entrant.name, seed });
     } catch (error) {
-      const isRefusal = error instanceof Refusal;
-      const trace = traceOf(error);
-      logger[isRefusal ? 'info' : 'warn']({ job: run.id, seed, ...trace }, 'Candidate not scored');
-      // BullMQ stores what is thrown, so it gets the kind of error and not its message.
-      const kind = trace.code ?? trace.error;
-      if (!isRefusal && job.attemptsMade + 1 < MAX_ATTEMPTS) throw new Error(kind);
-      const cause = isRefusal
-        ? error.message
-        : `${quoted(entrant)} can't be scored: it failed ${MAX_ATTEMPTS} times with an error on my side.`;
-      await checkpoints.stop(`${cause} Retry tries it again, and keeps the scores that I have.`);
-      throw new UnrecoverableError(kind);
+      await this.#fail(job, run, candidate, error);
     }
     if (!(await checkpoints.claimReport(PROGRESS_EVERY_MS))) return;
     const reported = { id: run.id, name: 'run_tournament', conversation: run.conversation };
     await storeProgress(this.deps, reported, { done: await checkpoints.count(), total });
+  }
+
+  async #score(job: Job, run: Run, scorer: Scorer, { entrant, seed }: Seeded): Promise<Scored> {
+    if (job.stalledCounter > MAX_STALLS)
+      throw new Refusal(`${quoted(entrant)} can't be scored: I was interrupted every time I tried.`);
+    const scored = scoredSchema.parse(await this.deps.score(scorer, entrant, seed, run.conversation));
+    return { ...scored, candidate: entrant.name, seed };
+  }
+
+  /** Has the job tried again, or stops the run in this candidate's name. */
+  async #fail(job: Job, run: Run, { entrant, seed }: Seeded, error: unknown): Promise<never> {
+    const isRefusal = error instanceof Refusal;
+    const trace = traceOf(error);
+    this.deps.logger[isRefusal ? 'info' : 'warn']({ job: run.id, seed, ...trace }, 'Candidate not scored');
+    // BullMQ stores what is thrown, so it gets the kind of error and not its message.
+    const kind = trace.code ?? trace.error;
+    if (!isRefusal && job.attemptsMade + 1 < MAX_ATTEMPTS) throw new Error(kind);
+    const cause = isRefusal
+      ? error.message
+      : `${quoted(entrant)} can't be scored: it failed ${MAX_ATTEMPTS} times with an error on my side.`;
+    const why = `${cause} Retry tries it again, and keeps the scores that I have.`;
+    await new Checkpoints(this.deps.redis, run).stop(why);
+    throw new UnrecoverableError(kind);
   }
 }

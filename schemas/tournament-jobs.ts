@@ -74,13 +74,17 @@ export const joinJobSchema = z.object({
   field: z.object({ scorer: scorerSchema, entrants: z.custom<unknown[]>(Array.isArray) }),
 });
 
-export const candidateJobSchema = z.object({
-  run: runSchema,
-  scorer: scorerSchema,
-  entrant: entrantSchema,
-  seed: z.int(),
-  total: z.int(),
-});
+const seededSchema = z.object({ entrant: entrantSchema, seed: z.int() });
+export type Seeded = z.infer<typeof seededSchema>;
+const childShape = { run: runSchema, scorer: scorerSchema, total: z.int() };
+
+/** The second shape is that of the jobs that an earlier version queued. */
+export const batchJobSchema = z.union([
+  z.object({ ...childShape, candidates: z.array(seededSchema) }),
+  seededSchema
+    .extend(childShape)
+    .transform(({ entrant, seed, ...child }) => ({ ...child, candidates: [{ entrant, seed }] })),
+]);
 
 export const TOURNAMENT_JOBS = {
   read_field: {

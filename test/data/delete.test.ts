@@ -1,6 +1,8 @@
 import { readdirSync } from 'node:fs';
 import type { Redis } from 'ioredis';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { withQueue } from '../../jobs/queues.js';
+import { SCORES_QUEUE } from '../../jobs/tournament-fan-out.js';
 import { buttonsOf, textOf } from '../../sandbox/index.js';
 import { conversationOf } from '../../src/adapters/slack/keys.js';
 import { connectRedis } from '../../src/adapters/redis/connect.js';
@@ -104,6 +106,11 @@ it('deletes an upload with the last thread that uses it, whether cancelled or fi
 it('lets a tournament that is being scored bring nothing back', async () => {
   const rows = Array.from({ length: 1500 }, (_, index) => `Numbat ${index},${index % 97}`);
   const talk = await upload('tournament', 'ideas.csv', ['name,impact', ...rows].join('\n'));
+  // At full speed it could end before it is deleted.
+  await withQueue(redis, SCORES_QUEUE, (queue) => queue.setGlobalRateLimit(1, 200));
+  onTestFinished(
+    async () => void (await withQueue(redis, SCORES_QUEUE, (queue) => queue.removeGlobalRateLimit())),
+  );
   await talk.send('ana', 'impact=1');
   await expect.poll(() => redis.keys('discover:c:*:scores'), { ...PATIENT, interval: 5 }).toHaveLength(1);
   await operate(world, (data) => data.erase(idOf(talk)));

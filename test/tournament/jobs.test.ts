@@ -4,7 +4,6 @@ import { pino } from 'pino';
 import { afterEach, describe, expect, it, onTestFinished } from 'vitest';
 import type { Processors } from '../../jobs/processor.js';
 import { QUEUE_PREFIX } from '../../jobs/queues.js';
-import { Checkpoints } from '../../jobs/tournament-checkpoints.js';
 import { FanOut, SCORES_QUEUE, type ScoreEntrant } from '../../jobs/tournament-fan-out.js';
 import type { Fields } from '../../jobs/tournament-fields.js';
 import { tournamentProcessors } from '../../jobs/tournament.js';
@@ -68,30 +67,44 @@ describe('in a thread', { timeout: 300_000 }, () => {
       expect(talk.file(path.replace('/', '.'))).toBe(content);
   }
 
-  it('finishes 10,000 candidates, of which all but the last few have a saved score', async () => {
+  it('finishes 10,000 candidates', async () => {
     const { redis, start } = await open({ 'backlog.csv': csvOf(10_000) });
+    const talk = await start('backlog.csv');
+    await expectResult(talk, 10_000);
+    await expect.poll(() => leftovers(redis)).toEqual([]);
+    expect(await redis.keys('discover:c:*:field:*')).toHaveLength(1);
+  });
+
+  it('finishes a run that an earlier version left with a job for each candidate', async () => {
+    const { redis, start } = await open({ 'backlog.csv': csvOf(300) });
     const queue = new Queue(SCORES_QUEUE, { connection: redis, prefix: QUEUE_PREFIX });
     await queue.pause();
     const talk = await start('backlog.csv');
     await expect.poll(() => queue.count(), PATIENT).toBe(1);
     const [join] = await queue.getWaiting();
     const { run, field } = joinJobSchema.parse(join.data);
-    const checkpoints = new Checkpoints(redis, run);
-    const early = field.entrants.slice(0, -20);
-    await Promise.all(
-      early.map(async (entrant, seed) => checkpoints.save(await scoreEntrant(field.scorer, entrant, seed))),
+    const parent = { id: String(join.id), queue: join.queueQualifiedName };
+    await queue.addBulk(
+      field.entrants.slice(0, 250).map((entrant, seed) => ({
+        name: 'score_candidate',
+        data: { run, scorer: field.scorer, entrant, seed, total: 300 },
+        opts: { jobId: `${join.id}-${seed}`, parent, failParentOnFailure: true, removeOnComplete: true },
+      })),
     );
+    await join.updateProgress(250);
     await queue.resume();
     await queue.close();
 
-    await expectResult(talk, 10_000);
+    await expectResult(talk, 300);
     await expect.poll(() => leftovers(redis)).toEqual([]);
-    expect(await redis.keys('discover:c:*:field:*')).toHaveLength(1);
   });
 
   it('shows progress while another thread answers, and gives the same result when the worker is killed halfway', async () => {
     const { world, redis, start } = await open({ 'backlog.csv': csvOf(2000) }, { child: true });
     const interview = await Talk.start(world, 'goal a FIR filter');
+    // At full speed it would end before it showed any progress.
+    const queue = new Queue(SCORES_QUEUE, { connection: redis, prefix: QUEUE_PREFIX });
+    await queue.setGlobalRateLimit(1, 400);
     const talk = await start('backlog.csv');
     const progress = () => talk.posts('notice').map(textOf).join();
     await expect.poll(progress, PATIENT).toMatch(/[█░]{10} [\d,]+ of 2,000/);
@@ -99,11 +112,13 @@ describe('in a thread', { timeout: 300_000 }, () => {
     expect(talk.posts(DONE)).toEqual([]);
 
     const scored = async () => redis.hlen(await scoresKey(redis));
-    await expect.poll(scored, PATIENT).toBeGreaterThan(850);
+    await expect.poll(scored, PATIENT).toBeGreaterThan(300);
     await world.kill();
     expect(await scored()).toBeLessThan(2000);
     // Saves the wait for the dead worker's locks to lapse.
     for (const lock of await redis.keys(`${QUEUE_PREFIX}:*:lock`)) await redis.del(lock);
+    await queue.removeGlobalRateLimit();
+    await queue.close();
     await world.addService();
     await expectResult(talk, 2000);
     await expect.poll(() => leftovers(redis)).toEqual([]);
@@ -195,6 +210,20 @@ describe('with a scorer of its own', () => {
     expect(await run()).toMatch(/^done: .*"winner":\{"candidate":"Idea 1"/);
     expect(calls()).toEqual([0, 1, 2, 3]);
     await expect.poll(() => leftovers(redis)).toEqual([]);
+  });
+
+  it('scores a large field in few jobs, and keeps what a batch had scored when it stops', async () => {
+    let broken = true;
+    const { redis, run, calls } = await open(2000, (seed) => {
+      if (broken && seed === 1234) throw new Refusal('"Idea 1234" has no effort.');
+    });
+    expect(await run()).toContain('failed: "Idea 1234" has no effort.');
+    expect(await redis.hexists(await scoresKey(redis), '1233')).toBe(1);
+    broken = false;
+    expect(await run()).toMatch(/^done: /);
+    expect(calls()).toEqual([...fieldOf(2000).entrants.keys()]);
+    // BullMQ numbers the jobs that it is given.
+    expect(Number(await redis.get(`${QUEUE_PREFIX}:${SCORES_QUEUE}:id`))).toBeLessThan(100);
   });
 
   /** Three candidates, of which the last is scored only after `damage` is done to the others' checkpoints. */
