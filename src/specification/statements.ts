@@ -37,7 +37,8 @@ export function nameOf(spec: Spec): string {
 }
 
 /** A statement on one line, with its fields, for messages and prompts. */
-export function wordsOf({ text, fields = {} }: Pick<Statement, 'text' | 'fields'>): string {
+export function wordsOf({ text, fields }: Pick<Statement, 'text' | 'fields'>): string {
+  if (!fields) return text;
   const { who, why, now, target, measured } = fields;
   const details = Object.entries({ who, why, now, target, measured }).flatMap(([label, value]) =>
     value ? [`${label}: ${value}`] : [],

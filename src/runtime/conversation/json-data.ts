@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import { compiled } from '../../../schemas/compiled.js';
 
 type Data = Record<string, unknown>;
@@ -45,33 +45,37 @@ export function isSame(one: unknown, other: unknown): boolean {
 export function parseChanged(schema: z.ZodType, value: unknown, before: unknown): unknown {
   if (value === before) return before;
   // A refinement has to see the whole.
-  const isPlain = !schema._zod.def.checks?.length;
-  if (isPlain && schema instanceof z.ZodArray && Array.isArray(value) && Array.isArray(before)) {
-    const element = schema.element as z.ZodType;
-    const items = Array.from(value, (item, index) =>
-      item !== undefined && isSame(item, before[index])
-        ? before[index]
-        : compiled(element).parse(copyOf(item)),
-    );
-    return items.length === before.length && items.every((item, index) => item === before[index])
-      ? before
-      : items;
-  }
-  if (
-    isPlain &&
-    schema instanceof z.ZodObject &&
-    !schema.def.catchall &&
-    isObject(value) &&
-    isObject(before)
-  ) {
-    const fields: Data = {};
-    let isChanged = false;
-    for (const key in schema.shape) {
-      const field = parseChanged(schema.shape[key], value[key], before[key]);
-      if (field !== undefined) fields[key] = field;
-      isChanged ||= field !== before[key];
-    }
-    return isChanged ? fields : before;
+  if (typeof value === 'object' && !schema.def.checks?.length) {
+    if (Array.isArray(value) && Array.isArray(before) && schema.def.type === 'array')
+      return parseItems((schema as z.ZodArray<z.ZodType>).element, value, before);
+    if (
+      isObject(value) &&
+      isObject(before) &&
+      schema.def.type === 'object' &&
+      !('catchall' in schema.def && schema.def.catchall)
+    )
+      return parseFields((schema as z.ZodObject).shape, value, before);
   }
   return isSame(value, before) ? before : schema.parse(copyOf(value));
+}
+
+function parseItems(schema: z.ZodType, list: unknown[], before: unknown[]): unknown[] {
+  let items = list.length === before.length ? before : before.slice(0, list.length);
+  for (let index = 0; index < list.length; index += 1) {
+    if (index < before.length && isSame(list[index], before[index])) continue;
+    if (items === before) items = [...before];
+    items[index] = compiled(schema).parse(copyOf(list[index]));
+  }
+  return items;
+}
+
+function parseFields(shape: Record<string, z.ZodType>, object: Data, before: Data): Data {
+  const fields: Data = {};
+  let isChanged = false;
+  for (const [key, schema] of Object.entries(shape)) {
+    const field = parseChanged(schema, object[key], before[key]);
+    if (field !== undefined) fields[key] = field;
+    isChanged ||= field !== before[key];
+  }
+  return isChanged ? fields : before;
 }
