@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { addUsage, NO_USAGE, type ModelResult, type ModelSettings } from '../../../schemas/model.js';
@@ -43,6 +44,8 @@ export class RetryingModel implements Model {
     private readonly parts: ModelParts,
   ) {
     const limits = { tokens: settings.tokenBudget, reservationMs: settings.timeoutMs + SETTLING_MS };
+    // Every request that waits listens for the stop, and more than ten of them is no leak.
+    setMaxListeners(0, parts.stopping);
     this.vendor = new Vendor(settings, parts.fetch, parts.stopping);
     this.breaker = new Breaker(this.vendor, settings, parts);
     this.inTurn = pLimit(settings.concurrency);

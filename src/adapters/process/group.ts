@@ -22,7 +22,7 @@ export interface Group {
 }
 
 const running = new Set<() => void>();
-process.on('exit', () => running.forEach((end) => end()));
+const endAll = (): void => running.forEach((end) => end());
 
 /** The folders of `PATH`. A relative one would be looked up in the program's `cwd`, which is a repository. */
 export function pathFolders(): string[] {
@@ -47,7 +47,7 @@ export function startGroup({ command: [file = '', ...args], cwd, env, mayFinish 
   });
   let { pid } = child;
   const end = (): void => {
-    running.delete(end);
+    if (running.delete(end) && running.size === 0) process.off('exit', endAll);
     try {
       if (pid !== undefined) process.kill(-pid, 'SIGKILL');
     } catch {
@@ -56,7 +56,7 @@ export function startGroup({ command: [file = '', ...args], cwd, env, mayFinish 
     // Only once: afterwards the id may be another group's.
     pid = undefined;
   };
-  if (!mayFinish) running.add(end);
+  if (!mayFinish && running.add(end).size === 1) process.on('exit', endAll);
   child.on('exit', end).on('error', end);
   // A program may exit without reading its input.
   child.stdin.on('error', () => undefined);
