@@ -16,6 +16,7 @@ import type { Workspace } from '../src/adapters/slack/client.js';
 import { failureOf } from '../src/adapters/slack/errors.js';
 import type { CatchUp } from './catch-up/catch-up.js';
 import { EVENTS_PATH } from './manifest.js';
+import { appTokenRefused, keepReconnecting } from './reconnect.js';
 
 /** Socket Mode's own waits grow without bound, and when its retries run out it ends the process. */
 const RECONNECT = { forever: true, factor: 1.3, maxTimeout: 15_000, unref: true };
@@ -141,23 +142,24 @@ export function createBolt({
   });
 
   const socket = receiver instanceof SocketModeReceiver ? receiver.client : undefined;
+  const closing = new AbortController();
   return {
     app,
     onRequest: receiver instanceof HTTPReceiver ? receiver.requestListener : undefined,
     async connect() {
       try {
         await socket?.start();
-        socket?.on('connected', () => catchUp.missed('the socket was opened again'));
       } catch (error) {
         const failure = failureOf(error);
         if (failure.kind !== 'refused') throw error;
-        throw new Refusal(
-          `Slack refused SLACK_APP_TOKEN (${failure.code}). Make one with the scope connections:write, under Basic Information in the Slack app.`,
-        );
+        throw new Refusal(appTokenRefused(failure.code));
       }
+      socket?.on('connected', () => catchUp.missed('the socket was opened again'));
+      if (socket) keepReconnecting(socket, logger, closing.signal);
     },
     connected: () => !socket || (socket.websocket?.isActive() ?? false),
     async close() {
+      closing.abort();
       await Promise.allSettled(app.inHand);
       if (socket?.websocket?.isActive()) await socket.disconnect();
       // A socket that is already closed never reports that it has closed.

@@ -2,6 +2,8 @@ import type { Job, Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { PREFIX } from '../src/adapters/redis/keys.js';
 import type { Backlog } from '../src/adapters/metrics.js';
+import { GAP_KEYS } from '../src/runtime/catch-up/heard.js';
+import { Stalled } from '../src/runtime/conversation/stalled.js';
 import { QUEUE_NAMES, withQueue } from './queues.js';
 import { SCORES_QUEUE } from './tournament-fan-out.js';
 
@@ -23,13 +25,15 @@ export async function readBacklog(redis: Redis): Promise<Backlog> {
   // Due times are on Redis's clock.
   const [seconds, microseconds] = await redis.time();
   const nowMs = Number(seconds) * 1000 + Math.floor(Number(microseconds) / 1000);
-  const [due, [, firstMs = nowMs], setAside, queues, oldestJobMs] = await Promise.all([
+  const [due, [, firstMs = nowMs], setAside, queues, oldestJobMs, stalled, behind] = await Promise.all([
     redis.zcount(DUE, '-inf', nowMs),
     redis.zrange(DUE, '0', '0', 'WITHSCORES'),
     redis.scard(`${PREFIX}aside`),
     byQueue((queue) => queue.getJobCounts('waiting', 'active', 'delayed')),
     byQueue(oldestJobMsIn),
+    new Stalled(redis).countByReason(),
+    redis.zcard(GAP_KEYS.behind),
   ]);
   const oldestDueMs = Math.max(0, nowMs - Number(firstMs));
-  return { due, oldestDueMs, setAside, queues, oldestJobMs };
+  return { due, oldestDueMs, setAside, queues, oldestJobMs, stalled, behind };
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { checkContent } from '../block-kit/surfaces.js';
 import { onWire, previewLink, publish, retract, revise } from '../events.js';
 import { isJson } from '../json.js';
+import type { Draft } from '../messages.js';
 import type { Json, Message } from '../model.js';
 import { BrokenRule, parseOrRefuse, Refused } from '../refused.js';
 import { broadcastsIn } from '../text.js';
@@ -38,6 +39,12 @@ function findOwn(world: World, channel: string, ts: string, code: string): Messa
   return message;
 }
 
+/** Slack takes a private note for a thread that has no replies, and shows it to nobody. Gives its `ts`. */
+function showPrivately({ messages, workspace }: World, draft: Draft): string {
+  const isHidden = draft.thread_ts && messages.repliesTo(draft.channel, draft.thread_ts).length === 0;
+  return isHidden ? workspace.nextTs() : messages.add(draft).ts;
+}
+
 const responseSchema = z.object({
   response_type: z.enum(['ephemeral', 'in_channel']).optional(),
   replace_original: flagArg,
@@ -63,7 +70,7 @@ export function respond(world: World, { user, channel, sourceTs }: ReplyTarget, 
   }
   const draft = { ...FROM_BOT, ...content, channel, ...threadOf(world, channel, how.thread_ts) };
   if (how.response_type === 'in_channel') notePings(world, publish(world, draft).message);
-  else world.messages.add({ ...draft, visibleTo: user });
+  else showPrivately(world, { ...draft, visibleTo: user });
 }
 
 /** A command's acknowledgement may carry a message. */
@@ -128,7 +135,7 @@ export const chatMethods: Record<string, Method> = {
       const { id, members } = world.workspace.writableChannel(args.channel);
       if (!members.has(args.user)) throw new Refused('user_not_in_channel');
       const place = { channel: id, visibleTo: args.user, ...threadOf(world, id, args.thread_ts) };
-      return { message_ts: world.messages.add({ ...FROM_BOT, ...content, ...place }).ts };
+      return { message_ts: showPrivately(world, { ...FROM_BOT, ...content, ...place }) };
     },
   ),
 

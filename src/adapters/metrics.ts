@@ -5,6 +5,10 @@ export interface Backlog {
   due: number;
   oldestDueMs: number;
   setAside: number;
+  /** Conversations that can't go on, by the reason's code. */
+  stalled: Record<string, number>;
+  /** Conversations that are yet to be read for what they missed. */
+  behind: number;
   /** Jobs by state, by queue. */
   queues: Record<string, Record<string, number>>;
   /** By queue, how long ago the job that has run longest, or is next in line, was due. */
@@ -22,7 +26,7 @@ function processMetrics(): Registry {
   return processRegistry;
 }
 
-/** One service's measurements. Every label's value is a name in the code, never text or an id from Slack. */
+/** One service's measurements. Every label's value is a name in the code or an error's code, never text or an id from Slack. */
 export class Metrics {
   readonly #process = processMetrics();
   readonly #registry = new Registry();
@@ -37,16 +41,20 @@ export class Metrics {
   readonly turnSeconds = this.#timing('turn', "From taking a conversation's lease to its last delivery.");
 
   /** Prometheus's text format. With no backlog, Redis is down, and its gauges are left out rather than stale. */
-  text(backlog: Backlog | undefined): Promise<string> {
+  text(backlog: Backlog | undefined, isTokenAccepted = true): Promise<string> {
     const scrape = Registry.merge([this.#process, this.#registry]);
     const gauge = (name: string, help: string, labelNames: string[] = []) =>
       new Gauge({ name: `discover_${name}`, help, labelNames, registers: [scrape] });
     gauge('redis_up', 'Whether Redis answered this scrape.').set(backlog ? 1 : 0);
+    gauge('slack_token_accepted', 'Whether Slack takes the bot token.').set(Number(isTokenAccepted));
     if (backlog) {
       const { due, oldestDueMs, setAside, queues, oldestJobMs } = backlog;
       gauge('due_conversations', 'Turns and chores that are due and not under way.').set(due);
       gauge('oldest_due_seconds', 'How long the oldest of those has been due.').set(oldestDueMs / 1000);
       gauge('set_aside_conversations', 'Conversations with something set aside.').set(setAside);
+      gauge('behind_conversations', 'Conversations yet to be read after a gap.').set(backlog.behind);
+      const stalled = gauge('stalled_conversations', "Conversations that can't go on.", ['reason']);
+      for (const [reason, count] of Object.entries(backlog.stalled)) stalled.set({ reason }, count);
       const depth = gauge('queue_jobs', 'Jobs in each queue.', ['queue', 'state']);
       for (const [queue, counts] of Object.entries(queues))
         for (const [state, count] of Object.entries(counts)) depth.set({ queue, state }, count);

@@ -175,3 +175,14 @@ test("the page gets the routes that aren't Slack's", async () => {
   expect(await call('auth.test')).toMatchObject({ ok: true });
   await expect(slack.until(() => false, { timeoutMs: 1 })).rejects.toThrow('Waited 1 ms');
 });
+
+test('a private note in a thread is taken, but shows only if the thread has replies', async () => {
+  const { slack, client } = await openSlack();
+  const { ts } = await client.chat.postMessage({ channel: 'CGENERAL', text: 'root' });
+  const whisper = (text: string) =>
+    client.chat.postEphemeral({ channel: 'CGENERAL', user: 'UANA', thread_ts: ts, text });
+  expect(await whisper('too early')).toMatchObject({ ok: true });
+  await client.chat.postMessage({ channel: 'CGENERAL', thread_ts: ts, text: 'reply' });
+  await whisper('in time');
+  expect(slack.as('UANA').ephemerals()).toMatchObject([{ text: 'in time' }]);
+});

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { FileRef } from '../../../schemas/event.js';
 import type { Metrics } from '../metrics.js';
 import { downloadFile, type Download } from './download.js';
-import { failureOf, failureOfStatus } from './errors.js';
+import { failureOf, failureOfStatus, isTokenRefused, type SlackFailure } from './errors.js';
 import { webApiTransport } from './transport.js';
 
 export interface SlackClientOptions {
@@ -59,6 +59,7 @@ class MeasuredClient extends WebClient {
 
 /** Never retries, because only the caller knows whether a call is safe to repeat. Fails with `SlackFailure`. */
 export class SlackClient {
+  onTokenRefused: ((failure: SlackFailure) => void) | undefined;
   readonly #web: MeasuredClient;
   readonly #token: string;
   readonly #fetch: typeof fetch;
@@ -83,7 +84,9 @@ export class SlackClient {
     try {
       return await request(this.#web);
     } catch (error) {
-      throw failureOf(error);
+      const failure = failureOf(error);
+      if (isTokenRefused(failure)) this.onTokenRefused?.(failure);
+      throw failure;
     }
   }
 

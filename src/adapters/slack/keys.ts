@@ -13,3 +13,8 @@ export function conversationOf(key: string): string | undefined {
 export function pageKey(key: string, page: number): string {
   return page === 0 ? key : `${key}~${page}`;
 }
+
+/** Recorded beside `key` when the message at `ts` is an error that stands in for the one that Slack refused. */
+export function standInKey(key: string, ts: string): string {
+  return `${key}.refused.${ts}`;
+}

@@ -1,5 +1,5 @@
 import type { SlackClient, Workspace } from './client.js';
-import { isRefused, SlackFailure } from './errors.js';
+import { isRefused, isTokenRefused, SlackFailure } from './errors.js';
 import { z } from 'zod';
 import { MESSAGE_EVENT_TYPE } from './keys.js';
 import type { Page } from './render.js';
@@ -25,14 +25,13 @@ const SHUT_OUT_CODES = [
   'access_denied',
   'no_permission',
   'missing_scope',
-  'account_inactive',
-  'token_revoked',
-  'token_expired',
-  'invalid_auth',
-  'not_authed',
+  'accesslimited',
+  'not_allowed_token_type',
+  'two_factor_setup_required',
 ];
 
-export const isShutOut = (error: unknown): boolean => isRefused(error, ...SHUT_OUT_CODES);
+export const isShutOut = (error: unknown): boolean =>
+  isTokenRefused(error) || isRefused(error, ...SHUT_OUT_CODES);
 
 export async function postPage(
   slack: SlackClient,

@@ -5,6 +5,7 @@ import { indexAfresh } from '../conversation/indexes.js';
 import { keys } from '../../adapters/redis/keys.js';
 import { shortHashOf } from '../../text/hash.js';
 import { linkTo } from '../conversation/link.js';
+import { Stalled, type Stall } from '../conversation/stalled.js';
 import { Store } from '../conversation/store.js';
 
 /** The workspace's own address isn't stored, and asking Slack for it would need a token. */
@@ -20,8 +21,10 @@ const outlineSchema = json(
   }),
 );
 
-export interface AsideListing extends Pick<Aside, 'kind' | 'reason'> {
+export interface AsideListing extends Pick<Aside, 'reason'> {
   id: string;
+  /** A conversation goes on without an event or an effect. One that is `stalled` can't go on. */
+  kind: Aside['kind'] | 'stalled';
   conversation: string;
   /** Such as `reply` or `post`. */
   type: string;
@@ -61,9 +64,30 @@ async function itemsOf(store: Store, conversation: string): Promise<AsideItem[]>
   });
 }
 
-/** Each conversation's items are in the order in which they were set aside. */
+async function stalledItem(
+  redis: Redis,
+  conversation: string,
+  { type, reason, atMs }: Stall,
+): Promise<AsideItem> {
+  const [channel, thread] = await redis.hmget(keys.record(conversation), 'channel', 'thread');
+  const link = (channel && thread && linkTo(ANY_WORKSPACE, { channel, thread })) || null;
+  const at = new Date(atMs).toISOString();
+  const stalled = new Stalled(redis);
+  return {
+    listing: { id: `${conversation}-stalled`, conversation, kind: 'stalled', type, reason, at, link },
+    retry: () => stalled.retry(conversation),
+    drop: () => stalled.giveUp(conversation),
+  };
+}
+
+/** Each conversation's items are in the order in which they were set aside. The stalled conversations follow. */
 export async function listAside(redis: Redis): Promise<AsideItem[]> {
   const store = new Store(redis);
   const conversations = (await redis.smembers(keys.anyAside)).sort();
-  return (await Promise.all(conversations.map((id) => itemsOf(store, id)))).flat();
+  const stalls = await new Stalled(redis).list();
+  const items = await Promise.all([
+    ...conversations.map((id) => itemsOf(store, id)),
+    ...stalls.map(([id, stall]) => stalledItem(redis, id, stall)),
+  ]);
+  return items.flat();
 }

@@ -74,6 +74,8 @@ export class Gaps {
     const watch = async (name: string): Promise<void> => {
       const id = ownerOf(name);
       if (id && name === `c:${id}:held`) await redis.zadd(BEHIND, 'GT', URGENT - nowMs, id);
+      // An earlier version's stalled conversation is on no list, and may be finished.
+      if (id && name === `c:${id}:outbox`) await redis.zadd(BEHIND, 'NX', 0, id);
       if (!id || name !== `c:${id}`) return;
       const [summary] = await redis.hmget(keys.record(id), 'summary');
       const record = watchedSchema.parse({ summary });

@@ -10,7 +10,7 @@ import {
 } from '../../../schemas/stored.js';
 import { keys, POSTED_FIELD, PREFIX } from '../../adapters/redis/keys.js';
 import { DEDUPE_SECONDS } from '../conversation/scripts.js';
-import { CAUGHT_UP, OPENED_BY } from './intake-script.js';
+import { CAUGHT_UP, DELETED, OPENED_BY } from './intake-script.js';
 import { inOrder } from './order.js';
 
 export const GAP_KEYS = {
@@ -66,7 +66,8 @@ if call('DEL', HELD) == 1 or notices ~= '[]' then call('ZADD', DUE, 0, id) end
 call('HSET', C .. ':heard', '${CAUGHT_UP}', gap)
 call('HDEL', C .. ':heard', '${FOUND}')
 if rest == 'later' then call('ZADD', BEHIND, 0, id) else call('ZREM', BEHIND, id) end
-if isUnwatched == '1' then call('ZREM', ACTIVE, id) end
+if call('EXISTS', C .. ':inbox', C .. ':outbox') > 0 then call('ZADD', ACTIVE, 'NX', 0, id)
+elseif isUnwatched == '1' then call('ZREM', ACTIVE, id) end
 return 1`;
 
 /** A conversation that was deleted meanwhile gets no new key. */
@@ -147,6 +148,14 @@ export class Heard {
       this.redis.eval(NOTE, 1, this.#key, `${channel}:${ts}`, version),
       editKey && this.redis.set(`${PREFIX}seen:${editKey}`, 1, 'EX', DEDUPE_SECONDS),
     ]);
+  }
+
+  /** Whether a person's reply stands in its thread, as far as it has heard. */
+  async hasReply({ channel, thread }: ConversationRecord): Promise<boolean> {
+    return Object.entries(await this.redis.hgetall(`${this.#key}:heard`)).some(
+      ([field, version]) =>
+        field.startsWith(`${channel}:`) && field !== `${channel}:${thread}` && version !== DELETED,
+    );
   }
 
   async noteFound(found: Found): Promise<void> {

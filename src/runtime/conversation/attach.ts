@@ -1,5 +1,5 @@
 import type { Attachment, Effect } from '../../../schemas/effect.js';
-import { FileHostDown, isRefused } from '../../adapters/slack/errors.js';
+import { FileHostDown, isRefused, isTokenRefused } from '../../adapters/slack/errors.js';
 import { awaitShare, isShared, shareFiles, stageFile } from '../../adapters/slack/upload.js';
 import type { LeasedConversation, Work } from './leased.js';
 import { filesAsMessage } from './notices.js';
@@ -12,7 +12,7 @@ const PATIENCE_MS = 4000;
 const MAX_TRIES = 3;
 
 const falseIfRefused = (error: unknown): false => {
-  if (isRefused(error)) return false;
+  if (isRefused(error) && !isTokenRefused(error)) return false;
   throw error;
 };
 
@@ -71,7 +71,7 @@ export async function attach(
         await runtime.store.append(leased.id, stalled, `stalled:${key}`);
         return leased.delivered();
       }
-      if (!isRefused(error)) throw error;
+      if (!isRefused(error) || isTokenRefused(error)) throw error;
       if (['is_archived', 'not_in_channel', 'channel_not_found'].includes(error.code)) {
         await leased.mark({});
         throw error;

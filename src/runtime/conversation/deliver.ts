@@ -1,20 +1,25 @@
 import { effectSchema, type Effect } from '../../../schemas/effect.js';
-import { json, type Aside } from '../../../schemas/stored.js';
+import { json, type Aside, type Posted } from '../../../schemas/stored.js';
 import { Refusal } from '../../refusal.js';
-import { isRefused, SlackFailure } from '../../adapters/slack/errors.js';
+import { isRefused, isTokenRefused, SlackFailure } from '../../adapters/slack/errors.js';
 import { isShutOut, respond } from '../../adapters/slack/messages.js';
 import { renderMessage, withoutTables } from '../../adapters/slack/render.js';
+import { WORKING_NOTE } from '../../adapters/slack/keys.js';
+import { Heard } from '../catch-up/heard.js';
 import { attach } from './attach.js';
 import { LeaseLost, type LeasedConversation, type Work } from './leased.js';
 import { conversationIdFor } from './ids.js';
 import { rootRefused } from './notices.js';
 import { ChannelLimited, Posting } from './post.js';
 import type { Runtime } from './runtime.js';
+import { markStalled } from './stalled.js';
 import { traceOf } from './trace.js';
 
 const FIRST_BACKOFF_MS = 250;
 const MAX_BACKOFF_MS = 30_000;
 const MAX_WHISPER_TRIES = 3;
+/** A delivery that has failed this often, which takes about half a minute, is listed as stalled while it is retried. */
+const STALLED_TRIES = 8;
 
 const storedEffectSchema = json(effectSchema);
 
@@ -38,13 +43,22 @@ function post(
   return new Posting(runtime, leased, { channel, leaseFresh: true }).deliver(key, message);
 }
 
+async function hasReplies({ store }: Runtime, { id, record, posted }: LeasedConversation): Promise<boolean> {
+  const isReply = ([key, { channel, ts }]: [string, Posted]): boolean =>
+    channel === record.channel && ts !== record.thread && !key.endsWith(WORKING_NOTE);
+  return [...posted].some(isReply) || new Heard(store.redis, id).hasReply(record);
+}
+
 /** A private note can't be looked up, so after an unclear failure it is sent again. */
 async function whisper(
-  { slack }: Runtime,
+  runtime: Runtime,
   leased: LeasedConversation,
   { key, user, message }: EffectOf<'whisper'>,
 ): Promise<Work> {
-  const { channel, thread } = leased.record;
+  const { slack } = runtime;
+  const { channel } = leased.record;
+  // Slack shows none in a thread that has no replies.
+  const thread = (await hasReplies(runtime, leased)) ? leased.record.thread : undefined;
   for (const [index, { text, blocks }] of renderMessage(withoutTables(message), key).entries()) {
     if (index > 0) await leased.mark();
     await slack.call((web) => web.chat.postEphemeral({ channel, thread_ts: thread, user, text, blocks }));
@@ -132,31 +146,39 @@ async function explainMissingRoot(runtime: Runtime, leased: LeasedConversation, 
 
 function retryLater(leased: LeasedConversation, error: unknown): Promise<Work> {
   if (error instanceof LeaseLost) throw error;
-  if (error instanceof SlackFailure && error.kind === 'rate_limited') {
-    return leased.postpone(error.retryAfterMs, {
-      wholeChannel: error instanceof ChannelLimited,
-      unsent: true,
-    });
-  }
-  return leased.postpone(Math.min(FIRST_BACKOFF_MS * 2 ** (leased.task.tries - 1), MAX_BACKOFF_MS), {});
+  const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** (leased.task.tries - 1), MAX_BACKOFF_MS);
+  if (!(error instanceof SlackFailure) || error.kind !== 'rate_limited')
+    return leased.postpone(backoffMs, {});
+  // Only a 429 says how long its limit lasts.
+  const waitMs = Math.max(error.retryAfterMs, error.code === 'ratelimited' ? 0 : backoffMs);
+  return leased.postpone(waitMs, { wholeChannel: error instanceof ChannelLimited, unsent: true });
 }
 
-function afterFailure(
+async function afterFailure(
   runtime: Runtime,
   leased: LeasedConversation,
   effect: Effect,
   error: unknown,
 ): Promise<Work> {
   if (isRefused(error)) {
-    if (effect.type === 'post' || effect.type === 'upload') {
-      if (leased.record.thread === undefined) return explainMissingRoot(runtime, leased, error.code);
-      if (isShutOut(error)) return leased.pause();
+    const { thread, responseUrl } = leased.record;
+    const isForThread = effect.type === 'post' || effect.type === 'upload';
+    // With nobody to hand the request back to, a root waits for the token like any other message.
+    if (isForThread && thread === undefined && (responseUrl !== undefined || !isTokenRefused(error)))
+      return explainMissingRoot(runtime, leased, error.code);
+    if (isForThread ? isShutOut(error) : isTokenRefused(error)) {
+      await markStalled(runtime, leased, { type: effect.type, reason: error.code }, { isShutOut: true });
+      return leased.pause();
     }
     return leased.delivered({ aside: asideOf(runtime, leased, error.code) });
   }
   const isUnclear = error instanceof SlackFailure && error.kind === 'unclear';
   if (isUnclear && effect.type === 'whisper' && leased.task.tries >= MAX_WHISPER_TRIES) {
     return leased.delivered({ aside: asideOf(runtime, leased, error.code) });
+  }
+  if (leased.task.tries >= STALLED_TRIES) {
+    const { code, error: name } = traceOf(error);
+    await markStalled(runtime, leased, { type: effect.type, reason: code ?? name });
   }
   return retryLater(leased, error);
 }

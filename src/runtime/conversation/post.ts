@@ -1,7 +1,7 @@
 import type { Message } from '../../../schemas/message.js';
 import type { Posted } from '../../../schemas/stored.js';
 import { isRefused, SlackFailure } from '../../adapters/slack/errors.js';
-import { WORKING_NOTE } from '../../adapters/slack/keys.js';
+import { standInKey, WORKING_NOTE } from '../../adapters/slack/keys.js';
 import { findPost, isShutOut, postPage, type Destination } from '../../adapters/slack/messages.js';
 import { hasTable, renderMessage, withoutTables, type Page } from '../../adapters/slack/render.js';
 import type { LeasedConversation, Work } from './leased.js';
@@ -62,6 +62,7 @@ export class Posting {
         }
         if (!this.#inThread) throw error;
         ts = await this.#sendNoticeInstead(page, error.code);
+        await leased.notePosted(standInKey(key, ts), { channel: this.#to.channel, ts });
       }
       last = { key: keyOf(page), channel: this.#to.channel, ts };
     }
