@@ -10,6 +10,7 @@ import type { StoredData } from './store.js';
 
 /** A link to a message ends in its `ts` without the point. One to a reply names its thread as well. */
 const THREAD_LINK = /\/archives\/(\w+)\/p(\d+)(\d{6})(?:.*[?&]thread_ts=([\d.]+))?/;
+const USER_ID = /^[UW][A-Z0-9]{2,}$/;
 
 export async function withData<Result>(
   work: (data: StoredData) => Promise<Result>,
@@ -87,6 +88,26 @@ async function erase(data: StoredData, given: string): Promise<string> {
   throw new Refusal('No such conversation is stored.');
 }
 
+function registerErase(program: Command): void {
+  const command = program
+    .command('erase')
+    .description("Erase one person's words from every conversation, for good")
+    .argument('<user>', 'their member id in Slack, such as U012AB3CD')
+    .option('--json', 'print only JSON')
+    .action(async (user: string) => {
+      if (!USER_ID.test(user))
+        throw new Refusal(
+          "Give a member id, such as U012AB3CD. Slack has it under Copy member ID in a profile's menu.",
+        );
+      const conversations = await withData((data) => data.eraseWordsOf(user));
+      const words =
+        conversations.length === 0
+          ? `No conversation knows ${user}.`
+          : `Asked ${counted(conversations.length, 'conversation')} to erase the words of ${user}. The service does so now, or when it next starts.\nTheir own Slack messages, saved documents, git's history, pull requests, tickets and backups stay.`;
+      print(command, { user, conversations }, words);
+    });
+}
+
 export function registerData(program: Command): void {
   const backup = program
     .command('backup')
@@ -117,4 +138,5 @@ export function registerData(program: Command): void {
       const id = await withData((data) => erase(data, given));
       print(remove, { deleted: id }, `Deleted ${id}. Its Slack messages, branch and documents stay.`);
     });
+  registerErase(program);
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { BOT_SCOPES } from '../handlers/manifest.js';
+import { BOT_SCOPES, OPTIONAL_SCOPES } from '../handlers/manifest.js';
 import type { Check } from '../src/app/doctor/check.js';
 import { printable } from './printable.js';
 
@@ -10,7 +10,7 @@ export function registerDoctor(program: Command): void {
     .option('--json', 'print only JSON')
     .action(async ({ json }: { json?: boolean }) => {
       const { examine } = await import('../src/app/doctor/examine.js');
-      const checks = await examine(process.env, process.cwd(), BOT_SCOPES);
+      const checks = await examine(process.env, process.cwd(), BOT_SCOPES, OPTIONAL_SCOPES);
       const ok = checks.every(({ status }) => status !== 'fail');
       console.log(json ? JSON.stringify({ ok, checks }, null, 2) : printable(describe(checks)));
       if (!ok) process.exitCode = 1;

@@ -13,7 +13,7 @@ import { readBacklog } from '../jobs/backlog.js';
 import { digestProcessors } from '../jobs/digest.js';
 import { codeGuard, lookingProcessors } from '../jobs/looking.js';
 import { readingProcessors } from '../jobs/reading.js';
-import { createEraser, deleteDataProcessor } from '../jobs/erase.js';
+import { createEraser, deleteDataProcessor, purgeWordsProcessor } from '../jobs/erase.js';
 import { goalProcessors } from '../jobs/goal.js';
 import { exportProcessor } from '../jobs/export.js';
 import { importProcessors } from '../jobs/import.js';
@@ -25,7 +25,7 @@ import { repoProcessors } from '../jobs/repo.js';
 import { mapCodeProcessor } from '../jobs/map-code.js';
 import { pickProcessors } from '../jobs/pick.js';
 import { checkApproversProcessor } from '../jobs/sign-off.js';
-import { sightProcessor } from '../jobs/sight.js';
+import { checkOwnerProcessor, sightProcessor } from '../jobs/sight.js';
 import { stageFilesProcessor } from '../jobs/upload.js';
 import { verifyProcessors } from '../jobs/verify.js';
 import { ticketProcessors } from '../jobs/tickets.js';
@@ -48,6 +48,7 @@ import { FLOWS, stepIsolated } from '../src/app/flows.js';
 import { Metrics } from '../src/adapters/metrics.js';
 import { encoderOf } from '../src/adapters/model/encoder.js';
 import { loadModel } from '../src/adapters/model/load.js';
+import { openBroadcast } from '../src/adapters/redis/broadcast.js';
 import { connectRedis, refuseCluster, refuseUnanswered } from '../src/adapters/redis/connect.js';
 import { startEmbeddedRedis } from '../src/adapters/redis/embedded.js';
 import { Refusal } from '../src/refusal.js';
@@ -106,7 +107,21 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
   const discoveries = new Discoveries({ repositories, slack, dataDir: settings.dataDir });
   const jobs = new JobQueues({ redis, logger });
   teardown.add(() => jobs.close());
+  const { admins, interview } = settings;
+  const directory = new Directory({ slack, workspace, admins, logger, now });
+  const { sharing } = directory;
+  const shared = await openBroadcast(patientRedis, 'shared', (channel) => sharing.note(channel, true));
+  teardown.add(shared.close);
+  sharing.onShared = shared.send;
+  const closing = new AbortController();
   const conversations = new Conversations({
+    screening: {
+      sharing,
+      lists: (repo, channel) =>
+        repositories.allowedIn({ channel, shared: true }).some(({ name }) => name === repo),
+      hostPaths: [settings.docsDir, settings.dataDir],
+    },
+    namer: { unnamed: () => directory.unnamed(), insist: (id) => directory.insist(id, closing.signal) },
     redis,
     slack,
     flows: FLOWS,
@@ -124,15 +139,12 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
   let server: HttpServer | undefined;
   teardown.add(() => server?.close());
 
-  const { admins, interview } = settings;
-  const directory = new Directory({ slack, workspace, admins, logger, now });
   const work = new OpenWork({ redis, conversations, now });
   const repos = new ChannelRepos(redis, repositories);
   const schedules = new Schedules(redis, workspace.team, settings.defaultDigest, now);
   const encoder = encoderOf(settings, fetch, logger);
   const memory = new Memory(redis, workspace.team, encoder);
   const repoSpecs = new RepoSpecs(redis, repositories, workspace.team);
-  const closing = new AbortController();
   teardown.add(() => closing.abort());
   // Shutdown doesn't wait for this, as the next start goes on with it.
   const encodeSpecs = (): void =>
@@ -184,6 +196,8 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       ...timerProcessors,
       stage_files: stageFilesProcessor(slack),
       ...importProcessors({ slack, directory, workspace }),
+      check_owner: checkOwnerProcessor(directory),
+      purge_words: purgeWordsProcessor({ redis: patientRedis, slack, workspace }),
       check_sight: sightProcessor(directory, now),
       ...digestProcessors({ redis, conversations, work, discoveries, interview, now }),
     };

@@ -6,6 +6,7 @@ import { createEraser } from '../jobs/erase.js';
 import { JobQueues, QUEUE_NAMES, QUEUE_PREFIX } from '../jobs/queues.js';
 import type { Settings } from '../schemas/settings.js';
 import { Tokens } from '../src/app/mcp/tokens.js';
+import { requestErasure } from '../src/app/purge.js';
 import { listAside, type AsideItem } from '../src/runtime/backup/aside.js';
 import { backUp, type Tally } from '../src/runtime/backup/backup.js';
 import { findThread } from '../src/runtime/backup/keyspace.js';
@@ -23,6 +24,8 @@ export interface StoredData {
   /** The conversation in a thread, in whichever workspace. */
   find(channel: string, thread: string): Promise<string | undefined>;
   erase(id: string): Promise<boolean>;
+  /** Gives the conversations that were asked to erase this person's words. */
+  eraseWordsOf(user: string): Promise<string[]>;
   tokens: Tokens;
 }
 
@@ -66,6 +69,7 @@ export async function withStoredData<Result>(
       tokens: new Tokens(redis),
       aside: () => listAside(redis),
       find: (channel, thread) => findThread(redis, channel, thread),
+      eraseWordsOf: (user) => requestErasure(redis, user, Date.now()),
       erase: (id) => createEraser(redis, where.dataDir).erase(id),
     });
   } finally {

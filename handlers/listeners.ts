@@ -6,6 +6,7 @@ import { onFormSubmitted } from './form.js';
 import { onHomeOpened } from './home.js';
 import { SPEC_SHORTCUT } from './manifest.js';
 import { onMessage } from './message.js';
+import { noteSharing } from './sharing.js';
 import { onShortcut } from './shortcut.js';
 import { onSlashCommand } from './slash-command.js';
 
@@ -13,6 +14,10 @@ const ANY = /^/;
 
 /** Every kind of payload that the bot listens for. `manifest.ts` asks Slack for the same ones. */
 export function registerListeners(app: App, desk: Desk): void {
+  app.use(({ body, next }) => {
+    noteSharing(desk, body);
+    return next();
+  });
   // Any name, because a workspace that already has a /discover gives the command another.
   app.command(ANY, ({ body, ack }) => onSlashCommand(desk, body, ack));
   app.event('message', ({ event }) => onMessage(desk, event));

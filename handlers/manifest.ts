@@ -20,8 +20,8 @@ export const BOT_SCOPES = {
   'users:read': 'names, and who is a guest',
 };
 
-/** Without it, a mention of a group keeps the group's id. */
-const OPTIONAL_SCOPE = 'usergroups:read';
+/** The bot works without these, each with what it then does. */
+export const OPTIONAL_SCOPES = { 'usergroups:read': "a mention of a group keeps the group's id" };
 
 export const SPEC_SHORTCUT = {
   type: 'message',
@@ -33,6 +33,7 @@ export const SPEC_SHORTCUT = {
 const BOT_EVENTS = [
   'app_home_opened',
   'app_mention',
+  'channel_shared',
   'message.channels',
   'message.groups',
   'message.im',
@@ -66,7 +67,7 @@ export function appManifest(address: URL | undefined): object {
         },
       ],
     },
-    oauth_config: { scopes: { bot: [...Object.keys(BOT_SCOPES), OPTIONAL_SCOPE] } },
+    oauth_config: { scopes: { bot: Object.keys({ ...BOT_SCOPES, ...OPTIONAL_SCOPES }) } },
     settings: {
       event_subscriptions: { bot_events: BOT_EVENTS, request_url: requestUrl },
       interactivity: { is_enabled: true, request_url: requestUrl },

@@ -6,9 +6,11 @@ import { SUBCOMMANDS } from '../src/app/commands/registry.js';
 import { isSmallTalk } from '../src/app/commands/small-talk.js';
 import type { Thread } from '../src/runtime/conversation/conversations.js';
 import { conversationIdFor } from '../src/runtime/conversation/ids.js';
+import { withoutSecrets } from '../src/runtime/conversation/secrets.js';
 import { isAddition } from '../src/interview/typed-words.js';
 import { parseCommand } from '../src/text/command.js';
 import { shortHashOf } from '../src/text/hash.js';
+import { runsIn } from '../src/text/prints.js';
 import { Refusal } from '../src/refusal.js';
 import { conversationOf } from '../src/adapters/slack/keys.js';
 import { contentOf } from '../src/adapters/slack/content.js';
@@ -79,6 +81,7 @@ export async function route(desk: Desk, event: MessageEvent): Promise<Fate> {
         type: 'deleted',
         atMs: desk.now(),
         ts: sorted.message.ts,
+        prints: runsIn(sorted.message.text),
       }));
   }
 }
@@ -163,7 +166,11 @@ async function onUnthreadedDirect(desk: Desk, message: Written): Promise<Fate> {
   if (open.length === 1 && asks[0]) return onAskedReply(desk, message, asks[0].key);
   const replied = await reply(desk, message);
   if (open.length === 1) return store(desk, first.listing.id, replied, dedupeKey);
-  await desk.ledger.hold(user, conversationIdFor(dedupeKey), { kind: 'reply', event: replied, dedupeKey });
+  await desk.ledger.hold(user, conversationIdFor(dedupeKey), {
+    kind: 'reply',
+    event: withoutSecrets(replied),
+    dedupeKey,
+  });
   return answerOnce(desk, message, whichThread(open));
 }
 

@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
-import type { QueuedJob } from '../schemas/stored.js';
-import { keys } from '../src/adapters/redis/keys.js';
+import { postedSchema, type QueuedJob } from '../schemas/stored.js';
+import { keys, POSTED_FIELD } from '../src/adapters/redis/keys.js';
 import { traceOf } from '../src/runtime/conversation/trace.js';
 import { Eraser } from '../src/app/erase.js';
-import type { SlackClient } from '../src/adapters/slack/client.js';
+import { Purge } from '../src/app/purge.js';
+import { Quotations } from '../src/adapters/slack/quotations.js';
+import type { SlackClient, Workspace } from '../src/adapters/slack/client.js';
 import { postPage } from '../src/adapters/slack/messages.js';
 import { renderMessage } from '../src/adapters/slack/render.js';
 import { dataDeleted } from '../src/runtime/thread/deleting.js';
@@ -47,6 +49,36 @@ export function createEraser(redis: Redis, dataDir: string): Eraser {
   return new Eraser(redis, dataDir, (names, conversation) => removeJobs(redis, names, conversation));
 }
 
+async function untilDelivered(redis: Redis, record: string): Promise<void> {
+  for (let waitedMs = 0; waitedMs < TIDYING_MS; waitedMs += POLL_MS) {
+    if ((await redis.exists(`${record}:outbox`, `${record}:chores`)) === 0) break;
+    await sleep(POLL_MS);
+  }
+}
+
+export function purgeWordsProcessor(parts: {
+  redis: Redis;
+  slack: SlackClient;
+  workspace: Workspace;
+}): Processor<'purge_words'> {
+  const { redis, slack, workspace } = parts;
+  return async (input, { conversation, channel }) => {
+    const [record, prints] = [keys.record(conversation), new Set(input.prints)];
+    // An update that went out after this job had read its message would be undone by it.
+    await untilDelivered(redis, record);
+    await new Purge(redis, conversation, input.gone, prints).run();
+    const fields = await redis.hgetall(record);
+    if (prints.size === 0 || !fields.thread) return { files: [] };
+    const direct = Object.entries(fields)
+      .flatMap(([field, value]) => (field.startsWith(POSTED_FIELD) ? postedSchema.parse(value) : []))
+      .filter((posted) => posted.channel !== channel);
+    const quotations = new Quotations(slack, workspace, prints);
+    const files = await quotations.dropFrom({ channel, ts: fields.thread });
+    for (const posted of direct) await quotations.dropFrom(posted);
+    return { files };
+  };
+}
+
 export function deleteDataProcessor(parts: {
   redis: Redis;
   eraser: Eraser;
@@ -57,10 +89,7 @@ export function deleteDataProcessor(parts: {
   return async ({ by }, { id, conversation, channel }) => {
     const record = keys.record(conversation);
     // The thread's buttons are being taken down, which needs what is about to go.
-    for (let waitedMs = 0; waitedMs < TIDYING_MS; waitedMs += POLL_MS) {
-      if ((await redis.exists(`${record}:outbox`, `${record}:chores`)) === 0) break;
-      await sleep(POLL_MS);
-    }
+    await untilDelivered(redis, record);
     const thread = await redis.hget(record, 'thread');
     if (!(await eraser.erase(conversation))) return null;
     logger.info({ conversation, by }, 'Conversation deleted');

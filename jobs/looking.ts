@@ -17,7 +17,7 @@ export function codeGuard(
   directory: Pick<Directory, 'channel'>,
 ): MayShowCode {
   return async (repo, { channel, shared: wasShared }) => {
-    const shared = wasShared || (await directory.channel(channel))?.shared === true;
+    const shared = wasShared || (await directory.channel(channel))?.shared !== false;
     return repositories
       .allowedIn({ channel, shared })
       .some(({ name, codeExcerpts }) => name === repo && codeExcerpts !== false);

@@ -10,7 +10,7 @@ export function mapCodeProcessor(
 ): Processor<'map_code'> {
   return async (input, { channel, shared: wasShared }) => {
     // The channel may have been shared since the thread began.
-    const shared = wasShared || (await directory.channel(channel))?.shared === true;
+    const shared = wasShared || (await directory.channel(channel))?.shared !== false;
     const code = await repositories.code(input.repo, { channel, shared }, input.commit);
     if (!code) throw new Refusal(`${input.repo} has no commits.`);
     return mapCode(code, input);

@@ -57,7 +57,7 @@ export function verifyProcessors(
     const { repo, branch, files, sender } = input;
     const subject = subjectOf(input.sessionId, input.edition);
     const results = await resultsIn(files);
-    const shared = job.shared || (await directory.channel(job.channel))?.shared === true;
+    const shared = job.shared || (await directory.channel(job.channel))?.shared !== false;
     const { git, base, commit } = repo === null ? {} : await open(repo, { ...job, shared }, branch);
     if (git && branch && !commit) return { status: 'no_branch' };
     const tree = git && commit ? { git, commit } : undefined;

@@ -8,6 +8,7 @@ export interface User {
   /** `external` belongs to another organisation. */
   kind: 'member' | 'guest' | 'external' | 'bot';
   tz: string;
+  deactivated?: boolean;
 }
 
 export interface Channel {

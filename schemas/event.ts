@@ -10,7 +10,11 @@ export type FileRef = z.infer<typeof fileRefSchema>;
 export const attachmentSchema = z.object({ name: z.string(), content: z.string() });
 
 /** When the event reached the service, in milliseconds. Flows read no other clock. */
-const timed = z.object({ atMs: z.number() });
+const timed = z.object({
+  atMs: z.number(),
+  /** The ids of those whose words lost a secret as it was stored. Empty if its author said that it holds none. */
+  secretsOf: z.array(z.string()).optional(),
+});
 const acted = timed.extend({ by: personSchema });
 
 export const startEventSchema = acted.extend({
@@ -72,7 +76,12 @@ export const eventSchema = z.discriminatedUnion('type', [
   clickEventSchema,
   agentEventSchema,
   written.extend({ type: z.literal('edited') }),
-  timed.extend({ type: z.literal('deleted'), ts: z.string() }),
+  /** Quotations of the message can be found by its `prints`. */
+  timed.extend({ type: z.literal('deleted'), ts: z.string(), prints: z.array(z.number()).optional() }),
+  /** The operator asks for one person's words to be erased. */
+  timed.extend({ type: z.literal('erase'), user: z.string() }),
+  /** The channel may not see this effect now, and the outbox went on without it. */
+  timed.extend({ type: z.literal('withheld'), effect: z.unknown() }),
   /** Slack's file host didn't take these files, and the outbox went on without them. */
   timed.extend({ type: z.literal('upload_stalled'), files: z.array(attachmentSchema).min(1) }),
   /** Sent once a job has run for two seconds, and again, spaced out, when it reports how far it is. */

@@ -13,6 +13,7 @@ import { IMPORT_JOBS } from './import.js';
 import { LOOKING_JOBS } from './looking.js';
 import { MEMORY_JOBS } from './memory.js';
 import { PLAN_JOBS } from './plan.js';
+import { PRIVACY_JOBS } from './privacy.js';
 import { PUBLISH_JOBS } from './publish.js';
 import { READING_JOBS } from './reading.js';
 import { repoContextSchema } from './repo.js';
@@ -99,6 +100,7 @@ export const JOBS = {
   ...MEMORY_JOBS,
   ...ANSWERING_JOBS,
   ...SIGN_OFF_JOBS,
+  ...PRIVACY_JOBS,
   ...PICK_JOBS,
   ...GOAL_JOBS,
   ...DIGEST_JOBS,

@@ -9,6 +9,7 @@ export const personSchema = z.object({
   admin: z.boolean(),
   /** An app's user, who can be mentioned but never answers. */
   bot: z.boolean().optional(),
+  deactivated: z.boolean().optional(),
   /** Slack didn't say who this is just then, so they count as a guest for this one event. */
   unverified: z.boolean().optional(),
 });

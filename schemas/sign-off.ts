@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { personSchema } from './person.js';
+import { unfitSchema } from './privacy.js';
 
 export const approvalSchema = z.object({ by: personSchema, version: z.string(), atMs: z.number() });
 export type Approval = z.infer<typeof approvalSchema>;
@@ -27,7 +28,7 @@ export const SIGN_OFF_JOBS = {
     queue: 'work',
     input: z.object({ by: personSchema, people: z.array(personSchema) }),
     output: z.object({
-      refused: z.array(z.object({ name: z.string(), why: z.enum(['guest', 'external', 'bot', 'unseen']) })),
+      refused: z.array(z.object({ name: z.string(), why: unfitSchema })),
       /** As Slack describes them now. */
       accepted: z.array(personSchema),
     }),

@@ -84,6 +84,7 @@ export const userInfoSchema = z.object({
     real_name: optionalText,
     team_id: optionalText,
     tz: optionalText,
+    deleted: absent(z.boolean()),
     is_bot: absent(z.boolean()),
     is_restricted: absent(z.boolean()),
     is_ultra_restricted: absent(z.boolean()),

@@ -8,6 +8,8 @@ export const summarySchema = z.object({
   /** Plain words for where it stands, such as "question 4, on users". */
   stage: z.string(),
   owner: z.string(),
+  /** The repository that it draws on. Earlier versions left it out. */
+  repo: z.string().nullable().optional(),
   /** The people whose move it is. */
   waitingOn: z.array(z.string()),
   /** Questions that wait for one person, even once the rest is done. `key` is the direct message that they got. */

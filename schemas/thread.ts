@@ -53,6 +53,10 @@ export const threadSchema = z.object({
   model: modelRecordSchema.optional(),
   /** How many short replies came while the conversation was at its size limit. */
   repliesPastLimit: z.int().optional(),
+  /** Its words have been searched for secrets. Those that earlier versions stored haven't. */
+  isRedacted: z.boolean().optional(),
+  /** While its channel may not see its repository: what has arrived, and what waits to be posted. */
+  withheld: z.object({ events: z.array(eventSchema), effects: z.array(z.unknown()) }).optional(),
   cancelled: z.boolean(),
   /** What arrived while it was cancelled, to be handled if it is resumed. */
   held: z.array(eventSchema),

@@ -69,6 +69,18 @@ export const fileMethods: Record<string, Method> = {
     },
   ),
 
+  'files.delete': method('files:write', { file: idArg }, ({ files, messages }, { file }) => {
+    const stored = files.get(file);
+    if (stored?.stage !== 'complete') throw new Refused('file_not_found');
+    if (stored.file.user !== APP.userId) throw new Refused('cant_delete_file');
+    for (const { channel, ts } of stored.shares) {
+      const message = messages.get(channel, ts);
+      if (message) messages.replace({ ...message, files: message.files?.filter(({ id }) => id !== file) });
+    }
+    files.update(stored, { stage: 'reserved', content: Buffer.alloc(0), shares: [] });
+    return {};
+  }),
+
   'files.info': method('files:read', { file: idArg }, ({ files }, { file }) => {
     const stored = files.get(file);
     if (stored?.stage !== 'complete') throw new Refused('file_not_found');

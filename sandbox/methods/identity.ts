@@ -34,7 +34,7 @@ export const identityMethods: Record<string, Method> = {
         profile: { real_name: user.name, display_name: user.name, team: teamOf(user) },
         tz: user.tz,
         tz_offset: offsetSeconds(user.tz, workspace.now()),
-        deleted: false,
+        deleted: user.deactivated ?? false,
         is_bot: user.kind === 'bot',
         is_restricted: user.kind === 'guest',
         is_ultra_restricted: false,

@@ -185,13 +185,14 @@ test('people and channels are looked up once, and again after ten minutes', asyn
   const lookUps = () =>
     world.slack.calls.filter(({ method }) => /^(users|conversations)\.info/.test(method)).length;
   const root = await interview(world);
+  const atStart = lookUps();
   await world.slack.as('UANA').post('CGENERAL', PROBLEM, { thread: root.ts });
   await ask(world, 'status');
-  expect(lookUps()).toBe(2);
+  expect(lookUps()).toBe(atStart);
 
   world.slack.advance(11 * 60_000);
   await ask(world, 'status');
-  expect(lookUps()).toBe(4);
+  expect(lookUps()).toBe(atStart + 2);
 });
 
 test.each(['server_error', 'hang'] as const)(

@@ -13,9 +13,10 @@ beforeAll(async () => {
 afterAll(() => world.stop());
 
 test('a member whom Slack fails to vouch for is asked to try again, and is not called a guest', async () => {
-  world.slack.faults.inject({ method: 'users.info', kind: 'server_error' });
+  const lift = world.slack.faults.inject({ method: 'users.info', kind: 'server_error', times: Infinity });
   const note = await talk.whispered('ben', () => talk.send('ben', 'ask <@UANA>'));
   expect(textOf(note)).toMatch(/didn't tell me who you are.*Try again/);
+  lift();
 
   await talk.say('ben', 'ask <@UANA>', 'purpose.success');
   await world.slack.until(() => world.slack.history(world.slack.dmWith('UANA'))[0]);

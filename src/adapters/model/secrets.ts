@@ -1,22 +1,52 @@
-import { redactCredentials } from '../git/credentials.js';
+import { REDACTED } from '../../text/marks.js';
 
-const MARK = '[redacted]';
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]{1,50}-----|$)/g;
-/** Slack, OpenAI and Anthropic, Stripe, GitHub, GitLab, npm, Hugging Face, AWS, Google, and any JWT. */
+/** Slack, OpenAI and Anthropic, Stripe, GitHub, GitLab, npm, Hugging Face, Linear, AWS, Google, SendGrid, and any JWT. */
 const KNOWN_TOKEN =
-  /(?<![\w-])(?:(?:xox[a-z]|xapp)-\d[\w-]{8,}|sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|(?:gh[pousr]|github_pat|npm|hf|whsec)_(?=[a-z_]*[A-Z\d])\w{20,}|glpat-[\w-]{16,}|A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g;
+  /(?<![\w-])(?:(?:xox[a-z]|xapp)-\d[\w-]{8,}|sk-(?=[a-z-]{0,200}[A-Z\d_])[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|(?:gh[pousr]|github_pat|npm|hf|whsec|lin_api)_(?=[a-z_]*[A-Z\d])\w{20,}|glpat-[\w-]{16,}|A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}|SG\.[\w-]{16,}\.[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g;
 /** What stands before a secret, and then the secret. */
-const LABELLED = [
+const PREFIXED = [
   /(hooks\.slack\.com\/[a-z]{1,20}\/)[\w/]+/g,
   /(\b(?:Bearer|Basic) )(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{16,}/g,
-  /((?:PASSWORD|PASSWD|_PASS|SECRET|TOKEN|_KEY|APIKEY) ?= ?)(?:"[^"\n]+"|'[^'\n]+'|[^\s`"']+)/g,
-  // In prose a value must mix letters and digits: "Password: required" and "token: 15-minute expiry" are requirements.
-  /((?:password|passwd|secret|token|(?:api|access|secret|private)[ _-]?key)["'`*]{0,2} ?[:=][ "'`*]{0,4})(?!\d{1,4}-[a-z]+\b(?!-))(?=[^\s"'`]{0,200}\d)(?=[^\s"'`]{0,200}[a-z])[^\s"'`]{8,}/gi,
 ];
+/** A user and a password, or a token in the user's place. `ssh://git@` is neither. */
+const IN_URL = /(?<=:\/\/)(?:[^\s/"':@]{0,200}:([^\s/"']{1,2000})|[^\s/"':@]{16,2000})(?=@)/g;
+/** A label, a sign, and a value in quotes or without. A closing mark belongs to the sentence. */
+const LABELLED =
+  /(pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|secret|token|(?:api|access|account|secret|private)[ -]?key|_key)(["'`*]{0,2}(?: ?[:=]| is )[ *]{0,3})(["'`“‘]?)(?:(?<=["'`“‘])([^"'`”’\n]{1,200})(?=["'`”’])|([^\s"'`]{0,2000}[^\s"'`.,;:)?*]))/gi;
+
+/** Stands for a value: `<password>`, `${TOKEN}`, `$TOKEN`, `***`, `xxx`, `…`, or a mark of ours. */
+const PLACEHOLDER = /^(?:[<{[]|\$[{(]|\$[A-Z_]+$|%[sA-Z]|[*•xX.…_-]+$)/;
+/** Code or a link that leads to a value. */
+const EXPRESSION = /^(?:[=>]|https?:\/\/|[a-z_]+(?:\.[a-z_]+)+(?:$|[([,])|[a-z_]+[([])/i;
+const KEYWORD = /^(?:true|false|null|none|nil|undefined|required|optional|string|password|secret|token)$/i;
+/** A quantity, or the name of an algorithm or a standard: `15-minute`, `32bytes`, `AES-256-GCM`, `argon2id`. */
+const TERM =
+  /^(?:[>≥≤~]?\d{1,4}(?:[-–+]\d{0,4})?-?[a-z]{0,12}(?:-[a-z]{2,12}){0,2}|(?:aes|sha|md|rsa?|hs|es|ed|x|base|utf|oauth|argon|pbkdf|hmac-sha|uuid|rfc|fido|pkcs|iso|auth)[-#]?v?\d{1,5}[a-z]{0,3}(?:[-/][a-z]{2,12}){0,2})$/i;
+
+/** "password=swordfish" gives one away. In a sentence, a value must also look like no word: "Password: required" doesn't. */
+function isSecret(label: string, sign: string, value: string, isQuoted: boolean): boolean {
+  if ([PLACEHOLDER, EXPRESSION, KEYWORD].some((pattern) => pattern.test(value))) return false;
+  const isPassword = /pass|pwd|secret/i.test(label);
+  const isMixed = /\d/.test(value) && /[a-z]/i.test(value) && !/\s/.test(value) && !TERM.test(value);
+  const isAssigned = sign.includes('=') && (isQuoted || !sign.includes(' ') || label === label.toUpperCase());
+  if (isPassword) return isAssigned || /^["']/.test(sign) ? value.length >= 3 : isMixed && value.length >= 6;
+  if (label.toLowerCase() === '_key') return isMixed && value.length >= 12;
+  return isMixed ? value.length >= 8 : isAssigned && /^[a-z\d+/=]{12,}$/i.test(value);
+}
 
 /** Takes out what looks like a key, a token or a password. One with no label and no known shape gets through. */
 export function redactSecrets(text: string): string {
-  const shapeless = redactCredentials(text).replace(PRIVATE_KEY, MARK).replace(KNOWN_TOKEN, MARK);
-  return LABELLED.reduce((rest, pattern) => rest.replace(pattern, `$1${MARK}`), shapeless);
+  const shapeless = text
+    .replace(PRIVATE_KEY, REDACTED)
+    .replace(IN_URL, (whole, password = '') =>
+      PLACEHOLDER.test(password) || KEYWORD.test(password) ? whole : REDACTED,
+    )
+    .replace(KNOWN_TOKEN, REDACTED);
+  return PREFIXED.reduce((rest, pattern) => rest.replace(pattern, `$1${REDACTED}`), shapeless).replace(
+    LABELLED,
+    (whole, label: string, sign: string, quote: string, quoted?: string, bare = '') =>
+      isSecret(label, sign, quoted ?? bare, quoted !== undefined) ? label + sign + quote + REDACTED : whole,
+  );
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { Person } from '../../../schemas/person.js';
@@ -8,15 +9,20 @@ import {
   userInfoSchema,
 } from '../../../schemas/slack-payload.js';
 import type { SlackClient, Workspace } from './client.js';
-import { isRefused, SlackFailure } from './errors.js';
+import { failureOf, isRefused, SlackFailure } from './errors.js';
+import { Sharing } from './sharing.js';
 
 const MAX_ENTRIES = 10_000;
-/** How long a change of role, or a channel's new sharing, can go unnoticed. */
+/** How long a change of role can go unnoticed. */
 const EXPIRY_MS = 10 * 60_000;
 /** A payload is acknowledged within three seconds. A slower look-up goes on, and fills the cache for the next. */
 const PATIENCE_MS = 1200;
-/** How long someone who has lost a channel can still count as seeing it. */
+/** How long someone who has lost a channel can still count as seeing it, and a channel's new sharing go unnoticed. */
 const SIGHT_EXPIRY_MS = 30_000;
+const RETRY_DELAYS_MS = [250, 1000];
+/** Slack counts calls by the minute. */
+const MAX_LIMITED_MS = 60_000;
+const MAX_UNNAMED = 100;
 const MEMBERS_PER_PAGE = 1000;
 /** Each costs a call to Slack. */
 const MAX_MEMBERS_CHECKED = 50;
@@ -53,6 +59,8 @@ function isZone(timeZone: string): boolean {
 
 /** Who people are and what channels are, asked of Slack once and remembered for a while. */
 export class Directory {
+  readonly sharing: Sharing;
+  readonly #unnamed = new LRUCache<string, true>({ max: MAX_UNNAMED, ttl: EXPIRY_MS });
   readonly #people: LRUCache<string, Person>;
   readonly #channels: LRUCache<string, Channel>;
   readonly #zones = new LRUCache<string, string>({ max: MAX_ENTRIES });
@@ -70,9 +78,10 @@ export class Directory {
       noDeleteOnFetchRejection: true,
     };
     this.#people = new LRUCache({ ...bounds, fetchMethod: (id) => this.#askForPerson(id) });
-    this.#channels = new LRUCache({ ...bounds, fetchMethod: (id) => this.#askForChannel(id) });
     this.#groups = new LRUCache({ ...bounds, max: 1, fetchMethod: () => this.#askForGroups() });
     const brief = { ...bounds, ttl: SIGHT_EXPIRY_MS };
+    this.sharing = new Sharing(options.slack, options.now);
+    this.#channels = new LRUCache({ ...brief, fetchMethod: (id) => this.#askForChannel(id) });
     this.#isPublic = new LRUCache({ ...brief, fetchMethod: (id) => this.#askIfPublic(id) });
     this.#mayBrowse = new LRUCache({ ...brief, fetchMethod: (id) => this.#askIfMayBrowse(id) });
     this.#members = new LRUCache({
@@ -91,15 +100,34 @@ export class Directory {
   /** Never fails. Someone whom Slack doesn't vouch for just now can answer, like a guest, and nothing else. */
   async person(id: string): Promise<Person> {
     const lastName = this.#people.peek(id, { allowStale: true })?.name;
-    return (
-      (await this.verified(id)) ?? {
-        id,
-        name: lastName ?? id,
-        access: 'guest',
-        admin: false,
-        unverified: true,
-      }
-    );
+    const person = await this.verified(id);
+    if (!person) this.#unnamed.set(id, true);
+    return person ?? { id, name: lastName ?? id, access: 'guest', admin: false, unverified: true };
+  }
+
+  /** As Slack describes them just now. Nothing when it doesn't say. */
+  afresh(id: string): Promise<Person | undefined> {
+    return this.#patiently(this.#people.fetch(id, { forceRefresh: true }), id);
+  }
+
+  /** The people whom Slack has lately failed to name. */
+  unnamed(): string[] {
+    return [...this.#unnamed.keys()];
+  }
+
+  /** Waits out a rate limit, and tries again after a failure. Nothing if Slack still won't say. */
+  async insist(id: string, signal: AbortSignal): Promise<Person | undefined> {
+    for (const delayMs of RETRY_DELAYS_MS) {
+      let waitMs = delayMs;
+      const lookUp = this.#people.fetch(id).catch((error: unknown) => {
+        waitMs = isRefused(error) ? 0 : Math.min(failureOf(error).retryAfterMs, MAX_LIMITED_MS) || delayMs;
+        throw error;
+      });
+      const person = await this.#patiently(lookUp, id);
+      if (person || waitMs === 0) return person;
+      await sleep(waitMs, undefined, { signal });
+    }
+    return this.verified(id);
   }
 
   /** The time zone of someone who has been looked up, or UTC if Slack gave none. */
@@ -112,7 +140,7 @@ export class Directory {
     const channel = await this.#patiently(this.#channels.fetch(id), id);
     // Someone is about to be told to invite the bot, and their next try must see that they have.
     if (channel?.visible === false || channel?.absent) this.#channels.delete(id);
-    return channel;
+    return channel?.visible ? { ...channel, shared: this.sharing.known(id) ?? channel.shared } : channel;
   }
 
   /** Nothing for a private channel, whose name isn't everyone's to know. */
@@ -197,6 +225,7 @@ export class Directory {
     this.#zones.set(id, user.tz && isZone(user.tz) ? user.tz : 'UTC');
     // Slackbot is the one bot that Slack doesn't mark as one.
     if (user.is_bot || id === 'USLACKBOT') return { id, name, access: 'guest', admin: false, bot: true };
+    if (user.deleted) return { id, name, access: 'guest', admin: false, deactivated: true };
     const ours =
       user.team_id === workspace.team || (await this.#inOurEnterprise(user.enterprise_user?.enterprise_id));
     if (user.is_stranger || !ours) return { id, name, access: 'external', admin: false };
@@ -222,7 +251,8 @@ export class Directory {
     const { slack, workspace } = this.options;
     const { user } = userInfoSchema.parse(await slack.call((web) => web.users.info({ user: id })));
     return (
-      user.team_id === workspace.team && !(user.is_stranger || user.is_restricted || user.is_ultra_restricted)
+      user.team_id === workspace.team &&
+      !(user.deleted || user.is_stranger || user.is_restricted || user.is_ultra_restricted)
     );
   }
 
@@ -246,12 +276,10 @@ export class Directory {
   }
 
   async #askForChannel(id: string): Promise<Channel> {
-    const { slack, workspace } = this.options;
+    const { workspace } = this.options;
     try {
-      const { channel } = channelInfoSchema.parse(
-        await slack.call((web) => web.conversations.info({ channel: id })),
-      );
-      const shared = Boolean(channel.is_ext_shared || channel.is_pending_ext_shared);
+      const channel = await this.sharing.look(id);
+      const shared = this.sharing.known(id) === true;
       return {
         team: workspace.team,
         id,

@@ -2,6 +2,7 @@ import type { Flags, Source } from '../../../schemas/command.js';
 import type { FileRef } from '../../../schemas/event.js';
 import type { Form } from '../../../schemas/message.js';
 import type { Conversations } from '../../runtime/conversation/conversations.js';
+import { unlessVouched } from '../../runtime/conversation/secrets.js';
 import { Refusal } from '../../refusal.js';
 import type { Directory } from '../../adapters/slack/directory.js';
 import { ideaButton, ideaOffer, notice, pickOffer } from './answers.js';
@@ -114,7 +115,7 @@ export class Commands {
     { argument: text, flags }: Omit<Invocation, 'subcommand'>,
     { user, id, source }: Request,
   ): Promise<void> {
-    return this.options.ledger.hold(user, id, { kind: 'command', text, flags, source });
+    return this.options.ledger.hold(user, id, { kind: 'command', text: unlessVouched(text), flags, source });
   }
 
   async #lookUp(request: Request): Promise<Pick<Call, 'by' | 'channel'>> {
@@ -148,7 +149,7 @@ export class Commands {
       event: { type: 'start', atMs: now(), by, flow, request: flowRequest, repo, ts: source?.ts, files },
       dedupeKey,
       responseUrl,
-      typed,
+      typed: typed && unlessVouched(typed),
     });
   }
 }

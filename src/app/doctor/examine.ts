@@ -25,6 +25,7 @@ export async function examine(
   env: Environment,
   cwd: string,
   scopes: Record<string, string>,
+  optionalScopes: Record<string, string> = {},
 ): Promise<Check[]> {
   const settingsCheck = await check('settings', () => loadSettings(env, cwd).then(() => ok('Valid.')));
   const around = await salvageSurroundings(env, cwd).catch(() => undefined);
@@ -47,7 +48,7 @@ export async function examine(
   ]);
   const settings = await loadSettings({ ...env, ...Object.fromEntries(unset) }, cwd).catch(() => undefined);
   const [slackChecks, git, redis, data, documents, repositories, model] = await Promise.all([
-    checkSlack(slack, scopes, bad),
+    checkSlack(slack, scopes, bad, optionalScopes),
     check('git', checkGit),
     bad.includes('REDIS_URL') ? [skipped('redis', 'a valid REDIS_URL')] : checkRedis(around),
     check('data folder', () => checkFolder(dataDir, 'DISCOVER_DATA_DIR')),

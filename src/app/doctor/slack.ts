@@ -11,6 +11,7 @@ import { blockSamples, type Sample } from './samples.js';
 /** Slack publishes no rate for `blocks.validate`. This is how long its `Retry-After` is waited for, in all. */
 const PATIENCE_MS = 120_000;
 const FAULTS_SHOWN = 3;
+const REINSTALL = "Paste `discover-bot manifest` into the Slack app's App Manifest, and reinstall the app.";
 const SETUP = 'See docs/slack-setup.md.';
 
 const faultsSchema = z.object({
@@ -22,6 +23,7 @@ export async function checkSlack(
   settings: Settings['slack'],
   needed: Record<string, string>,
   bad: string[],
+  optional: Record<string, string> = {},
 ): Promise<Check[]> {
   const { botToken, appToken, signingSecret, apiUrl } = settings;
   const unusable = (...names: string[]) => {
@@ -44,7 +46,9 @@ export async function checkSlack(
   const noToken = skip('Needs a token that Slack accepts.');
   return [
     token,
-    await check('slack scopes', () => (accepted ? compareScopes(accepted.scopes, needed) : noToken)),
+    await check('slack scopes', () =>
+      accepted ? compareScopes(accepted.scopes, needed, optional) : noToken,
+    ),
     await check(
       'slack events',
       () =>
@@ -55,15 +59,20 @@ export async function checkSlack(
   ];
 }
 
-function compareScopes(granted: string[] | undefined, needed: Record<string, string>): Verdict {
+function compareScopes(
+  granted: string[] | undefined,
+  needed: Record<string, string>,
+  optional: Record<string, string>,
+): Verdict {
   if (!granted)
     return warn("Slack didn't list the token's scopes.", 'Compare them with `discover-bot manifest`.');
   const missing = Object.entries(needed).filter(([scope]) => !granted.includes(scope));
-  if (missing.length === 0) return ok(`All ${Object.keys(needed).length} of the manifest.`);
-  return fail(
-    `The token lacks ${missing.map(([scope, use]) => `${scope} (${use})`).join(', ')}.`,
-    "Paste `discover-bot manifest` into the Slack app's App Manifest, and reinstall the app.",
-  );
+  const wanted = Object.entries(optional).find(([scope]) => !granted.includes(scope));
+  if (missing.length === 0 && wanted)
+    return warn(`The token lacks ${wanted[0]}, so ${wanted[1]}.`, REINSTALL);
+  if (missing.length === 0)
+    return ok(`All ${Object.keys({ ...needed, ...optional }).length} of the manifest.`);
+  return fail(`The token lacks ${missing.map(([scope, use]) => `${scope} (${use})`).join(', ')}.`, REINSTALL);
 }
 
 async function checkTransport({ appToken, signingSecret, apiUrl }: Settings['slack']): Promise<Verdict> {

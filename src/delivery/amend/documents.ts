@@ -7,6 +7,7 @@ import { writeByRename } from '../../adapters/files/write.js';
 import { saveDocuments } from '../handoff/documents.js';
 import { mergeText } from '../handoff/merge-text.js';
 import { amendmentLine } from '../../specification/amendments.js';
+import { withMarksFilled } from '../../text/marks.js';
 
 type Input = Pick<JobInput<'amend'>, 'before' | 'documents' | 'amendments' | 'prefer'>;
 
@@ -26,11 +27,13 @@ export async function mergeDocuments(docsDir: string, input: Input): Promise<Mer
     const name = DOCUMENT_FILES[key];
     const path = join(docsDir, name);
     if (!existsSync(path)) continue;
-    const [base, edited, amended] = [
+    const [stored, edited, amended] = [
       input.before.documents[key],
       await readTextFile(path, name),
       input.documents[key],
     ];
+    // A secret, or words that were taken back, left the stored copy and not the file. That is no edit by hand.
+    const base = stored === null ? null : withMarksFilled(stored, edited);
     if (edited === base || edited === amended) continue;
     // A file that lists this amendment was merged by an earlier run, and one that was never ours stays.
     const isFinal = edited.includes(mark) || (base === null && amended === null);

@@ -16,6 +16,7 @@ import { onTypedAsk } from '../specify/ask/asking.js';
 import { onParkedReply } from '../specify/ask/placing.js';
 import { record } from '../specify/changing/apply.js';
 import { onTypedMove } from '../specify/changing/move.js';
+import { eraseWords, sayingsIn } from '../specify/changing/erasing.js';
 import { revise } from '../specify/changing/revising.js';
 import { onUseListed, UNUSED_ACTIONS } from '../specify/changing/use-listed.js';
 import { type Actions, type Context, currentQuestion, tell, titleOf } from '../specify/context.js';
@@ -130,6 +131,9 @@ export const goalFlow: Flow<State<GoalData>> = defineFlow<GoalData>({
   messageChanged: handling((context, data, change) => {
     if (!isWritten(data)) revise(context, asQuoted(context, change));
   }),
+  sayings: sayingsIn,
+  eraseWords: handling((context, _, user) => eraseWords(context, user)),
+  copies: (data) => (isWritten(data) ? ['goal.md and its audit file'] : []),
   resume: (turn, data) => handling(resume)(turn, data, undefined),
   standing: (data) => (isOpen(data) ? [UNDO, MOVE, DISAGREE, SKIP, UNUSED, LOCK] : []),
   uncancellable: (turn) =>

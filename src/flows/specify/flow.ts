@@ -9,11 +9,13 @@ import { asQuoted } from './ask/answering.js';
 import { begin } from './begin.js';
 import { onAgent } from './builders/actions.js';
 import { followAnswer } from './builders/answering.js';
+import { copiesOf, eraseWords, sayingsIn } from './changing/erasing.js';
 import { revise } from './changing/revising.js';
 import { type Context, tell } from './context.js';
 import { fromFormat1 } from './format-1/upgrade.js';
 import { showParked } from './gate-actions.js';
 import { onPostChanged } from './import/importing.js';
+import { leaveRepo, mayLeaveRepo } from './leave-repo.js';
 import { onReply } from './replies.js';
 import { onJobDone, onJobFailed } from './results.js';
 import { SPEC_SIZE } from './size.js';
@@ -52,6 +54,11 @@ export const specFlow: Flow<State<SpecData>> = defineFlow<SpecData>({
   messageChanged: handling((context, change) => {
     if (!onPostChanged(context, change)) revise(context, asQuoted(context, followAnswer(context, change)));
   }),
+  sayings: sayingsIn,
+  eraseWords: handling(eraseWords),
+  copies: copiesOf,
+  leaveRepo: (turn, data) =>
+    mayLeaveRepo(data) ? () => handling(leaveRepo)(turn, data, undefined) : undefined,
   resume: (turn, data) => handling(resume)(turn, data, undefined),
   standing: standingOffers,
   uncancellable(turn, { amendment }) {

@@ -8,6 +8,7 @@ import { hasTable, renderMessage, withoutTables } from '../../adapters/slack/ren
 import { POSTED_FIELD } from '../../adapters/redis/keys.js';
 import type { Lease } from './lease.js';
 import type { Runtime } from './runtime.js';
+import { screenUpdate } from './screen.js';
 import { showWorking } from './working.js';
 
 const RETRY_MS = 2000;
@@ -76,8 +77,11 @@ async function attempt(
   thread: Required<Destination> | undefined,
 ): Promise<Outcome> {
   const { slack, logger } = runtime;
-  const { data: chore } = choreSchema.safeParse(value);
+  let chore: Chore | undefined;
   try {
+    chore = choreSchema.safeParse(
+      thread ? await screenUpdate(runtime, id, thread.channel, value) : value,
+    ).data;
     if (chore?.type === 'update') return await update(slack, chore, posted);
     if (chore?.type === 'remove') for (const place of posted) await remove(slack, place);
     if (chore?.type === 'delete') await remove(slack, chore);

@@ -12,7 +12,10 @@ import { LeasedConversation, type Rest, type Work } from './leased.js';
 import { list, type Listing } from './indexes.js';
 import { CHORES, keys } from '../../adapters/redis/keys.js';
 import { withLease, type Lease } from './lease.js';
+import { withNames } from './names.js';
 import type { Runtime } from './runtime.js';
+import { Screen } from './screen.js';
+import { withoutSecrets } from './secrets.js';
 import { loadState, step } from './step.js';
 import { stateFieldsIn } from './state-fields.js';
 import { Store, type Opening } from './store.js';
@@ -37,7 +40,16 @@ export interface Thread {
 
 export interface ConversationsOptions extends Pick<
   Runtime,
-  'slack' | 'flows' | 'stepIsolated' | 'jobs' | 'logger' | 'metrics' | 'workspace' | 'model'
+  | 'slack'
+  | 'flows'
+  | 'stepIsolated'
+  | 'jobs'
+  | 'logger'
+  | 'metrics'
+  | 'workspace'
+  | 'model'
+  | 'screening'
+  | 'namer'
 > {
   redis: Redis;
   now?: () => number;
@@ -78,7 +90,7 @@ export class Conversations {
 
   /** The id to advance: that of the thread's conversation, if it has one already. Nothing for a duplicate. */
   open(opening: Opening): Promise<string | undefined> {
-    return this.#store.open(opening);
+    return this.#store.open({ ...opening, event: withoutSecrets(opening.event) });
   }
 
   async find({ team, channel, thread }: Thread): Promise<string | undefined> {
@@ -95,7 +107,7 @@ export class Conversations {
 
   /** False for a duplicate or an unknown conversation. */
   append(id: string, event: Event, dedupeKey?: string): Promise<boolean> {
-    return this.#store.append(id, event, dedupeKey);
+    return this.#store.append(id, withoutSecrets(event), dedupeKey);
   }
 
   /**
@@ -108,7 +120,7 @@ export class Conversations {
     dedupeKey = '',
   ): Promise<string | undefined> {
     const mayBeOurs = parentUser === undefined || parentUser === this.#runtime.workspace.botUserId;
-    const args = [JSON.stringify(event), dedupeKey, `${team}:${channel}`, thread, mayBeOurs];
+    const args = [JSON.stringify(withoutSecrets(event)), dedupeKey, `${team}:${channel}`, thread, mayBeOurs];
     return this.#store.enqueue('appendToThread', '', ...args);
   }
 
@@ -201,7 +213,15 @@ export class Conversations {
     const leased = await LeasedConversation.acquire(this.#store, lease);
     if (!(leased instanceof LeasedConversation)) return leased;
     let work: Work = leased.task;
-    while (work.kind !== 'rest') work = await (work.kind === 'send' ? deliver : step)(this.#runtime, leased);
+    const runtime = this.#runtime;
+    const screen = runtime.screening && new Screen(runtime, runtime.screening, leased);
+    while (work.kind !== 'rest') {
+      if (work.kind === 'send') work = (await screen?.beforeSend()) ?? (await deliver(runtime, leased));
+      else {
+        if (runtime.namer) leased.task.item = await withNames(work.item, runtime.namer);
+        work = await step(runtime, leased, await screen?.beforeStep());
+      }
+    }
     stopTimer?.();
     return work;
   }

@@ -10,6 +10,8 @@ export interface Scene {
   id: string;
   /** A language model is set. */
   model?: boolean | undefined;
+  /** The channel may not see the conversation's repository. Nothing if Slack didn't say. */
+  withheld?: boolean | undefined;
   /** The `ts` of a message that the bot has posted, or nothing while it is still in the outbox. */
   postedTs(key: string): string | undefined;
   /** A link to a message in the thread, or to the thread itself. Nothing until the thread exists. */

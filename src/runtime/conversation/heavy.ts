@@ -10,6 +10,7 @@ export interface PackedStep {
   event: Event;
   id: string;
   model: boolean | undefined;
+  withheld: boolean | undefined;
   /** The link to the thread. */
   root: string | undefined;
   posted: Map<string, { ts: string }>;
@@ -28,7 +29,8 @@ export function packStep(
   scene: Scene,
   posted: PackedStep['posted'],
 ): PackedStep {
-  return { flow: flow.name, state, event, id: scene.id, model: scene.model, root: scene.link(), posted };
+  const { id, model, withheld } = scene;
+  return { flow: flow.name, state, event, id, model, withheld, root: scene.link(), posted };
 }
 
 export function stepPacked(

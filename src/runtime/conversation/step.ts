@@ -82,6 +82,7 @@ export function checked<State>(flow: Flow<State>, { state, effects }: Step<State
 export async function step(
   { flows, logger, workspace, ...runtime }: Runtime,
   leased: LeasedConversation,
+  withheld?: boolean,
 ): Promise<Work> {
   const loaded = loadState(flows, leased);
   if (loaded && 'fault' in loaded) {
@@ -93,6 +94,7 @@ export async function step(
   const scene: Scene = {
     id: leased.id,
     model: runtime.model,
+    withheld,
     postedTs: (key) => leased.posted.get(key)?.ts,
     link: (ts) => linkTo(workspace, leased.record, ts),
   };

@@ -3,18 +3,23 @@ import type { ClickEvent, Event, ReplyEvent, StartEvent } from '../../../schemas
 import type { Offer } from '../../../schemas/message.js';
 import { type Thread, threadSchema } from '../../../schemas/thread.js';
 import type { Flow } from '../conversation/flow.js';
+import { withoutSecrets } from '../conversation/secrets.js';
 import { md, text } from '../../adapters/slack/markup.js';
 import { AUDIT } from './audit.js';
 import { isForBot } from './chatter.js';
 import { DELETE_DATA, deleteData } from './deleting.js';
+import { ERASE_WORDS, eraseWordsOf, onDeleted, onEraseOffer } from './erasing.js';
 import { onJobEvent, retryFailedJobs } from './jobs.js';
 import { DIRECT_REPLY, lapsedLabel, type Match, matchClick, matchTyped, wasShown } from './match.js';
 import { buttons, offersIn, withoutOffers } from './offers.js';
 import { HAND_OVER, HAND_OVER_FORM, handOver, mayUse, TAKE_OVER, takeOver, turnAway } from './ownership.js';
 import type { Action, Script } from './script.js';
 import { isHeavy, refuseLong, refuseShort } from './size.js';
+import { redactEarlier, tellOfSecrets } from './secrets.js';
+import { isSharedJob, onSharedJobEvent } from './shared-jobs.js';
 import { Turn } from './turn.js';
 import { onStagingEvent, onUploadStalled } from './uploading.js';
+import { Withholding } from './withholding.js';
 
 export const CANCEL: Offer = { id: 'cancel', label: 'Cancel', who: 'owner', anytime: true };
 const RESUME: Offer = { id: 'resume', label: 'Resume', who: 'owner', style: 'primary', anytime: true };
@@ -32,16 +37,22 @@ export function defineFlow<Data>(script: Script<Data>): Flow<State<Data>> {
       const schema = z.compile(z.object({ thread: threadSchema, data: script.schema }));
       return script.upgrade ? z.preprocess(script.upgrade, schema) : schema;
     }),
-    begin(event, scene) {
+    begin(given, scene) {
+      const event = withoutSecrets(given);
       const turn = new Turn(newThread(event), scene, event.atMs);
       turn.audit.confirmed(event.by, `Start this ${script.name}${event.repo ? ` in ${event.repo}` : ''}`);
       const data = script.begin(turn, event);
+      tellOfSecrets(turn, event);
       return { state: { thread: turn.thread, data }, effects: turn.effects };
     },
-    step(before, event, scene) {
+    step(before, given, scene) {
+      const event = withoutSecrets(given);
       const state = structuredClone(before);
       const turn = new Turn(state.thread, scene, event.atMs);
-      new Dispatch(script, turn, state.data).handle(event);
+      redactEarlier(state);
+      const dispatch = new Dispatch(script, turn, state.data);
+      new Withholding(script, turn, state.data, (each) => dispatch.handle(each)).handle(event);
+      tellOfSecrets(turn, event);
       // Nobody waits for neighbours, for the next look at a pull request, or for late files.
       const isIdle = state.thread.jobs.every(
         (job) => job.failed || ['neighbours', 'watch_pull', 'stage_files'].includes(job.name),
@@ -63,8 +74,10 @@ export function defineFlow<Data>(script: Script<Data>): Flow<State<Data>> {
         ...summary,
         ...(failed &&
           summary.status === 'working' && { status: 'waiting', stage: `couldn't ${failed.doing}` }),
+        ...(thread.withheld && { stage: 'on hold, as the channel is shared' }),
         ...(thread.cancelled && { status: 'cancelled', stage: 'cancelled' }),
         owner: thread.owner.id,
+        repo: thread.repo,
         waitingOn: [...new Set([...others, ...asked])],
         ...(asked.length > 0 && { asks }),
         sinceMs: thread.movedAtMs,
@@ -90,6 +103,7 @@ function newThread({ by, atMs, repo }: StartEvent): Thread {
     labels: [],
     jobs: [],
     audit: [],
+    isRedacted: true,
     cancelled: false,
     held: [],
   };
@@ -112,14 +126,15 @@ class Dispatch<Data> {
     else if (event.type === 'reply') this.reply(event);
     else if (event.type === 'start')
       turn.whisper(event.by, 'This thread is in use. Start that one in the channel.');
-    else if (event.type === 'job_failed' && event.name === 'delete_data')
-      onJobEvent({ ...script, jobFailed: undefined }, turn, data, event);
+    else if (event.type === 'deleted') onDeleted(script, turn, data, event);
+    else if (event.type === 'erase') eraseWordsOf(script, turn, data, event.user);
+    else if (event.type === 'withheld') return;
+    else if ('name' in event && isSharedJob(event)) onSharedJobEvent(script, turn, data, event);
     else if (event.type === 'upload_stalled') onUploadStalled(turn, event);
     else if ('name' in event && event.name === 'stage_files') onStagingEvent(script, turn, data, event);
     else if (thread.cancelled) {
       if (event.type !== 'job_progress') thread.held.push(event);
-    } else if (event.type === 'edited' || event.type === 'deleted')
-      script.messageChanged?.(turn, data, event);
+    } else if (event.type === 'edited') script.messageChanged?.(turn, data, event);
     else if (event.type === 'agent') script.agent?.(turn, data, event);
     else onJobEvent(script, turn, data, event);
   }
@@ -151,6 +166,7 @@ class Dispatch<Data> {
       CANCEL,
       AUDIT,
       DELETE_DATA,
+      ERASE_WORDS,
       ...(thread.cancelled ? [] : (script.standing?.(data) ?? [])),
     ];
     const match = matchTyped(thread, standing, event);
@@ -199,6 +215,8 @@ class Dispatch<Data> {
         return turn.upload([{ name: 'audit.txt', content: turn.audit.toString() }]);
       case DELETE_DATA.id:
         return deleteData(turn, action);
+      case ERASE_WORDS.id:
+        return onEraseOffer(this.script, turn, this.data, action);
       case 'retry':
         return retryFailedJobs(turn);
       default:

@@ -1,5 +1,7 @@
+import type { JobInput, JobOutput } from '../../../schemas/job.js';
 import type { Form, Offer } from '../../../schemas/message.js';
 import type { Person } from '../../../schemas/person.js';
+import type { Unfit } from '../../../schemas/privacy.js';
 import type { Thread } from '../../../schemas/thread.js';
 import { type Inline, md, mention, text } from '../../adapters/slack/markup.js';
 import { buttons } from './offers.js';
@@ -23,6 +25,14 @@ export const HAND_OVER_FORM: Form = {
   fields: [
     { id: 'owner', label: 'New owner', kind: 'people', hint: 'The owner confirms, proceeds and cancels.' },
   ],
+};
+
+export const WHY_UNFIT: Record<Unfit, string> = {
+  guest: 'is a guest',
+  external: 'is from another organisation',
+  bot: 'is a bot',
+  deactivated: 'has been deactivated',
+  unseen: "can't see this channel",
 };
 
 export function mayUse(thread: Thread, offer: Offer, by: Person): boolean {
@@ -54,33 +64,50 @@ export function turnAway(turn: Turn, offer: Offer, by: Person): void {
   }
   const why = md`*${offer.label}* is for the owner, ${mention(turn.thread.owner.id)}. Nothing changed.`;
   if (mayTakeOver(turn, by)) turn.askPrivately(by, [text(why), buttons([TAKE_OVER])], 'take_over');
-  else turn.whisper(by, why);
+  else turn.whisper(by, md`${why} If they have left, type \`take over\`.`);
 }
 
 export function takeOver(turn: Turn, { by }: Action): void {
   const { owner } = turn.thread;
   if (by.id === owner.id) turn.whisper(by, 'You already own this.');
-  else if (mayTakeOver(turn, by)) {
-    turn.audit.confirmed(by, `Take over from ${owner.name}`);
-    setOwner(turn, by);
-    turn.say(md`${mention(by.id)} took this over from ${mention(owner.id)}.`);
-  } else {
-    turn.whisper(
-      by,
-      md`${mention(owner.id)} was here in the last two days, so only an admin can take over. They can also type \`hand over @${by.name}\`.`,
-    );
-  }
+  else if (mayTakeOver(turn, by)) passTo(turn, by, '');
+  else turn.run('check_owner', { by, person: owner, owner: owner.id }, 'check on the owner');
+}
+
+function passTo(turn: Turn, by: Person, why: string): void {
+  const { owner } = turn.thread;
+  turn.audit.confirmed(by, `Take over from ${owner.name}${why}`);
+  setOwner(turn, by);
+  turn.say(md`${mention(by.id)} took this over from ${mention(owner.id)}${why}.`);
 }
 
 export function handOver(turn: Turn, { by, people = [] }: Action): void {
   const [heir] = people;
   if (!heir || people.length > 1) turn.whisper(by, 'Name one person: `hand over @name`.');
-  else if (heir.access !== 'member') turn.whisper(by, md`${heir.name} is a guest here, and can't own this.`);
   else if (heir.id === by.id) turn.whisper(by, 'You already own this.');
+  else turn.run('check_owner', { by, person: heir, owner: by.id }, 'check the new owner');
+}
+
+/** Slack has said whether an heir can own this, or whether the owner still can. */
+export function onOwnerChecked(
+  turn: Turn,
+  { by, owner }: JobInput<'check_owner'>,
+  { person, unfit }: JobOutput<'check_owner'>,
+): void {
+  const now = turn.thread.owner;
+  if (now.id !== owner) turn.whisper(by, md`${now.name} owns this now, so that changed nothing.`);
+  else if (person.id === owner && unfit) passTo(turn, by, `, who ${WHY_UNFIT[unfit]}`);
+  else if (person.id === owner) {
+    turn.whisper(
+      by,
+      md`${mention(owner)} was here in the last two days, so only an admin can take over. They can also type \`hand over @${by.name}\`.`,
+    );
+  } else if (unfit)
+    turn.whisper(by, md`${person.name} ${WHY_UNFIT[unfit]}, so they can't own this. You still do.`);
   else {
-    turn.audit.confirmed(by, `Hand over to ${heir.name}`);
-    setOwner(turn, heir);
-    turn.say(md`${by.name} handed this over to ${mention(heir.id)}.`);
+    turn.audit.confirmed(by, `Hand over to ${person.name}`);
+    setOwner(turn, person);
+    turn.say(md`${by.name} handed this over to ${mention(person.id)}.`);
   }
 }
 

@@ -18,6 +18,15 @@ export interface Action extends Pick<ClickEvent, 'by' | 'values' | 'people' | 'f
   isTyped?: boolean;
 }
 
+/** Words in a flow's data, with who wrote them and in which message. The bot's own have neither. */
+export interface Saying {
+  text: string;
+  user?: string | undefined;
+  ts?: string | undefined;
+  /** An earlier wording, which stands for nobody now. */
+  isPast?: boolean;
+}
+
 export type JobResult = {
   [Name in JobName]: { name: Name; input: JobInput<Name>; output: JobOutput<Name> };
 }[JobName];
@@ -44,6 +53,13 @@ export interface Script<Data> {
   /** Returns true if the flow goes on without the job. Otherwise the error is shown with Retry. */
   jobFailed?(turn: Turn, data: Data, failure: { name: string; error: string }): boolean;
   messageChanged?(turn: Turn, data: Data, event: Extract<Event, { type: 'edited' | 'deleted' }>): void;
+  /** What to look for when words are taken back, and what must stay. */
+  sayings?(data: Data): Saying[];
+  eraseWords?(turn: Turn, data: Data, user: string): void;
+  /** The places outside the bot's reach to which words have been written. */
+  copies?(data: Data): string[];
+  /** What goes on without the repository, if that can still be done. */
+  leaveRepo?(turn: Turn, data: Data): (() => void) | undefined;
   /** Shows again whatever is awaited, after Resume. */
   resume(turn: Turn, data: Data): void;
   /** Offers that can be typed although no message shows them. */

@@ -55,7 +55,7 @@ export class Turn {
     return key;
   }
 
-  whisper(to: Person, words: Inline): void {
+  whisper(to: Pick<Person, 'id'>, words: Inline): void {
     this.whisperParts(to, [text(words)]);
   }
 
@@ -68,7 +68,7 @@ export class Turn {
   }
 
   /** In someone's direct messages. Anything from the channel needs a fresh `check_sight` first. */
-  direct(to: Person, topic: string, parts: Part[]): string {
+  direct(to: Pick<Person, 'id'>, topic: string, parts: Part[]): string {
     const key = this.nextKey();
     this.effects.push({ type: 'direct', key, user: to.id, message: { topic, parts } });
     return key;
@@ -167,9 +167,9 @@ export class Turn {
     delete job.progressKey;
   }
 
-  whisperParts(to: Person, parts: Part[]): string {
+  whisperParts(to: Pick<Person, 'id'>, parts: Part[], topic = 'notice'): string {
     const key = this.nextKey();
-    this.effects.push({ type: 'whisper', key, user: to.id, message: { topic: 'notice', parts } });
+    this.effects.push({ type: 'whisper', key, user: to.id, message: { topic, parts } });
     return key;
   }
 

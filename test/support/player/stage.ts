@@ -63,7 +63,12 @@ export class Stage<Data> {
     private readonly options: StageOptions<Data>,
   ) {
     const { transcript } = this;
-    this.handlers = { timer: () => ({}), ...options.jobs };
+    this.handlers = {
+      timer: () => ({}),
+      purge_words: () => ({ files: [] }),
+      check_owner: ({ person }) => ({ person, unfit: person.access === 'member' ? null : person.access }),
+      ...options.jobs,
+    };
     this.scene = {
       id: options.id ?? '0123456789abcdef',
       model: options.model,

@@ -50,6 +50,7 @@ function whomToAsk(turn: Turn, { by, people = [] }: Request): Person | undefined
   if (!to) turn.whisper(by, "Name a colleague, picked from Slack's list: `ask @name`.");
   else if (people.length > 1) turn.whisper(by, 'Name one person: `ask @name`. Anyone else can still answer.');
   else if (to.bot) turn.whisper(by, md`${to.name} is a bot. Name a person: \`ask @name\`.`);
+  else if (to.deactivated) turn.whisper(by, md`${to.name} has been deactivated. Name someone else.`);
   else if (to.id === by.id) turn.whisper(by, "That's you. To leave the question open, type *Skip*.");
   else return to;
   return undefined;

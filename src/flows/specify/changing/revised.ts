@@ -25,7 +25,7 @@ function joinEqualViews(context: Context): void {
 }
 
 /** A follow-up to words that have changed is asked anew, if it still needs asking. */
-function askAnew(context: Context, edits: Edit[]): void {
+export function askAnew(context: Context, edits: Edit[]): void {
   const { turn, data } = context;
   const question = currentQuestion(data);
   if (!question || !edits.some(({ before }) => before && question.about.includes(before.id))) return;

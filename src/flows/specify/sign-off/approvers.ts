@@ -4,18 +4,13 @@ import type { Person } from '../../../../schemas/person.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
 import { join, md, mention } from '../../../adapters/slack/markup.js';
 import { listed } from '../../../text/phrases.js';
+import { WHY_UNFIT } from '../../../runtime/thread/ownership.js';
 import type { Turn } from '../../../runtime/thread/turn.js';
 import { isWritten } from '../phases.js';
 import { isAmong, namesOf, signOffOf } from './state.js';
 
 const MAX_APPROVERS = 10;
 const HOW = 'Type `approvers @name @name` with real mentions, or `approvers none`.';
-const WHY = {
-  guest: 'is a guest',
-  external: 'is from another organisation',
-  bot: 'is a bot',
-  unseen: "can't see this channel",
-};
 
 export function approversForm({ signOff }: SpecData): Form {
   const initial = signOff?.approvers.map(({ id }) => id).join(',');
@@ -51,7 +46,7 @@ export function onChecked(
 ): boolean {
   if (refused.length === 0) setApprovers(turn, data, by, accepted);
   else {
-    const reasons = listed(refused.map(({ name, why }) => `${name} ${WHY[why]}`));
+    const reasons = listed(refused.map(({ name, why }) => `${name} ${WHY_UNFIT[why]}`));
     turn.whisper(by, md`${reasons}, so they can't approve. The approvers haven't changed.`);
   }
   return refused.length === 0;

@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import type { Desk } from './desk.js';
+
+const envelopeSchema = z.object({
+  is_ext_shared_channel: z.boolean().optional(),
+  event: z.object({ type: z.string(), channel: z.string(), event_ts: z.coerce.number() }),
+});
+
+/** Any event may say whether its channel is shared. This comes before its listener, so that its own turn knows. */
+export function noteSharing({ directory: { sharing } }: Desk, body: unknown): void {
+  const { data } = envelopeSchema.safeParse(body);
+  if (!data) return;
+  const { type, channel, event_ts: seconds } = data.event;
+  if (type === 'channel_shared') sharing.note(channel, true);
+  else if (data.is_ext_shared_channel !== undefined)
+    sharing.noteEnvelope(channel, data.is_ext_shared_channel, seconds * 1000);
+}

@@ -1,0 +1,147 @@
+import type { Event } from '../../../schemas/event.js';
+import type { JobInput, JobOutput } from '../../../schemas/job.js';
+import type { Offer } from '../../../schemas/message.js';
+import type { Gone } from '../../../schemas/privacy.js';
+import { md, note, text } from '../../adapters/slack/markup.js';
+import { listed } from '../../text/phrases.js';
+import { dropQuotations, notIn, printsOf } from '../../text/prints.js';
+import { buttons } from './offers.js';
+import type { Action, Saying, Script } from './script.js';
+import type { Turn } from './turn.js';
+
+const TOPIC = 'erase_words';
+
+export const ERASE_WORDS: Offer = {
+  id: 'erase_words',
+  label: 'Erase my words',
+  words: ['erase my answers', 'erase my data', 'delete my words', 'delete my answers', 'forget my words'],
+  who: 'anyone',
+  anytime: true,
+};
+export const ERASE_FOR_GOOD: Offer = {
+  id: 'erase_words:yes',
+  label: 'Erase for good',
+  who: 'anyone',
+  style: 'danger',
+};
+const KEEP: Offer = { id: 'erase_words:no', label: 'Keep my words', who: 'anyone' };
+
+const isOf = (gone: Gone, { user, ts }: Pick<Saying, 'user' | 'ts'>): boolean =>
+  'ts' in gone ? ts === gone.ts : user === gone.user;
+
+/** Whether an event that waits somewhere is, or changes, what is gone. */
+export function isEventOf(gone: Gone, event: Event): boolean {
+  if (event.type !== 'reply' && event.type !== 'edited' && event.type !== 'click') return false;
+  return isOf(gone, { user: event.by.id, ts: event.type === 'click' ? event.values?.directTs : event.ts });
+}
+
+/** A cancelled thread asks nothing, so of what `change` does only the state and the jobs count. */
+function quietIfCancelled(turn: Turn, change: () => void): void {
+  const { thread, effects } = turn;
+  if (!thread.cancelled) return change();
+  const [prompts, earlier] = [thread.prompts.map((prompt) => ({ ...prompt })), effects.length];
+  change();
+  thread.prompts = prompts;
+  effects.push(...effects.splice(earlier).filter(({ type }) => type === 'job'));
+}
+
+/** Lets `change` take words out of the flow's data, then takes every quotation of them out of all else. */
+function forget<Data>(
+  script: Script<Data>,
+  turn: Turn,
+  data: Data,
+  { gone, known = [], isTold }: { gone: Gone; known?: number[] | undefined; isTold: boolean },
+  change: () => void,
+): void {
+  const { thread } = turn;
+  const said = (script.sayings?.(data) ?? []).filter((saying) => isOf(gone, saying));
+  const isOther = (event: Event): boolean => !isEventOf(gone, event);
+  thread.held = thread.held.filter(isOther);
+  if (thread.withheld) thread.withheld.events = thread.withheld.events.filter(isOther);
+  quietIfCancelled(turn, change);
+
+  const kept = (script.sayings?.(data) ?? []).filter((saying) => !saying.isPast && !isOf(gone, saying));
+  const waiting = [...thread.held, ...(thread.withheld?.events ?? [])];
+  const prints = notIn(
+    [...known, ...said.flatMap((saying) => printsOf(saying.text))],
+    [...thread.labels, ...[...kept, ...waiting].flatMap((each) => ('text' in each ? each.text : []))],
+  );
+  for (const prompt of thread.prompts) {
+    const { key, topic, parts, onlyFor } = prompt;
+    const isPosted = turn.scene.postedTs(key) !== undefined;
+    if (dropQuotations(prompt, prints) && isPosted && !onlyFor) turn.update(key, { topic, parts });
+  }
+  dropQuotations([thread, data, turn.effects], prints);
+  const author = 'user' in gone ? gone.user : said[0]?.user;
+  const input = { gone, prints: [...prints], ...(isTold && { author }) };
+  turn.run('purge_words', input, 'remove my copies of those words');
+}
+
+export function onDeleted<Data>(
+  script: Script<Data>,
+  turn: Turn,
+  data: Data,
+  event: Extract<Event, { type: 'deleted' }>,
+): void {
+  forget(script, turn, data, { gone: { ts: event.ts }, known: event.prints, isTold: true }, () =>
+    script.messageChanged?.(turn, data, event),
+  );
+}
+
+/** `isTold`: they asked for it themselves, here. An operator's request has nobody to tell. */
+export function eraseWordsOf<Data>(
+  script: Script<Data>,
+  turn: Turn,
+  data: Data,
+  user: string,
+  isTold = false,
+): void {
+  forget(script, turn, data, { gone: { user }, isTold }, () => script.eraseWords?.(turn, data, user));
+}
+
+/** Takes any of the three offers. */
+export function onEraseOffer<Data>(script: Script<Data>, turn: Turn, data: Data, action: Action): void {
+  const { argument, by } = action;
+  if (argument === 'no') return turn.whisper(by, 'Nothing changed.');
+  if (argument === 'yes') return eraseWordsOf(script, turn, data, by.id, true);
+  if (!script.sayings)
+    return turn.whisper(
+      by,
+      'This thread takes no answers. Its owner can type `delete data` to remove all of it.',
+    );
+  const parts = [
+    text(md`*Erase all that you said in this conversation?* That can't be undone.`),
+    text(
+      md`*Goes:* my copy of your words, statements that rest only on them, my quotations of them, and attached documents that hold them.\n*Stays:* what others said, your name on what you decided, and your own messages in Slack, which only you can delete.`,
+    ),
+    buttons([ERASE_FOR_GOOD, KEEP]),
+  ];
+  turn.askPrivately(by, parts, TOPIC);
+}
+
+export function onPurged<Data>(
+  script: Script<Data>,
+  turn: Turn,
+  data: Data,
+  { gone, author, prints }: JobInput<'purge_words'>,
+  { files }: JobOutput<'purge_words'>,
+): void {
+  if (files.length > 0) {
+    const names = listed([...new Set(files)]);
+    turn.post(TOPIC, [
+      note(md`I removed ${names} from this thread, for quoting words that were taken back.`),
+    ]);
+  }
+  const copies = prints.length > 0 ? (script.copies?.(data) ?? []) : [];
+  if (!author || ('ts' in gone && copies.length === 0)) return;
+  const what = 'ts' in gone ? 'the message that you deleted' : 'what you said here';
+  const beyond = listed([...copies, "the operator's backups"]);
+  turn.whisperParts(
+    { id: author },
+    [
+      text(md`I've erased my copies of ${what}.`),
+      note(md`I can't reach ${beyond}. This bot's operator can help with that.`),
+    ],
+    TOPIC,
+  );
+}

@@ -1,0 +1,44 @@
+import type { Event } from '../../../schemas/event.js';
+import type { Thread } from '../../../schemas/thread.js';
+import { redactSecrets } from '../../adapters/model/secrets.js';
+import { md, note, text } from '../../adapters/slack/markup.js';
+import { REDACTED } from '../../text/marks.js';
+import { rewriteStrings } from '../../text/strings.js';
+import { VOUCHED } from '../conversation/secrets.js';
+import { DIRECT_REPLY } from './match.js';
+import type { Turn } from './turn.js';
+
+/** A conversation that an earlier version stored may hold secrets. It loses them before anything is made of it. */
+export function redactEarlier(state: { thread: Thread }): void {
+  if (state.thread.isRedacted) return;
+  rewriteStrings(state, redactSecrets);
+  state.thread.isRedacted = true;
+}
+
+function adviceFor(event: Event): { where: string; seen: boolean; again: string } {
+  if (event.type === 'reply' || event.type === 'edited')
+    return { where: 'Your message', seen: true, again: 'edit the message to add' };
+  if (event.type === 'job_done')
+    return event.name === 'read_brief'
+      ? { where: 'The attached file', seen: true, again: 'send that part as a reply with' }
+      : { where: 'An earlier message of yours here', seen: true, again: 'edit the message to add' };
+  const seen = event.type === 'start' && event.ts !== undefined;
+  return { where: 'What you sent', seen, again: 'send it again with' };
+}
+
+/** Tells each author, privately, that a secret of theirs was held back. */
+export function tellOfSecrets(turn: Turn, event: Event): void {
+  if (!event.secretsOf || event.type === 'agent') return;
+  const { where, seen, again } = adviceFor(event);
+  const parts = [
+    text(
+      md`${where} seems to hold a password, token or key. I kept the rest, with \`${REDACTED}\` in its place, so it won't reach a document, a commit or a ticket.${seen ? ' People here can still read it in Slack: take it out there, and have it changed.' : ''}`,
+    ),
+    note(md`If it is no secret, ${again} \`${VOUCHED}\`.`),
+  ];
+  for (const author of event.secretsOf) {
+    const to = { id: author || turn.thread.owner.id };
+    if (event.type === 'click' && event.button === DIRECT_REPLY) turn.direct(to, 'notice', parts);
+    else turn.whisperParts(to, parts, 'secret');
+  }
+}

@@ -1,0 +1,55 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { redactSecrets } from '../../src/adapters/model/secrets.js';
+import { rewriteStrings } from '../../src/text/strings.js';
+
+test.each([
+  ['Log in with password=swordfish, then export.', 'Log in with password=[redacted], then export.'],
+  ['password=hunter2', 'password=[redacted]'],
+  ['The staging password is Tr0ub4dor&3.', 'The staging password is [redacted].'],
+  ['Password: hunter22', 'Password: [redacted]'],
+  ['DB_PASSWORD = letmein', 'DB_PASSWORD = [redacted]'],
+  ['password = "correct horse battery"', 'password = "[redacted]"'],
+  ['{"password": "open sesame"}', '{"password": "[redacted]"}'],
+  ['Server=db;Pwd=s3cr3t!', 'Server=db;Pwd=[redacted]'],
+  ['Use postgres://shop:s3cret@db.example/orders', 'Use postgres://[redacted]@db.example/orders'],
+  ['redis://:p@ss1@cache.example', 'redis://[redacted]@cache.example'],
+  ['https://api.example/v1?access_token=9f8e7d6c5b4a', 'https://api.example/v1?access_token=[redacted]'],
+  ['api key: `a1b2c3d4e5f6`', 'api key: `[redacted]`'],
+])('%s loses its secret', (text, redacted) => {
+  expect(redactSecrets(text)).toBe(redacted);
+  expect(redactSecrets(redacted)).toBe(redacted);
+});
+
+test.each([
+  'password: at least 12 characters',
+  'the token expires after 15 minutes',
+  'Password: 12-character minimum',
+  'The password is argon2id-hashed, and the secret is AES-256-GCM encrypted',
+  'The token is base64url encoded; the API key is read-only',
+  'Given the password is "wrong", when I log in, then I see an error',
+  'token: RS256',
+  'password = at least 12 characters',
+  'MAX_TOKEN=500 and SORT_KEY=created_at',
+  'Set DB_PASSWORD=<your password>, API_KEY=${API_KEY} or password=***',
+  'Clone ssh://git@forge.example/shop.git',
+  'postgres://user:password@host/db',
+  'password=process.env.DB_PASSWORD',
+  'The primary key is order_id2024',
+])('%s comes through whole', (text) => {
+  expect(redactSecrets(text)).toBe(text);
+});
+
+test('none of the labelled messages is taken for a secret', () => {
+  const texts: string[] = [];
+  for (const folder of ['training', 'bench']) {
+    const root = new URL(`../../${folder}/`, import.meta.url);
+    for (const name of readdirSync(root, { recursive: true, encoding: 'utf8' })) {
+      if (!name.endsWith('.jsonl')) continue;
+      for (const line of readFileSync(new URL(name, root), 'utf8').split('\n').filter(Boolean))
+        rewriteStrings(JSON.parse(line), (text, key) => (key === 'text' && texts.push(text), text));
+    }
+  }
+  expect(texts.length).toBeGreaterThan(1000);
+  expect(texts.filter((text) => redactSecrets(text) !== text)).toEqual([]);
+});
