@@ -7,6 +7,7 @@ import type { SpecData } from '../../../../schemas/spec-thread.js';
 import { digestsOf } from '../../../delivery/amend/digest.js';
 import { bullets, type Inline, join, md, note, text } from '../../../adapters/slack/markup.js';
 import { capped, excerpt, listed } from '../../../text/phrases.js';
+import { RETRY } from '../../../runtime/thread/jobs.js';
 import { buttons } from '../../../runtime/thread/offers.js';
 import { gistOf } from '../../../specification/amendments.js';
 import { documentFiles } from '../../../specification/documents/files.js';
@@ -27,7 +28,7 @@ type Done = Extract<JobOutput<'amend'>, { status: 'done' }>;
 const MAX_TASKS_SHOWN = 10;
 const WRITE = 'amend_write';
 export const BACK: Offer = { id: 'amend_back', label: 'Back', words: ['never mind'] };
-const RETRY: Offer = { id: WRITE, label: 'Retry', words: ['try again'] };
+const REWRITE: Offer = { ...RETRY, id: WRITE };
 const USE_AMENDMENT: Offer = { id: `${WRITE}:amendment`, label: 'Use amendment', who: 'owner' };
 const KEEP_EDITS: Offer = { id: `${WRITE}:hand`, label: 'Keep hand edits', who: 'owner' };
 
@@ -106,7 +107,7 @@ function stop(context: Context, parts: OfferPart[]): void {
 }
 
 export function onAmendFailed(context: Context, error: string): void {
-  stop(context, [text(md`I couldn't write the amendment. ${error}`), buttons([RETRY], [BACK, DROP])]);
+  stop(context, [text(md`I couldn't write the amendment. ${error}`), buttons([REWRITE], [BACK, DROP])]);
 }
 
 export function onAmended(context: Context, output: JobOutput<'amend'>): void {
@@ -120,7 +121,7 @@ export function onAmended(context: Context, output: JobOutput<'amend'>): void {
         md`Someone edited ${listed(output.files)} by hand, in lines that this amendment changes too. I wrote nothing. Which should stand in those lines?`,
       ),
       note('Either way, their other edits stay, and I keep a copy of the hand-edited version.'),
-      buttons([USE_AMENDMENT, KEEP_EDITS], [RETRY, BACK, DROP]),
+      buttons([USE_AMENDMENT, KEEP_EDITS], [REWRITE, BACK, DROP]),
     ]);
   }
   const { documents, handoffJson, git, tasks } = output;

@@ -2,6 +2,7 @@ import type { PullReview } from '../../../../schemas/forge.js';
 import type { JobOutput } from '../../../../schemas/job.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
 import { join, md, note, type Rich, text } from '../../../adapters/slack/markup.js';
+import { RETRY } from '../../../runtime/thread/jobs.js';
 import { buttons } from '../../../runtime/thread/offers.js';
 import type { Context } from '../context.js';
 import { CHECK_PULL, isBehind, publishingOf, pullLink } from './status.js';
@@ -75,7 +76,7 @@ export function onWatched(context: Context, output: JobOutput<'watch_pull'>): vo
     publishing.failures += 1;
     if (isAsked || (publishing.failures === FAILURES_TOLD_AT && !turn.prompt(SLOT))) {
       const what = text(md`I couldn't check pull request ${pullLink(pull)}. ${output.error}`);
-      const retry = { id: CHECK_PULL.id, label: 'Retry', words: ['try again'], anytime: true };
+      const retry = { ...RETRY, id: CHECK_PULL.id };
       turn.ask('error', [what, note("I'll keep trying."), buttons([retry])], SLOT);
     }
   } else {

@@ -14,6 +14,7 @@ import type { Flow } from '../../../runtime/conversation/flow.js';
 import { Refusal } from '../../../refusal.js';
 import { md, mention, note, text } from '../../../adapters/slack/markup.js';
 import { counted, excerpt } from '../../../text/phrases.js';
+import { RETRY } from '../../../runtime/thread/jobs.js';
 import { isChatter } from '../../../runtime/thread/chatter.js';
 import { CANCEL, defineFlow, type State } from '../../../runtime/thread/define-flow.js';
 import { buttons } from '../../../runtime/thread/offers.js';
@@ -42,7 +43,7 @@ import {
 import { askWeights, SET_WEIGHTS, weigh, weightsForm } from './weighing.js';
 
 const UPLOAD: Offer = { id: 'upload', label: 'Upload', words: ['upload a file'] };
-const RERUN: Offer = { id: 'rerun', label: 'Retry', words: ['try again'] };
+const RERUN: Offer = { ...RETRY, id: 'rerun' };
 const UPLOAD_FORM: Form = {
   title: 'Upload candidates',
   submit: 'Send',

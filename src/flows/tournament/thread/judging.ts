@@ -3,6 +3,7 @@ import type { Person } from '../../../../schemas/person.js';
 import type { TournamentData, Vote } from '../../../../schemas/tournament-thread.js';
 import { note, text } from '../../../adapters/slack/markup.js';
 import { counted } from '../../../text/phrases.js';
+import { RETRY } from '../../../runtime/thread/jobs.js';
 import { CANCEL } from '../../../runtime/thread/define-flow.js';
 import { hasModel } from '../../../runtime/thread/model.js';
 import { buttons } from '../../../runtime/thread/offers.js';
@@ -21,7 +22,7 @@ export const BACK_TO_VOTE: Offer = {
   words: ['back to vote', 'reopen', 'reopen the vote'],
   who: 'owner',
 };
-const RETRY: Offer = { id: SCORE_WITH_MODEL.id, label: 'Retry', words: ['try again'], style: 'primary' };
+const RESCORE: Offer = { ...RETRY, id: SCORE_WITH_MODEL.id };
 
 export const modelOffers = (turn: Turn): Offer[] => (hasModel(turn) ? [SCORE_WITH_MODEL] : []);
 
@@ -40,5 +41,5 @@ export function judge(turn: Turn, data: TournamentData, { names, criteria }: Vot
 
 export function offerAnotherTry(turn: Turn, data: TournamentData, vote: Vote, problem: string): void {
   data.phase = 'unjudged';
-  turn.ask('error', [text(problem), note(ballotsKept(vote)), buttons([RETRY, BACK_TO_VOTE], [CANCEL])]);
+  turn.ask('error', [text(problem), note(ballotsKept(vote)), buttons([RESCORE, BACK_TO_VOTE], [CANCEL])]);
 }
