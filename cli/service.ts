@@ -10,6 +10,7 @@ import { registerListeners } from '../handlers/listeners.js';
 import { onMcpRequest } from '../handlers/mcp.js';
 import { agentProcessors } from '../jobs/agents.js';
 import { readBacklog } from '../jobs/backlog.js';
+import { watchForDataLoss } from '../jobs/data-loss.js';
 import { digestProcessors } from '../jobs/digest.js';
 import { codeGuard, lookingProcessors } from '../jobs/looking.js';
 import { readingProcessors } from '../jobs/reading.js';
@@ -142,6 +143,8 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
   const work = new OpenWork({ redis, conversations, now });
   const repos = new ChannelRepos(redis, repositories);
   const schedules = new Schedules(redis, workspace.team, settings.defaultDigest, now);
+  const dataWatch = watchForDataLoss({ redis, schedules, logger, metrics, now });
+  teardown.add(() => dataWatch.stop());
   const encoder = encoderOf(settings, fetch, logger);
   const memory = new Memory(redis, workspace.team, encoder);
   const repoSpecs = new RepoSpecs(redis, repositories, workspace.team);
