@@ -25,7 +25,7 @@ const gistOf = ({ place }: Team, message: Message): string =>
 function fateOf({ written, watch }: Team, { ts }: Message): string {
   const sent = written.flat().flatMap((each) => ('ts' in each && each.ts === ts ? each.deliveries : []));
   if (sent.some((delivery) => watch.gone.has(delivery))) return ' (outlived its retries)';
-  return sent.some((delivery) => watch.missed.has(delivery)) ? ' (retried)' : '';
+  return sent.some((delivery) => watch.missed.has(delivery)) ? ' (late)' : '';
 }
 
 function mishapsOf({ place, root, watch }: Team, fromMs: number, toMs: number): Mishap[] {

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { Change, Delivery, Slack } from '../../sandbox/index.js';
 
 /** Slack retries an event at once, after 1 minute and after 5, and then never. Here a minute is a second. */
@@ -9,6 +10,9 @@ const POLL_MS = 250;
 const SILENCE_MS = 35_000;
 /** While other threads move, the wait may be the machine's doing. */
 const PATIENCE_MS = 90_000;
+const LATE_MS = 1000;
+
+const sentAtSchema = z.object({ event: z.object({ event_ts: z.coerce.number() }) });
 
 export interface Waiting {
   /** The changes after which it is worth reading again. */
@@ -27,7 +31,7 @@ export interface Mishap {
 export class Watch {
   readonly sent = new Set<Delivery>();
   readonly acknowledged = new Set<Delivery>();
-  /** Not acknowledged the first time. */
+  /** Not acknowledged the first time, or so late that a catch-up could have read it first. */
   readonly missed = new Set<Delivery>();
   /** Not acknowledged at the last retry either. Slack has given up on these. */
   readonly gone = new Set<Delivery>();
@@ -89,9 +93,10 @@ export class Watch {
 
   private noteAttempt({ delivery, retryNum, acked }: Extract<Change, { type: 'delivery' }>): void {
     this.sent.add(delivery);
-    if (acked) this.acknowledged.add(delivery);
     if (this.acknowledged.has(delivery)) return;
-    this.missed.add(delivery);
-    if (retryNum === RETRY_DELAYS_MS.length) this.gone.add(delivery);
+    const { data: sentAt } = sentAtSchema.safeParse(delivery.payload);
+    if (!acked || (sentAt && Date.now() - sentAt.event.event_ts * 1000 > LATE_MS)) this.missed.add(delivery);
+    if (acked) this.acknowledged.add(delivery);
+    else if (retryNum === RETRY_DELAYS_MS.length) this.gone.add(delivery);
   }
 }
