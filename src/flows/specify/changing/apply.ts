@@ -22,7 +22,20 @@ export function editorsOf({ handedOff, ended }: SpecData): Situation['editors'] 
 
 /** Keeps someone's words. They count as unused until something is done with them. */
 export function record({ turn, data }: Context, { by, ts, text }: Said, more: Partial<Remark> = {}): Remark {
-  return addRemark(data, { by, ts, text, atMs: turn.atMs, state: 'unused', ...more });
+  // Someone whom Slack didn't name just now would stand in the documents as an id, beside their own name.
+  const known = by.unverified
+    ? [turn.thread.owner, ...data.remarks.map((remark) => remark.by)].find(
+        ({ id, unverified }) => id === by.id && !unverified,
+      )
+    : undefined;
+  return addRemark(data, {
+    by: { ...by, name: (known ?? by).name },
+    ts,
+    text,
+    atMs: turn.atMs,
+    state: 'unused',
+    ...more,
+  });
 }
 
 /** Makes a checked change the thread's own. */
