@@ -92,6 +92,8 @@ export const remarkSchema = z.object({
   namedAnswer: z.boolean().optional(),
   /** Its words before an edit, until the model has read the new ones. */
   was: z.string().optional(),
+  /** The prints of words that edits took out, so that deleting the message finds their quotations too. */
+  formerPrints: z.array(z.number()).optional(),
   /** What the model said back. */
   reply: z.string().optional(),
   /** `unread` waits for the model, and `unused` for a person. */

@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { BOT_SCOPES, OPTIONAL_SCOPES } from '../../handlers/manifest.js';
 import { textOf } from '../../sandbox/index.js';
+import { checkSlack } from '../../src/app/doctor/slack.js';
 import { TIDY } from '../spec/thread.js';
 import { Talk } from '../support/talk.js';
 import { openWorld, type World } from '../support/world.js';
@@ -51,3 +53,9 @@ test('one 429 or 5xx on users.info leaves no raw id in a document', async () => 
   expect(talk.file('PRD.md')).toMatch(/Ivo[^]*Fay/);
   expect(talk.file('PRD.md')).not.toMatch(/UFAY|UIVO/);
 }, 120_000);
+
+test("doctor warns of a token that can't read the names of groups", async () => {
+  const { botToken, apiUrl } = world.slack;
+  const checks = await checkSlack({ botToken, apiUrl }, BOT_SCOPES, [], OPTIONAL_SCOPES);
+  expect(JSON.stringify(checks.find(({ name }) => name === 'slack scopes'))).toMatch(/warn.*usergroups:read/);
+});

@@ -88,6 +88,23 @@ test('documents that already wait in the outbox are held back, and go out once t
   expect(postsWith(world, 'fastify', ts)).not.toEqual([]);
 }, 120_000);
 
+test('an update that waits out a rate limit is held back too', async () => {
+  const talk = await start();
+  const lift = world.slack.faults.inject({ method: 'chat.update', kind: 'rate_limit', times: Infinity });
+  const first = talk.last;
+  await talk.say('ana', PROBLEM);
+  share();
+  await talk.say('ben', 'Wombat keepers');
+  lift();
+  await expect
+    .poll(() => keysWith(world, '\\"type\\":\\"update\\"'), PATIENT)
+    .toEqual([expect.not.stringContaining('chores')]);
+  expect(world.slack.message(first.channel, first.ts)?.edited).toBeUndefined();
+  share(false);
+  await talk.click('ana', 'Check again');
+  await world.slack.until(() => world.slack.message(first.channel, first.ts)?.edited);
+}, 120_000);
+
 test('what one process hears, another knows before the next click', async () => {
   const talk = await start();
   await world.addService();

@@ -1,9 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { textOf } from '../../sandbox/index.js';
+import { connectRedis } from '../../src/adapters/redis/connect.js';
 import { operate } from '../data/store.js';
 import { SHOP } from '../spec/team.js';
 import { TIDY } from '../spec/thread.js';
+import { PEOPLE } from '../support/play.js';
 import { Talk } from '../support/talk.js';
 import { openWorld, type World } from '../support/world.js';
 import { keysWith, postsWith, talkUpTo } from './traces.js';
@@ -59,6 +61,28 @@ test('a message that is deleted after the handoff leaves Redis, the quotations a
   await talk.say('ana', 'confirm', 'amend_done');
   expect(talk.file('PRD.md')).toContain('Export refunds');
   expect(await tracesOf('quokka')).toEqual([]);
+}, 120_000);
+
+test('a deleted message goes as it read before an edit too, and from what was set aside', async () => {
+  const talk = await Talk.start(world, 'Export returns as CSV');
+  await talk.say('dev', 'The dingo desk retypes every return by hand.');
+  const said = lastBy(talk, 'UDEV');
+  const redis = connectRedis(world.redisUrl);
+  const id = await operate(world, (data) => data.find('CGENERAL', talk.root.ts));
+  const event = { type: 'reply', atMs: 0, by: PEOPLE.dev, ts: said.ts, text: 'A dingo', files: [] };
+  const item = JSON.stringify({ ...event, mentions: [], toColleague: false });
+  await redis.rpush(
+    `discover:c:${id}:aside`,
+    JSON.stringify({ kind: 'event', item, reason: 'Error', atMs: 0 }),
+  );
+  redis.disconnect();
+
+  await talk.person('dev').edit(said, 'Somebody has too much typing to do.');
+  await expect.poll(() => talk.toString(), PATIENT).toContain('Dev edited an answer');
+  expect(postsWith(world, 'dingo')).not.toEqual([]);
+  await talk.person('dev').delete(said);
+  await expect.poll(() => tracesOf('dingo'), PATIENT).toEqual([]);
+  await expect.poll(() => tracesOf('too much typing'), PATIENT).toEqual([]);
 }, 120_000);
 
 test('a guest has their own words erased, and the others keep theirs', async () => {

@@ -92,11 +92,12 @@ export class Screen {
       const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** (tries - 1), MAX_BACKOFF_MS);
       return leased.postpone(Math.max(retryAfterMs, backoffMs), { unsent: true });
     }
-    if (repo === null) {
-      leased.task.item = withoutHost(screening, item);
+    const { data: effect } = storedEffectSchema.safeParse(item);
+    if (effect && repo === null) {
+      // Files that Slack's host already has still hold the paths, so they are sent to it again.
+      leased.task.item = withoutHost(screening, JSON.stringify({ ...effect, staged: undefined }));
       return undefined;
     }
-    const { data: effect } = storedEffectSchema.safeParse(item);
     if (!effect || isPlain(effect)) return undefined;
     await handBack(runtime, leased.id, effect);
     return leased.delivered();

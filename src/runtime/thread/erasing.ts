@@ -63,7 +63,7 @@ function forget<Data>(
   const kept = (script.sayings?.(data) ?? []).filter((saying) => !saying.isPast && !isOf(gone, saying));
   const waiting = [...thread.held, ...(thread.withheld?.events ?? [])];
   const prints = notIn(
-    [...known, ...said.flatMap((saying) => printsOf(saying.text))],
+    [...known, ...said.flatMap((saying) => [...printsOf(saying.text), ...(saying.formerPrints ?? [])])],
     [...thread.labels, ...[...kept, ...waiting].flatMap((each) => ('text' in each ? each.text : []))],
   );
   for (const prompt of thread.prompts) {

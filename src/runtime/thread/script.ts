@@ -25,6 +25,8 @@ export interface Saying {
   ts?: string | undefined;
   /** An earlier wording, which stands for nobody now. */
   isPast?: boolean;
+  /** Those of wordings that are no longer kept. */
+  formerPrints?: number[] | undefined;
 }
 
 export type JobResult = {

@@ -51,6 +51,7 @@ export function sayingsIn(data: SpecData): Saying[] {
     ...remarks.flatMap((remark) =>
       [remark.was, remark.reply].flatMap((text) => (text ? [{ ...saidIn(remark), text, isPast: true }] : [])),
     ),
+    ...remarks.map((remark) => ({ ...saidIn(remark), text: '', formerPrints: remark.formerPrints })),
     ...(idea && request.prompt ? [{ ...saidIn(idea), text: request.prompt, isPast: true }] : []),
     ...(asking?.parked ?? []).map(({ by, remark }) => ({ user: by.id, text: remark })),
     ...(builders?.questions ?? []).map(({ from, text }) => ({ user: from.user, text })),
@@ -103,6 +104,7 @@ export function eraseWords(context: Context, user: string): void {
   const earlier = data.spec;
   const theirs = data.remarks.filter(({ by, text }) => by.id === user && text !== '');
   dropUnfiled(context, user);
+  for (const remark of data.remarks) if (remark.by.id === user) delete remark.formerPrints;
   for (const remark of theirs.toReversed()) {
     const pieces = piecesOf(remark.was ?? remark.text, false, data.spec).map(({ text }) => text);
     Object.assign(remark, { text: '', was: undefined, reply: undefined, state: 'dealt_with' });

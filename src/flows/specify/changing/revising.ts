@@ -9,6 +9,7 @@ import { isDontKnow } from '../../../interview/typed-words.js';
 import { isChatter } from '../../../runtime/thread/chatter.js';
 import { hasModel } from '../../../runtime/thread/model.js';
 import { parseCommand } from '../../../text/command.js';
+import { notIn, printsOf } from '../../../text/prints.js';
 import { type Context, currentQuestion } from '../context.js';
 import { typedView } from '../disagreements/raising.js';
 import { askWhatItWas } from '../hearing/doubt.js';
@@ -69,6 +70,11 @@ function onFiled(context: Context, remark: Remark, was: string): void {
   } else reviseWordForWord(context, remark, was);
 }
 
+function notePrints(data: SpecData, remark: Remark, now: string): void {
+  const wordings = [remark.text, ...piecesOf(remark.text, false, data.spec).map(({ text }) => text)];
+  remark.formerPrints = [...notIn([...(remark.formerPrints ?? []), ...wordings.flatMap(printsOf)], [now])];
+}
+
 /** Brings the spec in line with a message that was edited or deleted. An attached file stays when the words above it change. */
 export function revise(context: Context, change: MessageChange): void {
   const { turn, data } = context;
@@ -78,7 +84,9 @@ export function revise(context: Context, change: MessageChange): void {
     const { spec } = data;
     const was = remark.was ?? remark.text;
     const text = wordsAfter(data, remark, change);
+    if (change.type === 'deleted') delete remark.formerPrints;
     if (text === remark.text) continue;
+    if (change.type === 'edited') notePrints(data, remark, text);
     remark.text = text;
     delete remark.was;
     delete remark.reply;
