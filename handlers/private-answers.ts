@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { FormTarget } from '../schemas/command.js';
 import type { Form, Message } from '../schemas/message.js';
 import { refusal } from '../src/app/commands/answers.js';
@@ -6,13 +7,15 @@ import { LookUpFailed } from '../src/app/commands/commands.js';
 import { messageOf, type Reply } from '../src/app/commands/subcommand.js';
 import { traceOf } from '../src/runtime/conversation/trace.js';
 import { Refusal } from '../src/refusal.js';
-import { SlackFailure } from '../src/adapters/slack/errors.js';
+import { failureOf, SlackFailure } from '../src/adapters/slack/errors.js';
 import { renderForm } from '../src/adapters/slack/form.js';
 import { note } from '../src/adapters/slack/markup.js';
 import { renderMessage, type Page } from '../src/adapters/slack/render.js';
 import type { Desk } from './desk.js';
 
 const RESPONSE_URL_USES = 5;
+/** An answer outside a conversation has no outbox, and shutdown waits for it. */
+const LIMIT_PATIENCE_MS = 10_000;
 const REDIS_REFUSALS = new Map<string | undefined, string>([
   ['OOM', 'is out of memory'],
   ['MISCONF', "can't write to its disk"],
@@ -91,6 +94,17 @@ export interface Asker {
   direct: boolean;
 }
 
+async function outlastingLimits(call: () => Promise<unknown>, patienceMs = LIMIT_PATIENCE_MS): Promise<void> {
+  try {
+    await call();
+  } catch (error) {
+    const { kind, retryAfterMs } = failureOf(error);
+    if (kind !== 'rate_limited' || retryAfterMs > patienceMs) throw error;
+    await sleep(retryAfterMs);
+    await outlastingLimits(call, patienceMs - retryAfterMs);
+  }
+}
+
 /** Answers a message, for its author's eyes only. */
 export function answerMessage(
   desk: Desk,
@@ -101,10 +115,12 @@ export function answerMessage(
   desk.background.run('answer a message', async () => {
     for (const page of renderMessage(await written(desk, reply), answerKey(request))) {
       const { text, blocks } = page;
-      await desk.slack.call<unknown>((web) =>
-        direct
-          ? web.chat.postMessage({ ...page, channel, thread_ts: thread })
-          : web.chat.postEphemeral({ channel, user, thread_ts: thread, text, blocks }),
+      await outlastingLimits(() =>
+        desk.slack.call<unknown>((web) =>
+          direct
+            ? web.chat.postMessage({ ...page, channel, thread_ts: thread })
+            : web.chat.postEphemeral({ channel, user, thread_ts: thread, text, blocks }),
+        ),
       );
     }
   });

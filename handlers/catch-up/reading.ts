@@ -14,7 +14,7 @@ import { editKey, messageKey, route } from '../message.js';
 
 /** A message this young would still have its de-duplication key, with an hour to spare for the clocks. */
 const REMEMBERED_MS = (DEDUPE_SECONDS - 3600) * 1000;
-/** A message this young may have its event on the way. */
+/** A message this young may have its event on the way, or not be listed yet. */
 const ON_THE_WAY_MS = 2000;
 
 /** A call to Slack or a pause, which the reader carries out when it can. It repeats a call that fails in passing. */
@@ -39,6 +39,7 @@ export class Reading {
   readonly #present = new Set<string>();
   #hasAnnounced = false;
   #isWhole = true;
+  #earliestListed = Infinity;
   /** For a conversation that didn't note its messages: up to here, they are taken as applied. */
   readonly #appliedTo: string;
   readonly #beganAt: string;
@@ -143,6 +144,8 @@ export class Reading {
     let hasPaused = false;
     for (const message of messages.sort((a, b) => byTs(a.ts, b.ts))) {
       const { ts, edited } = message;
+      if (channel === record.channel && message.subtype !== 'tombstone')
+        this.#earliestListed = Math.min(this.#earliestListed, Number(ts));
       const user = authorOf(message, workspace);
       if (!user) continue;
       if (channel === record.channel) this.#present.add(ts);
@@ -150,7 +153,7 @@ export class Reading {
       const isRoot = channel === record.channel && ts === record.thread;
       if (version === undefined && (isRoot || (openedBy && byTs(ts, openedBy) < 0))) continue;
       if (version !== undefined && !(edited && Number(edited.ts) > Number(version))) continue;
-      if (!hasPaused && this.desk.now() - Number(edited?.ts ?? ts) * 1000 < ON_THE_WAY_MS) {
+      if (!hasPaused && this.#isJustSent(edited?.ts ?? ts)) {
         hasPaused = true;
         yield { pauseMs: ON_THE_WAY_MS / 2 };
       }
@@ -188,12 +191,13 @@ export class Reading {
     return !signs.includes(true);
   }
 
+  /** A workspace's retention takes the oldest messages first, and nobody meant to withdraw those. */
   async #takeDeletions(thread: string, oldest: string): Promise<void> {
     const { record, versions } = this.known;
     const { channel } = record;
     for (const ts of this.#heardHere()) {
-      if (this.#present.has(ts) || byTs(ts, oldest) < 0 || versions.get(`${channel}:${ts}`) === DELETED)
-        continue;
+      if (this.#present.has(ts) || versions.get(`${channel}:${ts}`) === DELETED) continue;
+      if (Number(ts) < this.#earliestListed || Number(ts) < Number(oldest) || this.#isJustSent(ts)) continue;
       // Who wrote it is gone with it. It was a person, as it was heard.
       const gone = { ...BLANK, ts, thread_ts: thread, user: record.summary?.owner ?? 'unknown' };
       await this.#route({ ts, channel, subtype: 'message_deleted', previous_message: gone });
@@ -234,6 +238,10 @@ export class Reading {
     this.#hasAnnounced = notices.length > 0;
     advance(this.desk, this.heard.id);
     return isReleased;
+  }
+
+  #isJustSent(ts: string): boolean {
+    return Math.abs(this.desk.now() - Number(ts) * 1000) < ON_THE_WAY_MS;
   }
 
   #ownPosts(): string[] {

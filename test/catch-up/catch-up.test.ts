@@ -109,6 +109,20 @@ it("reads a forward, pasted cells, a file and what came through an app as it doe
   expect(await state()).not.toContain('Build 7');
 });
 
+it("doesn't take messages that the workspace's retention removed for withdrawn", async () => {
+  const { world, talk, taken, settled } = await startInterview();
+  await talk.say('ana', FIRST);
+  await whileAway(world, async () => {
+    const [, ...replies] = talk.messages();
+    await talk.person('ana').delete(replies[1]);
+    // All that is older has gone too.
+    for (const message of talk.messages().filter(({ ts }) => ts < replies[1].ts))
+      message.subtype = 'tombstone';
+  });
+  await settled();
+  expect(await taken()).toEqual([FIRST]);
+});
+
 it('keeps a click behind the reply that was missed', async () => {
   const { world, slack, talk, state, settled } = await startInterview();
   const question = talk.last;

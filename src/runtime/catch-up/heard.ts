@@ -62,12 +62,17 @@ if (call('GET', GAP) or '') ~= gap or (first ~= '' and call('LINDEX', HELD, 0) ~
 for _, notice in ipairs(cjson.decode(notices)) do call('RPUSH', C .. ':outbox', notice) end
 for i = 7, #ARGV do call('RPUSH', C .. ':inbox', ARGV[i]) end
 for _, event in ipairs(call('LRANGE', HELD, #ARGV - 6, -1)) do call('RPUSH', C .. ':inbox', event) end
-if call('DEL', HELD) == 1 or notices ~= '[]' then call('ZADD', DUE, 0, id) end
+call('DEL', HELD)
 call('HSET', C .. ':heard', '${CAUGHT_UP}', gap)
 call('HDEL', C .. ':heard', '${FOUND}')
 if rest == 'later' then call('ZADD', BEHIND, 0, id) else call('ZREM', BEHIND, id) end
-if call('EXISTS', C .. ':inbox', C .. ':outbox') > 0 then call('ZADD', ACTIVE, 'NX', 0, id)
-elseif isUnwatched == '1' then call('ZREM', ACTIVE, id) end
+-- This also wakes one that is stalled.
+if call('EXISTS', C .. ':inbox', C .. ':outbox') > 0 then
+  call('ZADD', DUE, 'NX', call('TIME')[1] * 1000, id)
+  call('ZADD', ACTIVE, 'NX', 0, id)
+elseif isUnwatched == '1' then
+  call('ZREM', ACTIVE, id)
+end
 return 1`;
 
 /** A conversation that was deleted meanwhile gets no new key. */

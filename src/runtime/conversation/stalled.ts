@@ -56,7 +56,10 @@ export class Stalled {
   /** Has it tried now, and its thread read. False if it isn't on the list. */
   async retry(id: string): Promise<boolean> {
     if ((await this.redis.hdel(keys.stalled, id)) === 0) return false;
-    await Promise.all([this.redis.zadd(keys.due, 0, id), this.redis.zadd(GAP_KEYS.behind, 'NX', 0, id)]);
+    await Promise.all([
+      this.redis.zadd(keys.due, Date.now(), id),
+      this.redis.zadd(GAP_KEYS.behind, 'NX', 0, id),
+    ]);
     return true;
   }
 
