@@ -52,7 +52,7 @@ function settle(id: string | undefined, act: (item: AsideItem) => Promise<boolea
 function registerAside(program: Command): void {
   const aside = program
     .command('aside')
-    .description('List the events and messages that were set aside, retry them or drop them')
+    .description('List what was set aside and the conversations that are stalled, retry them or drop them')
     .option('--json', 'print only JSON')
     .action(async () => {
       const items = (await withData((data) => data.aside())).map(({ listing }) => listing);
@@ -71,7 +71,7 @@ function registerAside(program: Command): void {
     });
   const drop = aside
     .command('drop')
-    .description('Delete items for good')
+    .description('Delete items for good. A stalled conversation is kept, and only leaves the list')
     .argument('<id>', 'an item, or a conversation for all of its items')
     .action(async (id: string) => {
       const dropped = await settle(id, (item) => item.drop());

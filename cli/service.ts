@@ -60,6 +60,8 @@ import { SpecStore } from '../src/delivery/spec-store.js';
 import { Repositories } from '../src/adapters/git/repositories.js';
 import { SlackClient } from '../src/adapters/slack/client.js';
 import { refuseToken } from '../src/adapters/slack/errors.js';
+import { TokenWatch } from '../src/adapters/slack/token-watch.js';
+import { Stalled } from '../src/runtime/conversation/stalled.js';
 import { scoringWith } from '../src/flows/tournament/judge.js';
 import { Directory } from '../src/adapters/slack/directory.js';
 import { startAll, type Teardown } from './teardown.js';
@@ -258,6 +260,8 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     registerListeners(bolt.app, desk);
   }
 
+  const token = new TokenWatch(slack, logger, () => catchUp?.missed('Slack takes the token again'));
+  teardown.add(() => token.close());
   const draining = new AbortController();
   const forAgents = {
     redis,
@@ -280,8 +284,10 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     readiness: async () => ({
       redis: (await ifAnswered(redis.ping())) !== undefined,
       ...(bolt && { slack: bolt.connected() }),
+      ...(!token.isAccepted && { token: false }),
     }),
-    metrics: async () => metrics.text(await ifAnswered(readBacklog(redis))),
+    stalled: async () => (await ifAnswered(new Stalled(redis).countByReason())) ?? {},
+    metrics: async () => metrics.text(await ifAnswered(readBacklog(redis)), token.isAccepted),
   });
   teardown.add(() => bolt?.close());
   teardown.add(() => server.drain());

@@ -14,6 +14,8 @@ export interface HttpOptions {
   onMcpRequest(request: IncomingMessage, response: ServerResponse): Promise<void>;
   /** Each thing that the process needs in order to work, and whether it has it. */
   readiness(): Promise<Record<string, boolean>>;
+  /** How many conversations can't go on, by reason. Another process would do no better, so it leaves this one ready. */
+  stalled(): Promise<Record<string, number>>;
   metrics(): Promise<string>;
 }
 
@@ -85,9 +87,9 @@ async function route(
   } else if (reads && path === '/readyz' && stopping) {
     send(response, 503, { ok: false, stopping });
   } else if (reads && path === '/readyz') {
-    const checks = await options.readiness();
+    const [checks, stalled] = await Promise.all([options.readiness(), options.stalled()]);
     const ok = Object.values(checks).every(Boolean);
-    send(response, ok ? 200 : 503, { ok, ...checks });
+    send(response, ok ? 200 : 503, { ok, ...checks, ...(Object.keys(stalled).length > 0 && { stalled }) });
   } else {
     send(response, 404, { ok: false });
   }

@@ -41,7 +41,7 @@ export class Metrics {
   readonly turnSeconds = this.#timing('turn', "From taking a conversation's lease to its last delivery.");
 
   /** Prometheus's text format. With no backlog, Redis is down, and its gauges are left out rather than stale. */
-  text(backlog: Backlog | undefined, isTokenAccepted = true): Promise<string> {
+  text(backlog: Backlog | undefined, isTokenAccepted: boolean): Promise<string> {
     const scrape = Registry.merge([this.#process, this.#registry]);
     const gauge = (name: string, help: string, labelNames: string[] = []) =>
       new Gauge({ name: `discover_${name}`, help, labelNames, registers: [scrape] });
