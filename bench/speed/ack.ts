@@ -13,6 +13,7 @@ import {
 import { BOT_USER } from './slack.js';
 import { IDEA } from './words.js';
 
+/** A machine that can't do twice this gets half of what it can do. */
 const TURNS_PER_SECOND = 75;
 /** Interviews are opened beforehand for this long under load. */
 const BUSY_SECONDS = 50;
@@ -72,13 +73,13 @@ async function keepReading(contender: Contender, name: string, content: string, 
 export function ack({ plan, using, report }: Bench): Promise<void> {
   return using(['bot'], async ([bot]) => {
     if (!bot) return;
-    await playRound(bot, plan.interviews / 2);
-    const turns = TURNS_PER_SECOND * (plan.calmSeconds + BUSY_SECONDS);
+    const rate = Math.min(TURNS_PER_SECOND, (await playRound(bot, plan.interviews / 2)).perSecond / 2);
+    const turns = rate * (plan.calmSeconds + BUSY_SECONDS);
     const ready = await openInterviews(bot, Math.ceil(turns / TURNS_PER_INTERVIEW));
     /** The acknowledgements until `ended`, and the share of a core that the process used meanwhile. */
     const playUntil = async (ended: Promise<unknown>) => {
       const [startMs, before] = [performance.now(), await bot.usage()];
-      const acks = await playAtRate(bot, ready, TURNS_PER_SECOND, ended);
+      const acks = await playAtRate(bot, ready, rate, ended);
       const cores = ((await bot.usage()).cpuMs - before.cpuMs) / (performance.now() - startMs);
       return { acks, cores };
     };
@@ -87,7 +88,7 @@ export function ack({ plan, using, report }: Bench): Promise<void> {
     const calmMs = p99(calm.acks);
     const against = (acks: Ack[]) => `${show(p99(acks), 1)} ms, ${show(p99(acks) / calmMs, 1)} times`;
     report({
-      figure: `p99 to acknowledge at ${TURNS_PER_SECOND} turns a second: quiet`,
+      figure: `p99 to acknowledge at ${show(rate)} turns a second: quiet`,
       result: `${show(calmMs, 1)} ms, on ${show(calm.cores, 2)} cores`,
     });
 

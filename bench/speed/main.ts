@@ -74,6 +74,11 @@ const startMs = performance.now();
 const cleanUp = await prepareRun();
 for (const signal of ['SIGINT', 'SIGTERM'])
   process.once(signal, () => void cleanUp().finally(() => process.exit(1)));
+// An embedded Redis would outlive a crash.
+process.once('unhandledRejection', (error) => {
+  console.error(error);
+  void cleanUp().finally(() => process.exit(1));
+});
 try {
   for (const [name, measure] of Object.entries(FIGURES)) {
     if (!options.only || options.only === name) await measure(bench);
