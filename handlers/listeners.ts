@@ -11,17 +11,17 @@ import { onShortcut } from './shortcut.js';
 import { onSlashCommand } from './slash-command.js';
 
 const ANY = /^/;
+const MESSAGE_EVENTS = ['message', 'app_mention'];
 
 /** Every kind of payload that the bot listens for. `manifest.ts` asks Slack for the same ones. */
 export function registerListeners(app: App, desk: Desk): void {
   app.use(({ body, next }) => {
     noteSharing(desk, body);
-    return next();
+    // Nearly every payload is a message. Taking it here spares Bolt trying it on each listener below.
+    return 'event' in body && MESSAGE_EVENTS.includes(body.event.type) ? onMessage(desk, body.event) : next();
   });
   // Any name, because a workspace that already has a /discover gives the command another.
   app.command(ANY, ({ body, ack }) => onSlashCommand(desk, body, ack));
-  app.event('message', ({ event }) => onMessage(desk, event));
-  app.event('app_mention', ({ event }) => onMessage(desk, event));
   app.event('app_home_opened', async ({ event }) => onHomeOpened(desk, event));
   app.shortcut(SPEC_SHORTCUT.callback_id, ({ body, ack }) => onShortcut(desk, body, ack));
   app.action(ANY, ({ body, ack }) => onClick(desk, body, ack));

@@ -1,6 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { joinState, splitState, stateFieldsIn } from '../../src/runtime/conversation/state-fields.js';
+import { z } from 'zod';
+import { copyOf, parseChanged } from '../../src/runtime/conversation/json-data.js';
+import {
+  applyChanges,
+  changedFields,
+  joinState,
+  stateFieldsIn,
+  type StateFields,
+} from '../../src/runtime/conversation/state-fields.js';
+import { reply } from './echo-flow.js';
 import { useRig } from './rig.js';
 
 const rig = useRig();
@@ -22,13 +31,121 @@ test('any state comes back as the same JSON, and none does with a field missing'
   const states = object(fc.oneof(leaf, list, fc.array(object(leaf), { maxLength: 12 })));
   fc.assert(
     fc.property(states, fc.nat(), (state, pick) => {
-      const fields = splitState(state);
+      const fields = changedFields(new Map(), state);
       expect(joinState(fields)).toBe(JSON.stringify(state));
       fields.delete([...fields.keys()][pick % fields.size]);
       expect(() => JSON.parse(joinState(fields))).toThrow(SyntaxError);
     }),
     { seed: 1, numRuns: 60 },
   );
+});
+
+const itemSchema = z.object({ text: z.string().min(1), tags: z.array(z.string()).default([]) });
+const listsSchema = z.object({
+  items: z.array(itemSchema),
+  inner: z.object({ items: z.array(itemSchema), note: z.string().optional() }),
+  pair: z.object({ low: z.int(), high: z.int() }).refine(({ low, high }) => low <= high),
+});
+type Lists = z.infer<typeof listsSchema>;
+const emptyLists = (): Lists => ({ items: [], inner: { items: [] }, pair: { low: 0, high: 1 } });
+
+test('after any run of changes the fields hold the state, and nothing else', () => {
+  const text = fc
+    .tuple(fc.nat(9), fc.constantFrom(1, 40, 600))
+    .map(([digit, times]) => `${digit}`.repeat(times));
+  const change = fc.record({
+    isInner: fc.boolean(),
+    at: fc.nat(90),
+    removed: fc.constantFrom(0, 0, 1, 8, 200),
+    added: fc.array(text, { maxLength: 40, size: 'max' }),
+    tag: fc.option(text, { nil: undefined }),
+  });
+  fc.assert(
+    fc.property(fc.array(change, { maxLength: 20, size: 'max' }), (changes) => {
+      const fields: StateFields = new Map();
+      let before = emptyLists();
+      applyChanges(fields, changedFields(fields, before));
+      for (const { isInner, at, removed, added, tag } of changes) {
+        const draft = copyOf(before);
+        const { items } = isInner ? draft.inner : draft;
+        items.splice(at, removed, ...added.map((words) => ({ text: words, tags: [] })));
+        if (tag) items[at % 9]?.tags.push(tag);
+        draft.inner.note = tag;
+        const state = parseChanged(listsSchema, draft, before) as Lists;
+        applyChanges(fields, changedFields(fields, state, before));
+        expect(joinState(fields)).toBe(JSON.stringify(listsSchema.parse(copyOf(draft))));
+        const named = [...fields.values()].flatMap((each) =>
+          each.split('\u001f').filter((_, index) => index % 2),
+        );
+        expect(new Set(fields.keys())).toEqual(new Set(['state', ...named]));
+        before = state;
+      }
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});
+
+test('only what changed is parsed, and whatever the whole schema refuses is still refused', () => {
+  const before = { ...emptyLists(), items: [{ text: 'one', tags: [] }] };
+  const after = (change: (draft: Lists) => unknown) => {
+    const draft = copyOf<Lists>(before);
+    change(draft);
+    return parseChanged(listsSchema, draft, before) as Lists;
+  };
+  const grown = after(({ items }) => items.push({ text: 'two', tags: [] }));
+  expect(grown.items[0]).toBe(before.items[0]);
+  expect(grown.inner).toBe(before.inner);
+  const faults: ((draft: Lists) => unknown)[] = [
+    ({ items }) => items.push({ text: '', tags: [] }),
+    ({ items }) => Object.assign(items[0] ?? {}, { text: undefined }),
+    ({ items }) => (items.length = 3),
+    ({ inner }) => Reflect.deleteProperty(inner, 'items'),
+    ({ pair }) => (pair.low = 2),
+    ({ pair }) => (pair.high = Number.NaN),
+  ];
+  for (const fault of faults) expect(() => after(fault)).toThrow(z.core.$ZodError);
+});
+
+test('a process that has just run a conversation reads little of it for the next turn', async () => {
+  const talk = await rig.open();
+  await talk.send('word '.repeat(400));
+  for (let number = 0; number < 60; number += 1) await talk.send(sentence(number));
+  const before = rig.bot.redis.stream.bytesRead;
+  await talk.send('one more');
+  expect(rig.bot.redis.stream.bytesRead - before).toBeLessThan(2000);
+});
+
+test('a process goes on from what another has stored meanwhile', async () => {
+  const talk = await rig.open();
+  const { conversations } = await rig.startProcess();
+  for (let number = 0; number < 20; number += 1) await talk.send(sentence(number));
+  for (const words of ['forget', 'from the other']) await conversations.append(talk.id, reply(words));
+  await conversations.advance(talk.id);
+  await talk.send('last ts');
+  expect((await stateOf(talk.id)).said).toEqual(['from the other', talk.messages().at(-2)?.ts]);
+});
+
+test('a process goes on from a restored Redis, even one that has reached the same revision again', async () => {
+  const talk = await rig.open();
+  const [{ redis }, key] = [rig.bot, `discover:c:${talk.id}`];
+  for (let number = 0; number < 20; number += 1) await talk.send(sentence(number));
+  const backup = await hashOf(talk.id);
+  await talk.send('lost with the restore');
+  await redis.multi().del(key).hset(key, backup).exec();
+  const { conversations } = await rig.startProcess();
+  await conversations.append(talk.id, reply('after the restore'));
+  await conversations.advance(talk.id);
+  await talk.send('one more');
+  expect((await stateOf(talk.id)).said.slice(-2)).toEqual(['after the restore', 'one more']);
+});
+
+test('a post that was recorded between two turns is known to the second', async () => {
+  const talk = await rig.open();
+  await talk.send('one');
+  const post = { channel: 'CGENERAL', ts: '1.000009', key: `${talk.id}.3` };
+  await rig.bot.conversations.noticeOwnPost(post);
+  await talk.send('already there');
+  expect(talk.texts()).toEqual(['Hello', 'one']);
 });
 
 test('a turn late in a long conversation sends Redis about as many bytes as an early one', async () => {

@@ -27,6 +27,8 @@ export interface Step<State> {
 export interface Flow<State = unknown> {
   name: string;
   schema: ZodType<State>;
+  /** Does what `schema` does to a stepped state as it is stored, but only to the parts that differ from `before`. */
+  parseChanged?(state: State, before: State): State;
   begin(event: StartEvent, scene: Scene): Step<State>;
   /**
    * Returns a new state, and leaves the given one as it is. Also gets a `start` event when someone asks for a new flow

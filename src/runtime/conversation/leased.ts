@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { compiled } from '../../../schemas/compiled.js';
 import type { Effect } from '../../../schemas/effect.js';
 import {
   FORMAT_VERSION,
@@ -15,7 +16,8 @@ import { inGroups } from '../../adapters/slack/fit.js';
 import { indexChanges } from './indexes.js';
 import { POSTED_FIELD } from '../../adapters/redis/keys.js';
 import type { Lease } from './lease.js';
-import { changedFields, stateFieldsIn, type StateFields } from './state-fields.js';
+import type { Recent } from './recent.js';
+import { applyChanges, changedFields, STATE_FIELD, stateFieldsIn, type StateFields } from './state-fields.js';
 import type { Argument, Store } from './store.js';
 
 const [string, number] = [z.string(), z.number()];
@@ -35,11 +37,13 @@ const workSchema = z.union([
       inboxLength,
     })),
   z
-    .tuple([z.literal('rest'), number, number])
-    .transform(([kind, waitMs, chores]) => ({ kind, waitMs, hasChores: chores === 1 })),
-  z.tuple([z.literal('lost')]).transform(() => ({ kind: 'rest' as const, waitMs: 0, hasChores: false })),
+    .tuple([z.literal('rest'), number, number, string])
+    .transform(([kind, waitMs, chores, revision]) => ({ kind, waitMs, hasChores: chores === 1, revision })),
+  z
+    .tuple([z.literal('lost')])
+    .transform(() => ({ kind: 'rest' as const, waitMs: 0, hasChores: false, revision: '' })),
 ]);
-const acquiredSchema = z.tuple([workSchema, z.array(string)]);
+const acquiredSchema = z.tuple([workSchema, z.array(string), number]);
 const deliveredSchema = z.tuple([workSchema, string]);
 
 /** What Redis hands the lease's holder next: an effect to send, an event to step, or the lease's end. */
@@ -55,13 +59,16 @@ export class LeaseLost extends Error {
 export class LeasedConversation {
   readonly id: string;
   readonly record: ConversationRecord;
-  state: StateFields;
-  readonly posted = new Map<string, Posted>();
+  readonly state: StateFields;
+  /** What `state` holds, if this process has written it. */
+  parsed: unknown;
+  readonly posted: Map<string, Posted>;
   readonly #store: Store;
   readonly #lease: Lease;
   #task: Task;
 
-  private constructor(store: Store, lease: Lease, task: Task, hash: string[]) {
+  private constructor(store: Store, lease: Lease, task: Task, hash: string[], recent?: Recent) {
+    this.posted = recent?.posted ?? new Map();
     const fields = inGroups(hash, 2).map(([field = '', value = '']) => [field, value] as const);
     for (const [field, value] of fields) {
       if (field.startsWith(POSTED_FIELD))
@@ -69,8 +76,9 @@ export class LeasedConversation {
     }
     this.id = lease.id;
     const byName = Object.fromEntries(fields);
-    this.record = recordSchema.parse(byName);
-    this.state = stateFieldsIn(byName);
+    this.record = compiled(recordSchema).parse(byName);
+    this.state = recent?.state ?? stateFieldsIn(byName);
+    this.parsed = recent?.parsed;
     this.#store = store;
     this.#lease = lease;
     this.#task = task;
@@ -78,10 +86,22 @@ export class LeasedConversation {
 
   /** A `Rest` when there is nothing to do, or another process is doing it. */
   static async acquire(store: Store, lease: Lease): Promise<LeasedConversation | Rest> {
-    const [work, hash] = acquiredSchema.parse(
-      await store.run('acquire', lease.id, lease.token, lease.lengthMs),
+    const { id, token, lengthMs } = lease;
+    const recent = store.recent.peek(id);
+    const [work, hash, isUnchanged] = compiled(acquiredSchema).parse(
+      await store.run(
+        'acquire',
+        id,
+        token,
+        lengthMs,
+        recent?.proof ?? '',
+        recent?.state.get(STATE_FIELD) ?? '',
+      ),
     );
-    return work.kind === 'rest' ? work : new LeasedConversation(store, lease, work, hash);
+    if (work.kind === 'rest') return work;
+    // Only a turn that ends well puts it back.
+    store.recent.delete(id);
+    return new LeasedConversation(store, lease, work, hash, isUnchanged ? recent : undefined);
   }
 
   get task(): Task {
@@ -89,20 +109,21 @@ export class LeasedConversation {
   }
 
   /** Stores the outcome of the event, and takes the event off the inbox. */
-  commit(flow: string, state: StateFields, summary: Summary, effects: Effect[]): Promise<Work> {
+  commit(flow: string, state: unknown, summary: Summary, effects: Effect[]): Promise<Work> {
     const people = [...new Set([...this.record.people, summary.owner, ...summary.waitingOn])];
     const indexes = indexChanges(this.id, this.record, summary, people);
+    const changed = changedFields(this.state, state, this.parsed);
     const fields = {
       version: FORMAT_VERSION,
       flow,
-      ...changedFields(this.state, state),
       summary: JSON.stringify(summary),
       people: JSON.stringify(people),
       reported: '0',
     };
     Object.assign(this.record, { version: FORMAT_VERSION, flow, summary, people, reported: false });
-    this.state = state;
-    return this.#commit({ pop: true, indexes, fields, effects });
+    applyChanges(this.state, changed);
+    this.parsed = state;
+    return this.#commit({ pop: true, indexes, fields, changed, effects });
   }
 
   setEventAside(aside: Aside, effects: Effect[]): Promise<Work> {
@@ -132,7 +153,7 @@ export class LeasedConversation {
   async delivered({ last, aside }: { last?: Posted & { key: string }; aside?: Aside } = {}): Promise<Work> {
     const post = last ? [last.key, last.channel, last.ts] : [];
     const storing = this.#run('delivered', aside ? JSON.stringify(aside) : '', ...post).then((reply) => {
-      const [work, standing] = deliveredSchema.parse(reply);
+      const [work, standing] = compiled(deliveredSchema).parse(reply);
       if (last) this.posted.set(last.key, postedSchema.parse(standing));
       return work;
     });
@@ -165,9 +186,10 @@ export class LeasedConversation {
     effects: Effect[];
     indexes?: string[][];
     fields?: Record<string, string>;
+    changed?: StateFields;
     aside?: Aside;
   }): Promise<Work> {
-    const fields = Object.entries(change.fields ?? {}).flat();
+    const fields = [...Object.entries(change.fields ?? {}), ...(change.changed ?? [])].flat();
     return this.#next(
       'commit',
       change.pop,
@@ -183,13 +205,16 @@ export class LeasedConversation {
   }
 
   async #next(script: Parameters<Store['run']>[0], ...args: Argument[]): Promise<Work> {
-    return this.#follow(workSchema.parse(await this.#run(script, ...args)));
+    return this.#follow(compiled(workSchema).parse(await this.#run(script, ...args)));
   }
 
   #follow(work: Work): Work {
     if (work.kind !== 'rest') {
       this.#task = work;
       this.record.thread = work.thread || undefined;
+    } else if (work.revision !== '' && this.parsed !== undefined) {
+      const { id, state, parsed, posted } = this;
+      this.#store.recent.set(id, { proof: `${this.#lease.token} ${work.revision}`, state, parsed, posted });
     }
     return work;
   }

@@ -1,3 +1,4 @@
+import { recordSchema } from '../../../schemas/stored.js';
 import { CHORES, POSTED_FIELD, PREFIX } from '../../adapters/redis/keys.js';
 import { WORKING_NOTE } from '../../adapters/slack/keys.js';
 import { HELD, INTAKE } from '../catch-up/intake-script.js';
@@ -5,10 +6,14 @@ import { HELD, INTAKE } from '../catch-up/intake-script.js';
 export const DEDUPE_SECONDS = 48 * 60 * 60;
 /** How long the process that stored an event has to itself, before recovery steps in. */
 const GRACE_MS = 1000;
+const RECORD_FIELDS = Object.keys(recordSchema.shape)
+  .map((field) => `'${field}'`)
+  .join();
 
 /**
  * ARGV[1] is always the conversation's id. Schedules use Redis's clock, which all processes share.
  * Invariant: a conversation with work left is in `due`, unless it is paused until its next event.
+ * The field `holder` is the last lease's token. Whoever changes the state or the posts without that lease deletes it.
  */
 const BASE = `
 local P, id = '${PREFIX}', ARGV[1]
@@ -64,7 +69,7 @@ local function bind(thread)
 end
 
 -- The first message recorded under a key stands. Any other is deleted.
-local function record(key, channel, ts)
+local function record(key, channel, ts, token)
   local field, posted = '${POSTED_FIELD}' .. key, channel .. ' ' .. ts
   if call('EXISTS', C) == 0 then return posted end
   local first = call('HGET', C, field)
@@ -74,6 +79,7 @@ local function record(key, channel, ts)
       addChore(key, cjson.encode({type = 'remove', key = key}))
     end
     call('HSET', C, field, posted)
+    if call('HGET', C, 'holder') ~= token then call('HDEL', C, 'holder') end
     if channel ~= call('HGET', C, 'channel') then call('SET', P .. 'direct:' .. channel .. ':' .. ts, key) end
     if call('HGET', C, 'root') == key then bind(ts) end
   elseif first ~= posted then
@@ -103,7 +109,7 @@ end
 local function release(waitMs)
   call('DEL', LEASE)
   if waitMs > 0 then dueIn(id, waitMs) else call('ZREM', DUE, id) end
-  return {'rest', waitMs, call('EXISTS', C .. ':chores')}
+  return {'rest', waitMs, call('EXISTS', C .. ':chores'), call('HGET', C, 'revision') or ''}
 end
 
 local function moveOn()
@@ -186,14 +192,28 @@ export const SCRIPTS = {
     dueIn(id .. ARGV[4], tonumber(ARGV[3]))
     return call('PEXPIRE', lease, ARGV[3])`,
 
+  // Of a hash that is as the caller left it, it gives only the record's own fields.
   acquire: `${TURN}
     local takenMs = call('PTTL', LEASE)
     if takenMs > 0 then
       dueIn(id, takenMs)
-      return {{'lost'}, {}}
+      return {{'lost'}, {}, 0}
     end
     local work = nextWork()
-    return {work, work[1] == 'rest' and {} or call('HGETALL', C)}`,
+    if work[1] == 'rest' then return {work, {}, 0} end
+    local holder, revision, top = unpack(call('HMGET', C, 'holder', 'revision', 'state'))
+    call('HSET', C, 'holder', token)
+    if not holder or ARGV[4] ~= holder .. ' ' .. revision or ARGV[5] ~= top then
+      return {work, call('HGETALL', C), 0}
+    end
+    local names, fields = {${RECORD_FIELDS}}, {}
+    for i, value in ipairs(call('HMGET', C, unpack(names))) do
+      if value then
+        fields[#fields + 1] = names[i]
+        fields[#fields + 1] = value
+      end
+    end
+    return {work, fields, 1}`,
 
   // A field with an empty value is deleted.
   commit: `${TURN}
@@ -224,7 +244,7 @@ export const SCRIPTS = {
   // What was posted is recorded even by a process that has lost its lease.
   delivered: `${TURN}
     local aside, key, channel, ts = unpack(ARGV, 5)
-    local posted = key and record(key, channel, ts) or ''
+    local posted = key and record(key, channel, ts, token) or ''
     if not current() then return {{'lost'}, posted} end
     if aside ~= '' then setAside(aside) end
     call('LPOP', OUTBOX)
@@ -247,7 +267,7 @@ export const SCRIPTS = {
     call('HDEL', C, 'tries')
     if call('LLEN', INBOX) > inboxSeen then return nextWork() end
     release(0)
-    return {'rest', 0, 0}`,
+    return {'rest', 0, 0, ''}`,
 
   // For a conversation whose root can't be posted. It is deleted only once the person has their text back.
   abandon: `${TURN}
@@ -281,7 +301,7 @@ export const SCRIPTS = {
         local posted = call('HGET', C, field)
         local channel, ts = string.match(posted, '(%S+) (%S+)')
         if ts ~= thread then addChore(posted, cjson.encode({type = 'delete', channel = channel, ts = ts})) end
-        call('HDEL', C, field)
+        call('HDEL', C, field, 'holder')
         page = page + 1
         field = '${POSTED_FIELD}' .. postKey .. '~' .. page
       end
@@ -329,7 +349,7 @@ export const SCRIPTS = {
     if outcome == 'limited' then call('SET', HOLD, 1, 'PX', detail) end
     if outcome == 'done' then
       if call('HGET', CHORES, name) == value then call('HDEL', CHORES, name) end
-      if #ARGV > 7 then call('HDEL', C, unpack(ARGV, 8)) end
+      if #ARGV > 7 then call('HDEL', C, 'holder', unpack(ARGV, 8)) end
       if detail ~= '' and call('EXISTS', C) == 1 then
         call('RPUSH', C .. ':outbox', detail)
         dueIn(id, 0)

@@ -1,3 +1,4 @@
+import { compiled } from '../../../schemas/compiled.js';
 import { effectSchema, type Effect } from '../../../schemas/effect.js';
 import { eventSchema, type Event } from '../../../schemas/event.js';
 import type { Message } from '../../../schemas/message.js';
@@ -6,11 +7,12 @@ import { summarySchema, type Summary } from '../../../schemas/summary.js';
 import { Refusal } from '../../refusal.js';
 import type { Flow, Scene, Step } from './flow.js';
 import { apply, packStep } from './heavy.js';
+import { copyOf } from './json-data.js';
 import type { LeasedConversation, Work } from './leased.js';
 import { linkTo } from './link.js';
 import { eventSetAside, stateUnreadable } from './notices.js';
 import type { Runtime } from './runtime.js';
-import { joinState, splitState, type StateFields } from './state-fields.js';
+import { joinState } from './state-fields.js';
 import { traceOf } from './trace.js';
 
 /** An event that was handed out this often without a commit is taken to be killing the process. */
@@ -32,14 +34,14 @@ class Unsteppable extends Error {
 /** The state, or the name of what is wrong with it. Nothing before the first event. */
 export function loadState(
   flows: Flow[],
-  { record, state }: Pick<LeasedConversation, 'record' | 'state'>,
+  { record, state, parsed }: Pick<LeasedConversation, 'record' | 'state'> & { parsed?: unknown },
 ): Loaded | { fault: string } | undefined {
   if (!READABLE_FORMATS.includes(record.version)) return { fault: 'unknown_format' };
   if (record.flow === undefined) return undefined;
   const flow = flows.find(({ name }) => name === record.flow);
   if (!flow) return { fault: 'unknown_flow' };
   try {
-    return { flow, state: flow.schema.parse(JSON.parse(joinState(state))) };
+    return { flow, state: parsed ?? flow.schema.parse(JSON.parse(joinState(state))) };
   } catch {
     return { fault: 'invalid_state' };
   }
@@ -53,8 +55,7 @@ const notice = (leased: LeasedConversation, message: Message): Effect => ({
 });
 
 interface Checked {
-  flow: string;
-  state: StateFields;
+  state: unknown;
   summary: Summary;
   effects: Effect[];
 }
@@ -66,15 +67,17 @@ function flowFor(flows: Flow[], loaded: Loaded | undefined, event: Event): Flow 
 }
 
 /** A step's result as it is stored. Throws if any of it fails its schema. */
-export function checked<State>(flow: Flow<State>, { state, effects }: Step<State>): Checked {
+export function checked<State>(flow: Flow<State>, { state, effects }: Step<State>, before?: State): Checked {
   // State that couldn't be read back would stop the whole conversation, not just this event.
   // Parsing also puts keys in the order that the next turn will have, which then finds them unchanged.
-  const parsed = flow.schema.parse(state);
+  const parsed =
+    before !== undefined && flow.parseChanged
+      ? flow.parseChanged(state, before)
+      : flow.schema.parse(copyOf(state));
   return {
-    flow: flow.name,
-    state: splitState(parsed),
-    summary: summarySchema.parse(flow.summarize(state)),
-    effects: effects.map((effect) => effectSchema.parse(effect)),
+    state: parsed,
+    summary: compiled(summarySchema).parse(flow.summarize(state)),
+    effects: effects.map((effect) => compiled(effectSchema).parse(effect)),
   };
 }
 
@@ -101,14 +104,14 @@ export async function step(
   const { item, tries } = leased.task;
   let event: Event | undefined;
   try {
-    event = eventSchema.parse(JSON.parse(item));
+    event = compiled(eventSchema).parse(JSON.parse(item));
     if (tries > MAX_TRIES) throw new Unsteppable('too_many_tries');
     const flow = flowFor(flows, loaded, event);
     const stepped =
       runtime.stepIsolated && flow.isHeavy?.(loaded?.state, event)
         ? await runtime.stepIsolated(packStep(flow, loaded?.state, event, scene, leased.posted))
         : apply(flow, loaded?.state, event, scene);
-    const { state, summary, effects } = checked(flow, stepped);
+    const { state, summary, effects } = checked(flow, stepped, loaded?.state);
     runtime.metrics?.events.inc({ kind: event.type, outcome: 'applied' });
     return leased.commit(flow.name, state, summary, effects);
   } catch (error) {

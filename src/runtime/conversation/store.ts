@@ -5,6 +5,7 @@ import type { Event, StartEvent } from '../../../schemas/event.js';
 import { FORMAT_VERSION, postedSchema, type Posted } from '../../../schemas/stored.js';
 import { keys } from '../../adapters/redis/keys.js';
 import { HELD } from '../catch-up/intake-script.js';
+import { recentConversations } from './recent.js';
 import { SCRIPTS } from './scripts.js';
 
 export interface Opening {
@@ -36,6 +37,7 @@ const idSchema = z
 export class Store {
   /** By key, what stands now that this process has recorded its post. Nothing if Redis didn't take it. */
   readonly recorded = new LRUCache<string, Promise<Posted | undefined>>({ max: MAX_REMEMBERED_POSTS });
+  readonly recent = recentConversations();
   /** Called when an event has been stored that must wait for the catch-up. */
   onHeld: (() => void) | undefined;
   readonly #redis: Redis & Commands;

@@ -4,6 +4,7 @@ import type { Offer } from '../../../schemas/message.js';
 import { type Thread, threadSchema } from '../../../schemas/thread.js';
 import type { Flow } from '../conversation/flow.js';
 import { withoutSecrets } from '../conversation/secrets.js';
+import { copyOf, parseChanged } from '../conversation/json-data.js';
 import { md, text } from '../../adapters/slack/markup.js';
 import { AUDIT } from './audit.js';
 import { isForBot } from './chatter.js';
@@ -30,13 +31,15 @@ export interface State<Data> {
 }
 
 export function defineFlow<Data>(script: Script<Data>): Flow<State<Data>> {
+  const shape = z.object({ thread: threadSchema, data: script.schema });
   return {
     name: script.name,
-    // Every turn parses the state twice. Compiling is slow, so it waits for the flow's first use.
+    // Compiling is slow, so it waits for the flow's first use.
     schema: z.lazy(() => {
-      const schema = z.compile(z.object({ thread: threadSchema, data: script.schema }));
+      const schema = z.compile(shape);
       return script.upgrade ? z.preprocess(script.upgrade, schema) : schema;
     }),
+    parseChanged: (state, before) => parseChanged(shape, state, before) as State<Data>,
     begin(given, scene) {
       const event = withoutSecrets(given);
       const turn = new Turn(newThread(event), scene, event.atMs);
@@ -47,7 +50,7 @@ export function defineFlow<Data>(script: Script<Data>): Flow<State<Data>> {
     },
     step(before, given, scene) {
       const event = withoutSecrets(given);
-      const state = structuredClone(before);
+      const state = copyOf(before);
       const turn = new Turn(state.thread, scene, event.atMs);
       redactEarlier(state);
       const dispatch = new Dispatch(script, turn, state.data);

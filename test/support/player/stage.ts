@@ -5,7 +5,6 @@ import type { Form } from '../../../schemas/message.js';
 import { Refusal } from '../../../src/refusal.js';
 import type { Flow, Scene, Step } from '../../../src/runtime/conversation/flow.js';
 import { linkTo } from '../../../src/runtime/conversation/link.js';
-import { joinState } from '../../../src/runtime/conversation/state-fields.js';
 import { checked } from '../../../src/runtime/conversation/step.js';
 import type { State } from '../../../src/runtime/thread/define-flow.js';
 import { isJobName } from '../../../src/runtime/thread/jobs.js';
@@ -100,10 +99,13 @@ export class Stage<Data> {
   step(sent: Event): void {
     const { flow, scene } = this;
     const event = eventSchema.parse(throughJson(sent));
-    const isFirst = this.#stored === '' && event.type === 'start';
-    const step = isFirst ? flow.begin(event, scene) : flow.step(this.state, event, scene);
-    const { state, effects } = checked(flow, step);
-    this.#stored = joinState(state);
+    const before = this.#stored === '' ? undefined : this.state;
+    const step =
+      !before && event.type === 'start'
+        ? flow.begin(event, scene)
+        : flow.step(before ?? this.state, event, scene);
+    const { state, effects } = checked(flow, step, before);
+    this.#stored = JSON.stringify(state);
     this.effects.push(...effects);
     for (const effect of effects) this.#deliver(effect);
     this.options.onStep?.({ state: step.state, effects });
