@@ -18,9 +18,9 @@ export function registerCheck(program: Command): void {
     .option('--json', 'print only JSON')
     .option('--model', "add the model's cold read, which sends it the spec")
     .action(async (path: string, options: { json?: boolean; model?: boolean }) => {
-      const { checkDocuments } = await import('../src/specification/check-documents/gate.js');
+      const { checkDocumentsIsolated } = await import('../src/specification/check-documents/gate.js');
       const documents = await readDocuments(path);
-      const result = checkDocuments(documents);
+      const result = await checkDocumentsIsolated(documents);
       if (options.model) result.warnings.push(...(await readCold(documents)));
       console.log(
         options.json ? JSON.stringify(result, null, 2) : stripVTControlCharacters(describe(result)),

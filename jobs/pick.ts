@@ -1,6 +1,6 @@
 import type { Target } from '../schemas/ranking.js';
 import { TARGETS_PER_PAGE, type PICK_JOBS } from '../schemas/pick-jobs.js';
-import { rankBytes, type Discoveries } from '../src/flows/pick/targets/store.js';
+import { rankIsolated, type Discoveries } from '../src/flows/pick/targets/store.js';
 import type { OpenWork } from '../src/flows/open-work.js';
 import { hashOf } from '../src/text/hash.js';
 import type { Processors } from './processor.js';
@@ -21,7 +21,7 @@ export function pickProcessors(
     async rank_targets(input, place) {
       const { location, bytes, selection } = await discoveries.read(input.source, place);
       await work.noteSelection(place.team, location, selection);
-      const ranking = rankBytes(bytes, location.path);
+      const ranking = await rankIsolated(bytes, location.path);
       const { candidates, hidden } = ranking;
       const page = Math.max(1, Math.min(input.page, Math.ceil(candidates.length / TARGETS_PER_PAGE)));
       return {

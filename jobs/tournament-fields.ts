@@ -3,9 +3,8 @@ import type { Redis } from 'ioredis';
 import type { DiscoverySource } from '../schemas/pick-jobs.js';
 import { storedFieldSchema, type StoredField } from '../schemas/tournament-jobs.js';
 import { keys } from '../src/adapters/redis/keys.js';
-import type { Discoveries } from '../src/flows/pick/targets/store.js';
+import { type Discoveries, rankIsolated } from '../src/flows/pick/targets/store.js';
 import { storeUpload } from '../src/flows/pick/targets/uploads.js';
-import { rankDiscovery } from '../src/flows/pick/targets/rank.js';
 import { decodeText, readTextFile } from '../src/adapters/files/read.js';
 import { shortHashOf } from '../src/text/hash.js';
 import { Refusal } from '../src/refusal.js';
@@ -42,7 +41,7 @@ export class Fields {
       const reading = await readFieldIsolated(text, name);
       if (!isDiscovery(reading)) return { file: { name, text, location: null }, reading };
       // Kept as a file too, so that its winner can be picked.
-      const path = await storeUpload(dataDir, place, rankDiscovery(text, name).company, bytes);
+      const path = await storeUpload(dataDir, place, (await rankIsolated(bytes, name)).company, bytes);
       return { file: { name, text, location: { repo: null, path } }, reading };
     }
     if (source.kind === 'named' && source.repo !== null) {

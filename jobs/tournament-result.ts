@@ -51,4 +51,5 @@ export const resultOfIsolated = isolated(import.meta.url, resultOf, {
   doing: ({ entrants }) => `Ranking ${entrants.length} candidates`,
   advice: 'Try fewer candidates or columns.',
   seconds: 120,
+  isSmall: ({ entrants }) => entrants.length <= 200,
 });

@@ -1,7 +1,7 @@
 import type { JobInput, JobOutput } from '../schemas/job.js';
 import { STANDINGS_KEPT, type StoredField, type TOURNAMENT_JOBS } from '../schemas/tournament-jobs.js';
 import type { Field } from '../schemas/tournament.js';
-import { rankDiscovery } from '../src/flows/pick/targets/rank.js';
+import { rankIsolated } from '../src/flows/pick/targets/store.js';
 import { shortHashOf } from '../src/text/hash.js';
 import { Refusal } from '../src/refusal.js';
 import type { Reading } from '../src/flows/tournament/backlog.js';
@@ -66,7 +66,8 @@ export function tournamentProcessors(
       const { entrants, notes, scorer, columns } = await outlineOf(file, reading);
       return {
         handle: await fields.keep(context.conversation, file),
-        title: (file.location && rankDiscovery(file.text, file.name).company) || file.name,
+        title:
+          (file.location && (await rankIsolated(Buffer.from(file.text), file.name)).company) || file.name,
         scorer,
         count: entrants.length,
         names: entrants.slice(0, STANDINGS_KEPT).map(({ name }) => name),

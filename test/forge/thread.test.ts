@@ -108,14 +108,14 @@ test("people's words mention nobody and close no issue", () => {
   expect(body).not.toMatch(/@octocat|#1|GH-2|issues\/3/);
 });
 
-test("the description follows an amendment, around people's edits", () => {
+test("the description follows an amendment, around people's edits", async () => {
   const talk = opened();
   const { body } = describePull(talk.data.handedOff?.edition ?? expect.unreachable(), 'docs/specs/x');
   const { described = [] } = amend(talk).inputOf('update_pull');
-  const now = redescribe({ title: 'Mine', body: `${body}\n\nMy note` }, described);
+  const now = await redescribe({ title: 'Mine', body: `${body}\n\nMy note` }, described);
   expect(now.title).toBe('Mine');
   expect(now.body).toMatch(/What changed.*Amendment 1: changed AC-.*14 days.*Stories.*My note$/s);
-  expect(redescribe(now, described)).toEqual(now);
+  expect(await redescribe(now, described)).toEqual(now);
 });
 
 test('a merge suggests the next step, and a later request says what it amends', () => {

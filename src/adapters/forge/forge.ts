@@ -15,7 +15,7 @@ export interface Forge {
   /** Opens one, unless the branch has an open one already. */
   openPull(request: { branch: string; base: string; title: string; body: string }): Promise<PullRequest>;
   /** Writes only if `edit` changes something. */
-  editPull(number: number, edit: (found: Words) => Words): Promise<void>;
+  editPull(number: number, edit: (found: Words) => Words | Promise<Words>): Promise<void>;
   /** Nothing if it hasn't changed since `etag`. */
   readPull(
     number: number,
@@ -125,7 +125,7 @@ export async function openForge(access: ForgeAccess): Promise<Forge> {
 
     async editPull(number, edit) {
       const { title, body } = await api.call('GET', `/pulls/${number}`, wordsSchema);
-      const wanted = edit({ title, body: body ?? '' });
+      const wanted = await edit({ title, body: body ?? '' });
       if (wanted.title !== title || wanted.body !== (body ?? ''))
         await api.call('PATCH', `/pulls/${number}`, z.unknown(), wanted);
     },

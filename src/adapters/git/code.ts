@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { CodeLine } from '../../../schemas/code.js';
 import { redactSecrets } from '../model/secrets.js';
-import type { Git } from './git.js';
+import { Git } from './git.js';
 import { isSecretFile } from './secret-files.js';
 
 const MAX_FILE_BYTES = 512 * 1024;
@@ -13,10 +13,20 @@ const MAX_HITS_PER_FILE = 3;
 const PLAIN_FILE = /^100\d{3} blob (\w+) +(\d+)\t(.+)$/s;
 const DEPENDENCIES = /(?:^|\/)(?:node_modules|vendor)\//;
 
+/** Up to this much text, ranking it takes less time than starting a thread. */
+const SMALL_BYTES = 300_000;
+
+export interface CodeAddress {
+  dir: string;
+  commit: string;
+  isSmall: boolean;
+}
+
 interface Listing {
   paths: Set<string>;
   /** Each file's object id. Asking by path is slow in a large tree. */
   objects: Map<string, string>;
+  bytes: number;
 }
 
 const listings = new LRUCache<string, Listing>({
@@ -50,6 +60,15 @@ export class Code {
     return (await this.listing()).paths;
   }
 
+  /** Plain data, from which a worker thread opens the same files. */
+  async address(): Promise<CodeAddress> {
+    return { dir: this.git.dir, commit: this.commit, isSmall: (await this.listing()).bytes <= SMALL_BYTES };
+  }
+
+  static at({ dir, commit }: CodeAddress): Code {
+    return new Code(new Git(dir), commit);
+  }
+
   private async listing(): Promise<Listing> {
     const known = listings.get(this.commit);
     if (known) return known;
@@ -57,12 +76,15 @@ export class Code {
       '\0',
     );
     const objects = new Map<string, string>();
+    let total = 0;
     for (const entry of entries) {
       const [, object = '', bytes, path] = PLAIN_FILE.exec(entry) ?? [];
-      if (path && Number(bytes) <= MAX_FILE_BYTES && !DEPENDENCIES.test(path) && !isSecretFile(path))
+      if (path && Number(bytes) <= MAX_FILE_BYTES && !DEPENDENCIES.test(path) && !isSecretFile(path)) {
         objects.set(path, object);
+        total += Number(bytes);
+      }
     }
-    const listing = { paths: new Set(objects.keys()), objects };
+    const listing = { paths: new Set(objects.keys()), objects, bytes: total };
     listings.set(this.commit, listing);
     return listing;
   }

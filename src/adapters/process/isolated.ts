@@ -39,7 +39,8 @@ const openPool = (): Piscina<Request, Answer> =>
     minThreads: 0,
     maxThreads: quickLane.concurrency + slowLane.concurrency,
     idleTimeout: IDLE_MS,
-    resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES },
+    // The main thread's stack, so that endless nesting overflows it as soon.
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES, stackSizeMb: 1 },
     atomics: 'disabled',
     recordTiming: false,
   });

@@ -15,7 +15,7 @@ import { sharesEnough } from './fit.js';
 import { GENERALIST, Installed, picked } from './installed.js';
 import { askBinary, findBinaries } from './monomind.js';
 import { readPickLine } from './pick-line.js';
-import { loadRegistry, rankAgents } from './registry/index.js';
+import { loadRegistry, rankAgentsIsolated } from './registry/index.js';
 import { PassedOver, type Question } from './source.js';
 
 const DEFAULT_TOP = 3;
@@ -50,10 +50,10 @@ export async function pickAgents(options: PickOptions): Promise<AgentPick> {
   const search = new Search({ ...options, task });
   await search.load();
   const found =
-    (line && search.fromPickLine(line.agent)) ??
+    (line && (await search.fromPickLine(line.agent))) ??
     (await search.fromMcp()) ??
     (await search.fromCli()) ??
-    search.fromRegistry() ??
+    (await search.fromRegistry()) ??
     search.fromDefaults();
   return { ...found, notes: search.notes, ...(line?.skill && { skill: line.skill }) };
 }
@@ -83,7 +83,7 @@ class Search {
       this.notes.push('This repository has no agents in .monomind/registry.json or .claude/agents.');
   }
 
-  fromPickLine(name: string): Found | undefined {
+  async fromPickLine(name: string): Promise<Found | undefined> {
     const agent = this.#installed.find(name);
     if (!agent || agent.deprecated) {
       const reason = agent ? 'is deprecated' : "isn't installed";
@@ -94,8 +94,8 @@ class Search {
       );
       return undefined;
     }
-    const [named = picked(agent)] = this.#explained([picked(agent)], true);
-    const ranking = this.#rank();
+    const [named = picked(agent)] = await this.#explained([picked(agent)], true);
+    const ranking = await this.#rank();
     const [rival] = ranking.agents;
     // The generalist has no words to match, and suits any task.
     if (named.why.length > 0 || agent === GENERALIST || !ranking.confident || !rival)
@@ -131,10 +131,11 @@ class Search {
     return undefined;
   }
 
-  fromRegistry(): Found | undefined {
+  async fromRegistry(): Promise<Found | undefined> {
     const { task, onlyBuilders } = this.options;
-    const { confident, agents } = this.#rank();
-    const fitting = this.#rank(Math.max(this.#top, MAX_SHORTLIST)).agents.filter(({ name, slug, why }) => {
+    const { confident, agents: best } = await this.#rank(Math.max(this.#top, MAX_SHORTLIST));
+    const agents = best.slice(0, this.#top);
+    const fitting = best.filter(({ name, slug, why }) => {
       const agent = this.#installed.find(name, slug) ?? GENERALIST;
       return sharesEnough(agent, why, task) && !(onlyBuilders && isMarketer(agent));
     });
@@ -145,7 +146,7 @@ class Search {
         source: 'registry',
         confident: isSure,
         agents: onlyBuilders ? fitting.slice(0, this.#top) : agents,
-        ...this.#shortlist(),
+        ...this.#shortlist(best),
       };
     }
     if (nearest)
@@ -189,7 +190,7 @@ class Search {
       return {
         source,
         confident: true,
-        agents: this.#explained(agents.slice(0, this.#top), false),
+        agents: await this.#explained(agents.slice(0, this.#top), false),
         ...(answer.summary && missing.length === 0 && { summary: excerpt(answer.summary, SUMMARY_CHARS) }),
       };
     } catch (error) {
@@ -199,9 +200,9 @@ class Search {
     }
   }
 
-  #shortlist(): Pick<Found, 'shortlist'> {
+  #shortlist(best: PickedAgent[]): Pick<Found, 'shortlist'> {
     if (!this.options.withShortlist) return {};
-    const shortlist = this.#rank(MAX_SHORTLIST).agents.map((agent) => {
+    const shortlist = best.slice(0, MAX_SHORTLIST).map((agent) => {
       const entry = this.#installed.agents.find(({ slug }) => slug === agent.slug);
       return {
         agent,
@@ -211,18 +212,22 @@ class Search {
     return shortlist.length > 1 ? { shortlist } : {};
   }
 
-  #rank(top = this.#top): ReturnType<typeof rankAgents> {
+  #rank(top = this.#top): ReturnType<typeof rankAgentsIsolated> {
     const { task } = this.options;
-    return rankAgents(this.#installed.agents, [task, ...craftsOf(task.match(FILE_NAME) ?? [])].join(' '), {
-      categories: this.#categories,
-      top,
-    });
+    return rankAgentsIsolated(
+      this.#installed.agents,
+      [task, ...craftsOf(task.match(FILE_NAME) ?? [])].join(' '),
+      {
+        categories: this.#categories,
+        top,
+      },
+    );
   }
 
   /** Adds the words that our own ranker matches for each agent and, if asked, its score. */
-  #explained(agents: PickedAgent[], withScore: boolean): PickedAgent[] {
+  async #explained(agents: PickedAgent[], withScore: boolean): Promise<PickedAgent[]> {
     const all = this.#installed.agents;
-    const ranked = rankAgents(all, this.options.task, { top: all.length }).agents;
+    const { agents: ranked } = await rankAgentsIsolated(all, this.options.task, { top: all.length });
     return agents.map((agent) => {
       const { why = [], score = 0 } = ranked.find(({ slug }) => slug === agent.slug) ?? {};
       return { ...agent, why, ...(withScore && { score }) };

@@ -1,10 +1,11 @@
 import type { Redis } from 'ioredis';
 import pLimit from 'p-limit';
+import { nothingIfRefused } from '../../refusal.js';
 import type { Place, Repositories } from '../../adapters/git/repositories.js';
 import { keys } from '../../adapters/redis/keys.js';
 import { shortHashOf } from '../../text/hash.js';
 import { CardStore } from './card-store.js';
-import { isSpecFile, readSpecFile } from './spec-files.js';
+import { isSpecFile, readSpecFileIsolated } from './spec-files.js';
 
 const MAX_FILES = 2000;
 /** No path holds this character. */
@@ -33,7 +34,9 @@ export class RepoSpecs {
       const files = new Map((await code.objects(isSpecFile)).slice(0, MAX_FILES));
       for (const [path, object] of files) {
         if (before.get(path) === object) continue;
-        const card = readSpecFile(path, await code.bytes(object), { team, repo });
+        const card = await readSpecFileIsolated(path, await code.bytes(object), { team, repo }).catch(
+          nothingIfRefused,
+        );
         await (card ? store.put(keyOf(path), card) : store.remove([keyOf(path)]));
         await redis.hset(record, path, object);
       }

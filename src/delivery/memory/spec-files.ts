@@ -1,6 +1,7 @@
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { toString } from 'mdast-util-to-string';
+import { isolated } from '../../adapters/process/isolated.js';
 import { editionSchema } from '../../../schemas/edition.js';
 import type { Card, Line } from '../../../schemas/memory.js';
 import { json } from '../../../schemas/stored.js';
@@ -11,7 +12,7 @@ import { oneLine } from '../../text/lists.js';
 import { excerpt } from '../../text/phrases.js';
 import { cardOf, MAX_LINE_CHARS } from './cards.js';
 
-/** The Markdown parser is slower than linear on some texts. */
+/** More than a card's lines hold. */
 const MAX_PARSED_CHARS = 40_000;
 const MAX_LINES = 300;
 const MAX_DEPTH = 12;
@@ -101,3 +102,9 @@ export function readSpecFile(
   if (!/^https?:\/\/[^\s|<>]+$/.test(edition.spec.link ?? '')) delete edition.spec.link;
   return cardOf(edition, { ...place, path, id: path.split('/').at(-2) });
 }
+
+export const readSpecFileIsolated = isolated(import.meta.url, readSpecFile, {
+  doing: (path) => `Reading ${path}`,
+  advice: 'It is left out of the search.',
+  isSmall: (path, bytes) => bytes.length <= (OURS.test(path) ? 100_000 : 2000),
+});

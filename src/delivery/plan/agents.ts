@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isolated } from '../../adapters/process/isolated.js';
 import type { AgentSources } from '../../../schemas/agent-sources.js';
 import type { Plan, Task } from '../../../schemas/plan.js';
 import type { RepoContext } from '../../../schemas/repo.js';
@@ -8,7 +9,7 @@ import { isNamedFor, sharesEnough } from '../agents/fit.js';
 import { isMarketer } from '../agents/domains.js';
 import { GENERALIST, Installed } from '../agents/installed.js';
 import { pickAgents } from '../agents/pick.js';
-import { indexAgents, loadRegistry, type Agent } from '../agents/registry/index.js';
+import { indexAgents, isSmallRegistry, loadRegistry, type Agent } from '../agents/registry/index.js';
 import { Refusal } from '../../refusal.js';
 
 const SPEC_AGENTS = 6;
@@ -65,11 +66,7 @@ export function agentsForSpec(
  * Names an installed agent for each task: the planner's choice, else a builder who is named for its subject, else one
  * for its files' framework, language or layer, or for its type, else a default.
  */
-export async function withAgents(
-  { tasks }: Plan,
-  root: string | null,
-  repo?: RepoContext | null,
-): Promise<Plan> {
+export async function withAgents(plan: Plan, root: string | null, repo?: RepoContext | null): Promise<Plan> {
   const registry =
     root === null
       ? []
@@ -77,6 +74,10 @@ export async function withAgents(
           if (error instanceof Refusal) return [];
           throw error;
         });
+  return assignIsolated(plan, registry, repo);
+}
+
+function assign({ tasks }: Plan, registry: Agent[], repo: RepoContext | null | undefined): Plan {
   const installed = new Installed(registry);
   const candidates = registry.filter((agent) => !isMarketer(agent));
   const index = indexAgents(candidates);
@@ -131,3 +132,10 @@ export async function withAgents(
   }
   return { tasks: tasks.map((task) => ({ ...task, agent: agentFor(task).name })) };
 }
+
+const assignIsolated = isolated(import.meta.url, assign, {
+  doing: ({ tasks }, registry) => `Matching ${tasks.length} tasks to ${registry.length} agents`,
+  advice: 'Remove some agents.',
+  seconds: 120,
+  isSmall: ({ tasks }, registry) => isSmallRegistry(registry) && tasks.length * registry.length <= 5000,
+});

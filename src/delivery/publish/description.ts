@@ -9,7 +9,7 @@ import { oneLine } from '../../text/lists.js';
 import { blocks, bullets, code, link, paragraph } from '../../text/markdown.js';
 import { excerpt } from '../../text/phrases.js';
 import { bodyOf, type Line } from '../tickets/body.js';
-import { mergeBody } from '../tickets/merge.js';
+import { mergeBodyIsolated } from '../tickets/merge.js';
 
 type Words = { title: string; body: string };
 
@@ -75,12 +75,12 @@ export function describePull(edition: Edition, folder: string, amends?: Amends):
 }
 
 /** Brings a request from any of `versions` to the last of them. What people wrote stays. */
-export function redescribe(found: Words, versions: Description[]): Words {
+export async function redescribe(found: Words, versions: Description[]): Promise<Words> {
   const wanted = versions.at(-1);
   if (!wanted) return found;
   const earlier = versions.map(({ lines }) => lines);
   return {
     title: versions.some(({ title }) => title === found.title) ? wanted.title : found.title,
-    body: mergeBody(found.body, earlier, wanted.lines).body,
+    body: (await mergeBodyIsolated(found.body, earlier, wanted.lines)).body,
   };
 }

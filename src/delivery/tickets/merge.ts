@@ -1,5 +1,6 @@
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { toString } from 'mdast-util-to-string';
+import { isolated } from '../../adapters/process/isolated.js';
 import { oneLine } from '../../text/lists.js';
 import type { Line } from './body.js';
 
@@ -72,3 +73,10 @@ export function mergeBody(
   }
   return { body: isChanged ? lines.map(({ text }) => text).join('\n') : body, hasClash };
 }
+
+export const mergeBodyIsolated = isolated(import.meta.url, mergeBody, {
+  doing: () => 'Merging the description',
+  advice: 'Move pasted data out of it, into a comment.',
+  isSmall: (body, _earlier, wanted) =>
+    wanted.reduce((sum, { text }) => sum + text.length, body.length) <= 8000,
+});

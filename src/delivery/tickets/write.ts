@@ -2,7 +2,7 @@ import type { JobInput, JobOutput } from '../../../schemas/job.js';
 import type { Draft, TaskTicket } from '../../../schemas/tickets.js';
 import type { TicketChange, Tracker } from '../../adapters/tracker/tracker.js';
 import { bodyOf, DROPPED, linesOf, taskMarkedIn, titleOf } from './body.js';
-import { mergeBody } from './merge.js';
+import { mergeBodyIsolated } from './merge.js';
 
 type Request = Omit<JobInput<'write_tickets'>, 'repo' | 'destination'>;
 type Outcome = JobOutput<'write_tickets'>;
@@ -51,7 +51,7 @@ export async function writeTickets(
 
     const ticket = await tracker.get(known.id);
     if (!ticket) return 'deleted';
-    const { body, hasClash } = mergeBody(ticket.body, earlier, wanted);
+    const { body, hasClash } = await mergeBodyIsolated(ticket.body, earlier, wanted);
     const isOurTitle = versions.some((version) => titleOf(version) === ticket.title);
     const change: TicketChange = {
       ...(body !== ticket.body && { body }),

@@ -1,7 +1,8 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { z } from 'zod';
+import { isolated } from '../../adapters/process/isolated.js';
 import type { TestResult } from '../../../schemas/verify.js';
-import { parseWith } from '../../adapters/files/read.js';
+import { decodeText, parseWith } from '../../adapters/files/read.js';
 import { Refusal } from '../../refusal.js';
 
 const LISTS = new Set(['testsuites', 'testsuite', 'testcase']);
@@ -76,3 +77,12 @@ export function readJUnit(text: string, name: string): TestResult[] {
     throw new Refusal(`${name} is XML, but not a JUnit report: it has no <testsuites> or <testsuite>.`);
   return resultsIn(root, [], name);
 }
+
+const readReport = (bytes: Uint8Array, name: string): TestResult[] =>
+  readJUnit(decodeText(bytes, name), name);
+
+export const readJUnitIsolated = isolated(import.meta.url, readReport, {
+  doing: (_bytes, name) => `Reading ${name}`,
+  advice: "Send a report of only this spec's tests.",
+  isSmall: (bytes) => bytes.length <= 50_000,
+});

@@ -93,4 +93,5 @@ function discoveryField(text: string, json: unknown, name: string): Field {
 export const readFieldIsolated = isolated(import.meta.url, readField, {
   doing: (_text, name) => `Reading ${name}`,
   advice: 'Send a file with fewer rows or columns.',
+  isSmall: (text) => text.length <= 20_000,
 });

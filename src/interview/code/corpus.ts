@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Code } from '../../adapters/git/code.js';
 import { isSource } from './kinds.js';
@@ -49,8 +48,6 @@ async function read(code: Code, paths: string[]): Promise<SourceFile[]> {
       const file = parse(path, text);
       parsed.set(`${code.commit}:${path}`, file);
       files.push(file);
-      // Other threads' turns run in this process.
-      await setImmediate();
     }
   }
   return files.toSorted((a, b) => (a.path < b.path ? -1 : 1));

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import type { Code } from '../../adapters/git/code.js';
+import { isolated } from '../../adapters/process/isolated.js';
+import { Code, type CodeAddress } from '../../adapters/git/code.js';
 import { corpusFor, type Depth, type SourceFile } from './corpus.js';
 import { tally, termsOf } from './terms.js';
 import { codeTermsFor } from './wording.js';
@@ -130,7 +131,18 @@ export class Ranker {
   }
 }
 
+async function likelyAt(address: CodeAddress, text: string, limit: number): Promise<string[]> {
+  return [...(await Ranker.for(Code.at(address), text, 'quick')).rank(text).keys()].slice(0, limit);
+}
+
+const likelyIsolated = isolated(import.meta.url, likelyAt, {
+  doing: () => 'Ranking the files',
+  advice: 'Name the files yourself.',
+  seconds: 120,
+  isSmall: ({ isSmall }) => isSmall,
+});
+
 /** The source files that a change with this description is likeliest to touch, likeliest first. A question waits for it. */
 export async function likelyFiles(code: Code, text: string, limit: number): Promise<string[]> {
-  return [...(await Ranker.for(code, text, 'quick')).rank(text).keys()].slice(0, limit);
+  return likelyIsolated(await code.address(), text, limit);
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isolated } from '../../adapters/process/isolated.js';
 import {
   type CodeFile,
   type CodeLine,
@@ -6,7 +7,7 @@ import {
   type MapRequest,
   MAX_CODE_FILES,
 } from '../../../schemas/code.js';
-import type { Code } from '../../adapters/git/code.js';
+import { Code, type CodeAddress } from '../../adapters/git/code.js';
 import { isSource } from './kinds.js';
 import { Ranker, type Ranking } from './likely.js';
 import { isTelling, namesIn, type Place, placesOf, typesIn } from './names.js';
@@ -133,7 +134,8 @@ async function modelFilesIn(code: Code, { modelFiles, stories }: MapRequest): Pr
 }
 
 /** Where a spec's work falls in the code: what people named, their traces, the model's files, and then guesses. */
-export async function mapCode(code: Code, request: MapRequest): Promise<Mapped> {
+async function mapAt(address: CodeAddress, request: MapRequest): Promise<Mapped> {
+  const code = Code.at(address);
   const { text, added, removed } = request;
   const { frames, prose } = splitTrace(text);
   const ranker = await Ranker.for(code, prose, 'thorough');
@@ -212,3 +214,13 @@ export async function mapCode(code: Code, request: MapRequest): Promise<Mapped> 
     unknown,
   };
 }
+
+const mapIsolated = isolated(import.meta.url, mapAt, {
+  doing: () => 'Looking for the files to change',
+  advice: 'Name the files yourself.',
+  seconds: 120,
+  isSmall: ({ isSmall }) => isSmall,
+});
+
+export const mapCode = async (code: Code, request: MapRequest): Promise<Mapped> =>
+  mapIsolated(await code.address(), request);

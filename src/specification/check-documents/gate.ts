@@ -1,3 +1,4 @@
+import { isolated } from '../../adapters/process/isolated.js';
 import { judgeCriterion, type Judgement } from './criterion.js';
 import { flatten, outline, type Part } from './outline.js';
 import { readDocument } from './reader.js';
@@ -270,3 +271,10 @@ function quote(text: string): string {
   const chars = Array.from(text);
   return `"${chars.length > MAX_QUOTED_CHARS ? `${chars.slice(0, MAX_QUOTED_CHARS).join('')}…` : text}"`;
 }
+
+export const checkDocumentsIsolated = isolated(import.meta.url, checkDocuments, {
+  doing: ({ name }) => `Checking ${name ?? 'the PRD'}`,
+  advice: 'Put pasted data and logs in a code block.',
+  seconds: 60,
+  isSmall: ({ prd, adr = '' }) => prd.length + adr.length <= 20_000,
+});

@@ -1,3 +1,3 @@
 export type { Agent } from '../../../../schemas/registry.js';
 export { loadRegistry } from './load.js';
-export { indexAgents, rankAgents } from './rank.js';
+export { indexAgents, isSmallRegistry, rankAgents, rankAgentsIsolated } from './rank.js';

@@ -1,5 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join, posix, relative, sep } from 'node:path';
+import { isolated } from '../../../adapters/process/isolated.js';
 import { type Agent, registrySchema } from '../../../../schemas/registry.js';
 import { parseJson, parseWith, readTextFile } from '../../../adapters/files/read.js';
 import { Refusal } from '../../../refusal.js';
@@ -30,10 +31,17 @@ export async function loadRegistry(root: string): Promise<Agent[]> {
   return [...bySlug.values()];
 }
 
-async function readRegistryFile(file: string): Promise<Agent[]> {
-  const json = parseJson(await readTextFile(file, REGISTRY_FILE), REGISTRY_FILE);
-  return parseWith(registrySchema, json, REGISTRY_FILE).agents;
-}
+const parseRegistry = (text: string): Agent[] =>
+  parseWith(registrySchema, parseJson(text, REGISTRY_FILE), REGISTRY_FILE).agents;
+
+const parseRegistryIsolated = isolated(import.meta.url, parseRegistry, {
+  doing: () => `Reading ${REGISTRY_FILE}`,
+  advice: 'Remove some agents.',
+  isSmall: (text) => text.length <= 200_000,
+});
+
+const readRegistryFile = async (file: string): Promise<Agent[]> =>
+  parseRegistryIsolated(await readTextFile(file, REGISTRY_FILE));
 
 async function* readAgentFiles(top: string): AsyncGenerator<Agent> {
   const queue = [''];

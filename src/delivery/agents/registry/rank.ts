@@ -1,3 +1,4 @@
+import { isolated } from '../../../adapters/process/isolated.js';
 import type { Agent } from '../../../../schemas/registry.js';
 import { buildPostings, type Postings } from './postings.js';
 import { type QueryWord, readQuery } from './query.js';
@@ -100,3 +101,12 @@ function matchAll(query: QueryWord[], { byTerm }: Postings, agentCount: number):
 function isConvincing(best: Match | undefined, wordCount: number): boolean {
   return best !== undefined && best.evidence >= Math.min(EVIDENCE_PER_WORD * wordCount, ENOUGH_EVIDENCE);
 }
+
+export const isSmallRegistry = (agents: readonly Agent[]): boolean =>
+  agents.length <= 200 && JSON.stringify(agents).length <= 100_000;
+
+export const rankAgentsIsolated = isolated(import.meta.url, rankAgents, {
+  doing: (agents) => `Ranking ${agents.length} agents`,
+  advice: 'Shorten the task, or remove some agents.',
+  isSmall: (agents, task) => isSmallRegistry(agents) && task.length <= 10_000,
+});

@@ -1,5 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
+import { isolated } from '../../../adapters/process/isolated.js';
 import type { JobInput, JobOutput } from '../../../../schemas/job.js';
 import type { Location, PendingRun, Ranking, StandingSelection } from '../../../../schemas/ranking.js';
 import type { DiscoverySource } from '../../../../schemas/pick-jobs.js';
@@ -61,6 +62,12 @@ export function rankBytes(bytes: Uint8Array, name: string): Ranking {
   return rankDiscovery(decodeText(bytes, name), name);
 }
 
+export const rankIsolated = isolated(import.meta.url, rankBytes, {
+  doing: (_bytes, name) => `Ranking ${name}`,
+  advice: 'Send a file with fewer targets.',
+  isSmall: (bytes) => bytes.length <= 100_000,
+});
+
 /** The discovery files that a channel may reach, and the selections beside them. */
 export class Discoveries {
   constructor(private readonly deps: Dependencies) {}
@@ -77,7 +84,7 @@ export class Discoveries {
     if (source.kind === 'located') return this.hold(source.location, place, readHeld);
     if (source.kind === 'upload') {
       const { name, bytes } = await slack.downloadFile(source.file);
-      const path = await storeUpload(dataDir, place, rankBytes(bytes, name).company, bytes);
+      const path = await storeUpload(dataDir, place, (await rankIsolated(bytes, name)).company, bytes);
       return this.hold({ repo: null, path }, place, readHeld);
     }
     const name = source.name.trim();
@@ -109,7 +116,7 @@ export class Discoveries {
           if (pending.has(path) || (await decisions.has(selectionBeside(path)))) continue;
           const bytes = await readFileBytes(absolutePath, path);
           bytesScanned += bytes.length;
-          const { company, candidates } = rankBytes(bytes, path);
+          const { company, candidates } = await rankIsolated(bytes, path);
           const top = candidates[0]?.title;
           if (top === undefined) continue;
           const location = { repo: repo.config.name, path };
@@ -144,7 +151,7 @@ export class Discoveries {
         return { status: 'exists', selection: standingSelection(standing) };
       }
 
-      const ranking = rankBytes(bytes, location.path);
+      const ranking = await rankIsolated(bytes, location.path);
       const validate = (candidate: string) => {
         const errors = selectionErrors(parseSelection(candidate, path), ranking);
         if (errors.length > 0) throw new Refusal(`That isn't a valid selection: ${errors.join(' ')}`);
