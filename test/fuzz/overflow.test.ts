@@ -32,7 +32,7 @@ test.each([
   ['bullets', '- '],
   ['numbered items', '1. '],
   ['indented lines of one paragraph', '     '],
-])('a document that is parsed in chunks keeps each of 700 %s, and its line', (_kind, lead) => {
+])('a long document keeps each of 700 %s, and its line', (_kind, lead) => {
   const parts = flatten(outline(`Reports\n${numbered(700, (number) => `${lead}Report ${number} is late.`)}`));
   expect(parts).toHaveLength(lead.trim() ? 701 : 700);
   expect(parts.at(-1)).toMatchObject({ text: 'Report 700 is late.', line: 701 });

@@ -4,7 +4,7 @@ import { isSmallTalk } from '../../src/app/commands/small-talk.js';
 import { readSpecInput } from '../../src/app/commands/spec-input.js';
 import { readTiming } from '../../src/flows/digest/timing.js';
 import { judgeCriterion } from '../../src/specification/check-documents/criterion.js';
-import { checkDocuments } from '../../src/specification/check-documents/gate.js';
+import { checkDocuments, checkDocumentsIsolated } from '../../src/specification/check-documents/gate.js';
 import { rewriteCriterion } from '../../src/specification/check-documents/rewrite.js';
 import { isNumericTarget } from '../../src/specification/check-documents/target.js';
 import { parseGoal, renderGoal } from '../../src/flows/goal/document/index.js';
@@ -22,7 +22,7 @@ import { escapeText } from '../../src/adapters/slack/markup.js';
 import { excerpt } from '../../src/text/phrases.js';
 import { fenced, heading, paragraph, table } from '../../src/text/markdown.js';
 import { slugOf } from '../../src/text/slug.js';
-import { readBrief } from '../../src/flows/specify/import/brief.js';
+import { readBrief, readBriefIsolated } from '../../src/flows/specify/import/brief.js';
 import { isChatter } from '../../src/runtime/thread/chatter.js';
 import { parseNames } from '../../src/flows/tournament/names.js';
 import { readings } from '../../src/flows/tournament/numbers.js';
@@ -62,6 +62,8 @@ const edit = filing((message) => {
   return Array.isArray(result) ? result : [];
 });
 const goalWith = (text: string): string => `# Project Goal\n\n## PPA Target\n\n- **Clock target**: ${text}\n`;
+const briefWith = (text: string): Buffer => Buffer.from(`## Requirements\n\n${text}`);
+const prdWith = (text: string) => ({ prd: `## User Stories\n\n### US-001: Export\n\n- [ ] AC-001: ${text}` });
 const render = (text: string, existing: string | null) =>
   renderGoal({
     facts: [{ topic: 'clock', text }],
@@ -98,8 +100,8 @@ export const PARSERS: Record<string, Parser> = {
   disagreement: (text) =>
     spec.statements.slice(0, 3).map((each) => disputeOf(said('5 s'), { ...each, text }, '5 s')),
   discussion: likeliestSection,
-  brief: (text) => readBrief(Buffer.from(`## Requirements\n\n${text}`), 'brief.md'),
-  PRD: (text) => checkDocuments({ prd: `## User Stories\n\n### US-001: Export\n\n- [ ] AC-001: ${text}` }),
+  brief: (text) => readBrief(briefWith(text), 'brief.md'),
+  PRD: (text) => checkDocuments(prdWith(text)),
   'goal.md read': (text) => parseGoal(goalWith(text)),
   'goal.md written': (text) => render(text, null),
   'goal.md edited': (text) => render('400 MHz', goalWith(text)),
@@ -107,6 +109,12 @@ export const PARSERS: Record<string, Parser> = {
   redaction: (text) => [redactSecrets(text), redactCredentials(text)],
   numbers: (text) => [numbersIn(text, { loose: true }), inventedFigures(text, [text]), readings(text)],
   quote: (text) => isQuoted(text.slice(-200), text),
+};
+
+/** The same parsers as the product calls them, in a worker thread. */
+export const ISOLATED_PARSERS: Partial<Record<string, (text: string) => Promise<unknown>>> = {
+  brief: (text) => readBriefIsolated(briefWith(text), 'brief.md'),
+  PRD: (text) => checkDocumentsIsolated(prdWith(text)),
 };
 
 /** A `Refusal` is a parser's way to say no. Any other error is a crash. */

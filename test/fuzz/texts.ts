@@ -110,3 +110,12 @@ export const mixedPump: fc.Arbitrary<Pump> = fc.record({
   unit: joined(1, 3),
   end: fc.constantFrom('§', 'x', ' 1', '\n!', ''),
 });
+
+const MAX_BRIEF_CHARS = 200 * 1024;
+const rows = Array.from({ length: 9000 }, (_, id) => ({ id, tags: ['a_b', '[x]'], url: `http://a.b/${id}` }));
+
+/** Briefs of the greatest size, on which the Markdown parser is slowest. */
+export const WORST_ATTACHMENTS = {
+  'minified JSON': JSON.stringify(rows).slice(0, MAX_BRIEF_CHARS),
+  bullets: '- a\n'.repeat(MAX_BRIEF_CHARS / 4),
+};
