@@ -1,11 +1,9 @@
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { toString } from 'mdast-util-to-string';
-import { nothingIfRefused } from '../../refusal.js';
 import { oneLine } from '../../text/lists.js';
-import { isolated } from '../process/isolated.js';
 
-/** What matters here stands near the top. */
+/** The Markdown parser is slower than linear on some texts, and what matters here stands near the top. */
 const MAX_PARSED_CHARACTERS = 12_000;
 const MAX_DESCRIPTION_LENGTH = 300;
 const MAX_RULE_LENGTH = 160;
@@ -18,7 +16,7 @@ const RULE_WORDING =
 const plain = (node: Nodes): string =>
   oneLine(toString(node, { includeHtml: false, includeImageAlt: false }));
 
-function parseOpening(markdown: string): Nodes[] {
+export function blocksOf(markdown: string): Nodes[] {
   const head = markdown.slice(0, MAX_PARSED_CHARACTERS);
   const whole = head.length < markdown.length ? head.slice(0, head.lastIndexOf('\n') + 1) : head;
   try {
@@ -29,16 +27,6 @@ function parseOpening(markdown: string): Nodes[] {
   }
 }
 
-const parseIsolated = isolated(import.meta.url, parseOpening, {
-  doing: () => "Reading the repository's Markdown",
-  advice: 'It is passed over.',
-  isSmall: (markdown) => markdown.length <= 3000,
-});
-
-/** What a repository says of itself is a help, not a need, so a text that can't be read in time says nothing. */
-export const blocksOf = async (markdown: string): Promise<Nodes[]> =>
-  (await parseIsolated(markdown).catch(nothingIfRefused)) ?? [];
-
 /** The first two sentences, or one, or as many words as fit. */
 export function shorten(text: string): string {
   const sentences = oneLine(text).split(/(?<=[.!?])\s(?=\p{Lu})/u, 2);
@@ -48,9 +36,9 @@ export function shorten(text: string): string {
 }
 
 /** The README's opening paragraph, past badges and rows of links. Later sections are about other things. */
-export async function introduction(readme: string): Promise<string | undefined> {
+export function introduction(readme: string): string | undefined {
   let headings = 0;
-  for (const block of await blocksOf(readme)) {
+  for (const block of blocksOf(readme)) {
     if (block.type === 'heading')
       headings += /^(about|overview|introduction|what)/i.test(plain(block)) ? 0 : 1;
     if (headings > 1) return undefined;
@@ -66,10 +54,10 @@ export async function introduction(readme: string): Promise<string | undefined> 
 }
 
 /** Short bullets that read as rules, or stand under a heading such as "Conventions". */
-export async function rulesIn(markdown: string): Promise<string[]> {
+export function rulesIn(markdown: string): string[] {
   const rules: string[] = [];
   let underRuleHeading = false;
-  for (const block of await blocksOf(markdown)) {
+  for (const block of blocksOf(markdown)) {
     if (block.type === 'heading') underRuleHeading = RULE_HEADING.test(plain(block));
     const items = block.type === 'list' ? block.children.map((item) => item.children[0]) : [block];
     for (const item of items) {

@@ -28,7 +28,7 @@ export async function readRubric(root: string): Promise<Rubric | null> {
   if (!text?.trim()) return null;
   const questions: Rubric['questions'] = {};
   let section: { dimension: Dimension; depth: number } | undefined;
-  for (const block of await blocksOf(text)) {
+  for (const block of blocksOf(text)) {
     if (block.type === 'heading') {
       if (section && block.depth > section.depth) continue;
       const dimension = dimensionNamed(toString(block));
