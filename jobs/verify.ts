@@ -1,6 +1,5 @@
 import type { JobInput, JobOutput } from '../schemas/job.js';
 import type { TestResult } from '../schemas/verify.js';
-import { decodeText } from '../src/adapters/files/read.js';
 import { forgeAccessOf } from '../src/adapters/forge/access.js';
 import { openForge } from '../src/adapters/forge/forge.js';
 import type { Git } from '../src/adapters/git/git.js';
@@ -41,9 +40,9 @@ export function verifyProcessors(
 
   async function resultsIn(files: JobInput<'verify'>['files']): Promise<TestResult[] | undefined> {
     if (files.length === 0) return undefined;
-    const { readJUnit } = await import('../src/delivery/verify/junit.js');
+    const { readJUnitIsolated } = await import('../src/delivery/verify/junit.js');
     const downloads = await Promise.all(files.map((file) => slack.downloadFile(file)));
-    return downloads.flatMap(({ name, bytes }) => readJUnit(decodeText(bytes, name), name));
+    return (await Promise.all(downloads.map(({ name, bytes }) => readJUnitIsolated(bytes, name)))).flat();
   }
 
   const open = (repo: string, place: Place, branch: string | undefined) =>

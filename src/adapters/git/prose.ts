@@ -1,9 +1,11 @@
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { toString } from 'mdast-util-to-string';
+import { nothingIfRefused } from '../../refusal.js';
 import { oneLine } from '../../text/lists.js';
+import { isolated } from '../process/isolated.js';
 
-/** The Markdown parser is slower than linear on some texts, and what matters here stands near the top. */
+/** What matters here stands near the top. */
 const MAX_PARSED_CHARACTERS = 12_000;
 const MAX_DESCRIPTION_LENGTH = 300;
 const MAX_RULE_LENGTH = 160;
@@ -27,6 +29,19 @@ export function blocksOf(markdown: string): Nodes[] {
   }
 }
 
+/** Isolates a reader of `blocksOf`. What a repository says of itself is a help, not a need, so past a limit it gives nothing. */
+export function proseReader<Result>(
+  moduleUrl: string,
+  read: (markdown: string) => Result,
+): (markdown: string) => Promise<Awaited<Result> | undefined> {
+  const readIsolated = isolated(moduleUrl, read, {
+    doing: () => "Reading the repository's Markdown",
+    advice: 'It is passed over.',
+    isSmall: (markdown) => markdown.length <= 1000,
+  });
+  return (markdown) => readIsolated(markdown.slice(0, 2 * MAX_PARSED_CHARACTERS)).catch(nothingIfRefused);
+}
+
 /** The first two sentences, or one, or as many words as fit. */
 export function shorten(text: string): string {
   const sentences = oneLine(text).split(/(?<=[.!?])\s(?=\p{Lu})/u, 2);
@@ -36,7 +51,7 @@ export function shorten(text: string): string {
 }
 
 /** The README's opening paragraph, past badges and rows of links. Later sections are about other things. */
-export function introduction(readme: string): string | undefined {
+function openingParagraph(readme: string): string | undefined {
   let headings = 0;
   for (const block of blocksOf(readme)) {
     if (block.type === 'heading')
@@ -54,7 +69,7 @@ export function introduction(readme: string): string | undefined {
 }
 
 /** Short bullets that read as rules, or stand under a heading such as "Conventions". */
-export function rulesIn(markdown: string): string[] {
+function ruleBullets(markdown: string): string[] {
   const rules: string[] = [];
   let underRuleHeading = false;
   for (const block of blocksOf(markdown)) {
@@ -69,3 +84,6 @@ export function rulesIn(markdown: string): string[] {
   }
   return rules;
 }
+
+export const introduction = proseReader(import.meta.url, openingParagraph);
+export const rulesIn = proseReader(import.meta.url, ruleBullets);

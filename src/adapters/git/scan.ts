@@ -63,7 +63,7 @@ async function readProject(root: string, folder: string): Promise<Project[]> {
 async function readConventions(root: string): Promise<RepoContext['conventions']> {
   const rules: RepoContext['conventions'] = [];
   for (const file of RULE_FILES) {
-    const found = rulesIn((await readIfThere(root, file)) ?? '').slice(0, MAX_RULES);
+    const found = ((await rulesIn((await readIfThere(root, file)) ?? '')) ?? []).slice(0, MAX_RULES);
     rules.push(...found.map((text) => ({ text, file })));
   }
   return firstOfEach(rules, ({ text }) => text).slice(0, MAX_RULES);
@@ -105,7 +105,7 @@ export async function scanRepository({ config, root, baseCommit }: OpenRepo, git
   const readme = topFiles.find((file) => /^readme(\.(md|markdown|txt|rst))?$/i.test(file));
   const description =
     top.find((manifest) => manifest.description)?.description ??
-    introduction((readme && (await readIfThere(root, readme))) ?? '');
+    (await introduction((readme && (await readIfThere(root, readme))) ?? ''));
 
   const stack = firstOfEach(
     manifests.flatMap((manifest) => manifest.stack),

@@ -106,7 +106,7 @@ interface Options<Args extends unknown[]> {
 /**
  * Gives a function that runs `work` in a worker thread, and throws a `Refusal` past the limit of time or memory.
  * Call it at the top level of a module, with `import.meta.url`: the worker loads that module to find `work`.
- * Arguments and result are copied, so they are plain data. `work` may be stopped anywhere, so it changes nothing.
+ * Arguments and result are copied, so they are plain data, and not deeply nested. `work` may be stopped anywhere, so it changes nothing.
  */
 export function isolated<Work extends AnyFunction>(
   moduleUrl: string,

@@ -106,5 +106,5 @@ export function readSpecFile(
 export const readSpecFileIsolated = isolated(import.meta.url, readSpecFile, {
   doing: (path) => `Reading ${path}`,
   advice: 'It is left out of the search.',
-  isSmall: (path, bytes) => bytes.length <= (OURS.test(path) ? 100_000 : 2000),
+  isSmall: (path, bytes) => bytes.length <= (OURS.test(path) ? 100_000 : 1000),
 });

@@ -78,5 +78,5 @@ export const mergeBodyIsolated = isolated(import.meta.url, mergeBody, {
   doing: () => 'Merging the description',
   advice: 'Move pasted data out of it, into a comment.',
   isSmall: (body, _earlier, wanted) =>
-    wanted.reduce((sum, { text }) => sum + text.length, body.length) <= 8000,
+    !/^.{1000}/m.test(body) && wanted.reduce((sum, { text }) => sum + text.length, body.length) <= 8000,
 });

@@ -43,6 +43,7 @@ const BOLD_DEPTH = 7;
 const MARKED_CHARS = 2000;
 const MARKED_OPENING_CHARS = 200;
 const STRETCH_LINES = 150;
+const DEEP_NESTING = /^(?:[ \t]{0,8}(?:>|[-*+] |\d{1,9}[.)] )){20,}/;
 const LABEL =
   /^[ \t]{0,12}(?:[•◦▪–|][ \t]{0,8})?[*_]{0,3}(\p{L}[\p{L} /&-]{2,40}?)[*_]{0,3} {0,40}(?:[:：|]| [-–—](?= ))(?:[*_]{2,3}(?=\s|$))?/u;
 const CLOSING = /^\s{0,8}[*_]{0,2}(?:(status)[*_: ]{1,6}ambiguity|rounds[*_: ]{1,6}\d)/i;
@@ -73,7 +74,7 @@ function thinned(lines: string[]): string {
     const isLandmark =
       /^(?:#{1,6} \S|```|~~~)/.test(line) || CLOSING.test(line) || (label && fieldNamed(label));
     stretch = isLandmark ? 0 : stretch + 1;
-    if (stretch <= STRETCH_LINES) return `\n${tamed(line)}`;
+    if (stretch <= STRETCH_LINES) return `\n${tamed(line.replace(DEEP_NESTING, dots))}`;
     return `${stretch === STRETCH_LINES + 1 ? '\n' : ' '}${' '.repeat(line.length)}`;
   });
   return shown.join('').slice(1);

@@ -2,7 +2,7 @@ import type { Nodes } from 'mdast';
 import { toString } from 'mdast-util-to-string';
 import type { Dimension, GoalContext } from '../../../../schemas/goal-jobs.js';
 import { oneLine } from '../../../text/lists.js';
-import { blocksOf } from '../../../adapters/git/prose.js';
+import { blocksOf, proseReader } from '../../../adapters/git/prose.js';
 import { readIfThere } from '../../../adapters/git/scan.js';
 import { dimensionNamed } from '../document/sections.js';
 
@@ -22,10 +22,7 @@ function questionsIn(node: Nodes): string[] {
   return /[?？](?: \([^()]*\))?$/.test(question) ? [question] : [];
 }
 
-/** The team's rubric under this folder, or null if it has none that can be read. */
-export async function readRubric(root: string): Promise<Rubric | null> {
-  const text = await readIfThere(root, RUBRIC_PATH);
-  if (!text?.trim()) return null;
+function questionsByDimension(text: string): Rubric['questions'] {
   const questions: Rubric['questions'] = {};
   let section: { dimension: Dimension; depth: number } | undefined;
   for (const block of blocksOf(text)) {
@@ -38,5 +35,15 @@ export async function readRubric(root: string): Promise<Rubric | null> {
       questions[section.dimension] = [...new Set(all)].slice(0, MAX_QUESTIONS);
     }
   }
-  return { questions, text: text.slice(0, MAX_RUBRIC_CHARS) };
+  return questions;
+}
+
+const readQuestions = proseReader(import.meta.url, questionsByDimension);
+
+/** The team's rubric under this folder, or null if it has none that can be read. */
+export async function readRubric(root: string): Promise<Rubric | null> {
+  const text = await readIfThere(root, RUBRIC_PATH);
+  if (!text?.trim()) return null;
+  const questions = await readQuestions(text);
+  return questions ? { questions, text: text.slice(0, MAX_RUBRIC_CHARS) } : null;
 }

@@ -55,7 +55,7 @@ export async function scanProject(
   for (const file of await documentPaths(root))
     documents.push({ file, text: (await readIfThere(root, file)) ?? '' });
   const readme = documents.find(({ file }) => !file.includes('/'));
-  const description = introduction(readme?.text ?? '') ?? (await manifestDescription(root));
+  const description = (await introduction(readme?.text ?? '')) ?? (await manifestDescription(root));
   const blocks = await blocksIn(root);
   const tests = await listFolder(root, 'tests');
 
