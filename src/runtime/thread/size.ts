@@ -14,7 +14,7 @@ export const LIMIT: Size = { chars: 500_000, messages: 2000 };
 const SHORT_CHARS = 1000;
 const SHORT_REPLIES = 200;
 /** Past either of these, one step can take a good part of a second. */
-export const HEAVY = { chars: 25_000, lines: 800 };
+export const HEAVY = { chars: 25_000, lines: 500 };
 
 /** For a flow that keeps what people write. */
 export interface Measure<Data> {
