@@ -7,10 +7,9 @@ import { HARMS } from './oracle.js';
 import { runChaos, type Report, type RunOptions } from './run.js';
 import { MIX } from './scenarios.js';
 
-const FULL = { conversations: 200, actsPerStrike: 40 };
-const SHORT = { conversations: MIX.length, actsPerStrike: 20 };
-/** For each conversation in the run, so many acts pass between two outages. */
-const ACTS_PER_OUTAGE_EACH = 1.6;
+const FULL = { conversations: 200, actsPerStrike: 40, outageRounds: 2, outageGap: 1.6 };
+/** With no gap, whoever cued one outage is still there to cue the next. */
+const SHORT = { conversations: MIX.length, actsPerStrike: 20, outageRounds: 1, outageGap: 0 };
 const THREADS_SHOWN = 3;
 const FINDINGS_SHOWN = 30;
 
@@ -37,9 +36,7 @@ const { short, log, ...chosen } = new Command('npm run chaos --')
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse()
   .opts<Pick<RunOptions, 'seed' | 'transport' | 'without' | 'model'> & { short?: true; log?: string }>();
-const size = { ...(short ? SHORT : FULL), ...chosen };
-// However few the conversations, each kind of outage gets its turn.
-const options: RunOptions = { ...size, actsPerOutage: Math.round(size.conversations * ACTS_PER_OUTAGE_EACH) };
+const options: RunOptions = { ...(short ? SHORT : FULL), ...chosen };
 
 function printTable(title: string, rows: [string, number][]): void {
   console.log(`\n${title}`);

@@ -91,7 +91,7 @@ function* strayPosts(messages: Message[]): Generator<Finding> {
   }
 }
 
-function* differences({ team, result }: Played, rehearsal: Played): Generator<Finding> {
+function* differences({ team, result, failure }: Played, rehearsal: Played): Generator<Finding> {
   const [seen, expected] = [outline(team), outline(rehearsal.team)];
   const [extra, missing] = [beyond(seen, expected), beyond(expected, seen)];
   // If both of a person's two clicks get through, the second is told that the tickets are up to date.
@@ -102,6 +102,8 @@ function* differences({ team, result }: Played, rehearsal: Played): Generator<Fi
   if (extra.length + missing.length === 0 && inOrder(seen) !== inOrder(expected))
     yield { harm: 'posts', detail: `the order is ${seen.join(' > ')}` };
 
+  // An unfinished conversation has other documents, among them the audit that probed it.
+  if (failure) return;
   const wanted = markCounts(rehearsal.team);
   for (const [index, count] of markCounts(team).entries()) {
     const detail = `"${team.marks[index]}" is in the documents ${count} times, not ${wanted[index]}`;
@@ -133,9 +135,10 @@ function* awayNotes({ team }: Played): Generator<Finding> {
     yield { harm: 'away', detail: `it said ${size} times that it was away, and missed ${missed.length}` };
 }
 
-function* items({ team }: Played, rehearsal: Played, forge: Forge): Generator<Finding> {
+function* items({ team, failure }: Played, rehearsal: Played, forge: Forge): Generator<Finding> {
   const [seen, expected] = [itemsOf(team, forge), itemsOf(rehearsal.team, forge)];
   for (const item of beyond(seen, expected)) yield { harm: 'items', detail: `${item} is one too many` };
+  if (failure) return;
   for (const item of beyond(expected, seen)) yield { harm: 'items', detail: `${item} is missing` };
 }
 

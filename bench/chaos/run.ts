@@ -25,7 +25,6 @@ const LAST_CHANCE_MS = 15_000;
 const LETTERS = 'bcdfghjklmnpqrtvwz';
 
 export interface RunOptions extends StormOptions {
-  conversations: number;
   without?: string;
   model?: boolean;
 }

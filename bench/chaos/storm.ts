@@ -48,7 +48,11 @@ export interface StormOptions {
   transport: 'socket' | 'http';
   /** Strikes are paced by what people get done, so that a slow machine gets no more of them than a fast one. */
   actsPerStrike: number;
-  actsPerOutage: number;
+  /** How often each kind of outage comes. */
+  outageRounds: number;
+  /** Between two outages, so many acts pass for each conversation in the run. */
+  outageGap: number;
+  conversations: number;
 }
 
 export interface Stage {
@@ -102,7 +106,7 @@ export class Storm {
     this.launch(this.reorder());
     this.launch(this.strikeOnAndOn());
     const working = work();
-    this.launch(this.blackOutOnAndOn(working));
+    this.launch(this.bringOutages(working));
     try {
       await working;
     } finally {
@@ -183,10 +187,11 @@ export class Storm {
     }
   }
 
-  private async blackOutOnAndOn(working: Promise<unknown>): Promise<void> {
+  private async bringOutages(working: Promise<unknown>): Promise<void> {
     const { world, watch, cues } = this.stage;
+    const { outageRounds, outageGap, conversations } = this.options;
     const ended = working.then(() => undefined);
-    for (;;) {
+    for (let round = 0; round < outageRounds; round++) {
       for (const outage of this.outages) {
         if (!(await Promise.race([cues.next(outage.cue), ended]))) return;
         await this.inTurn(async () => {
@@ -200,7 +205,7 @@ export class Storm {
           watch.isOutage = false;
           cues.release();
         });
-        const dueAtActs = watch.acts + this.options.actsPerOutage;
+        const dueAtActs = watch.acts + outageGap * conversations;
         while (!this.isOver && watch.acts < dueAtActs) await sleep(20);
       }
     }
