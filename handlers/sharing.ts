@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { compiled } from '../schemas/compiled.js';
 import type { Desk } from './desk.js';
 
 const envelopeSchema = z.object({
@@ -8,7 +9,7 @@ const envelopeSchema = z.object({
 
 /** Any event may say whether its channel is shared. This comes before its listener, so that its own turn knows. */
 export function noteSharing({ directory: { sharing } }: Desk, body: unknown): void {
-  const { data } = envelopeSchema.safeParse(body);
+  const { data } = compiled(envelopeSchema).safeParse(body);
   if (!data) return;
   const { type, channel, event_ts: seconds } = data.event;
   if (type === 'channel_shared') sharing.note(channel, true);

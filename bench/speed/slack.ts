@@ -91,7 +91,7 @@ export class LightSlack {
 
   async #deliver(event: string): Promise<void> {
     const time = Math.floor(Date.now() / 1000);
-    const body = `{"type":"event_callback","team_id":"${TEAM}","api_app_id":"ABENCH","event_id":"Ev${this.#serial++}","event_time":${time},"event":${event}}`;
+    const body = `{"type":"event_callback","team_id":"${TEAM}","api_app_id":"ABENCH","event_id":"Ev${this.#serial++}","event_time":${time},"is_ext_shared_channel":false,"event":{"event_ts":"${(Date.now() / 1000).toFixed(6)}",${event.slice(1)}}`;
     const signature = createHmac('sha256', SIGNING_SECRET).update(`v0:${time}:${body}`).digest('hex');
     const headers = {
       'content-type': 'application/json',

@@ -2,6 +2,7 @@ import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import { storedHeldSchema } from '../../schemas/command.js';
 import { asideSchema, json } from '../../schemas/stored.js';
+import { announce, ERASED } from '../adapters/redis/broadcast.js';
 import { keys, PREFIX } from '../adapters/redis/keys.js';
 import { snoozedKey } from '../flows/digest/schedules.js';
 import { joinState, stateFieldsIn } from '../runtime/conversation/state-fields.js';
@@ -52,6 +53,7 @@ export class Eraser {
     // The list of its specs outlasts the record, so that one that a job saves meanwhile is found too.
     const gone = own.filter((key) => key !== keys.specsOf(id));
     const existed = (await new Store(redis).run('erase', id, ...gone)) === 1;
+    await announce(redis, ERASED, id);
     await new SpecStore(redis).erase(id);
     await this.#forgetDirect(names, id);
     // Only now can the conversation start no more jobs.

@@ -4,6 +4,7 @@ import { storedHeldSchema } from '../../schemas/command.js';
 import { eventSchema } from '../../schemas/event.js';
 import type { Gone } from '../../schemas/privacy.js';
 import { asideSchema, json, queuedJobSchema } from '../../schemas/stored.js';
+import { announce, ERASED } from '../adapters/redis/broadcast.js';
 import { keys, PREFIX } from '../adapters/redis/keys.js';
 import { CardStore } from '../delivery/memory/card-store.js';
 import { scanNames } from '../runtime/backup/keyspace.js';
@@ -33,6 +34,7 @@ export class Purge {
   /** It is safe to run again. */
   async run(): Promise<void> {
     const { redis, id } = this;
+    await announce(redis, ERASED, id);
     await this.#aside();
     await this.#card();
     for (const key of [`${keys.record(id)}:chores`, ...(await redis.smembers(keys.specsOf(id)))])

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { ERASED, openBroadcast } from '../../src/adapters/redis/broadcast.js';
+import { Purge } from '../../src/app/purge.js';
 import { copyOf, parseChanged } from '../../src/runtime/conversation/json-data.js';
 import {
   applyChanges,
@@ -113,6 +115,21 @@ test('a process that has just run a conversation reads little of it for the next
   const before = rig.bot.redis.stream.bytesRead;
   await talk.send('one more');
   expect(rig.bot.redis.stream.bytesRead - before).toBeLessThan(2000);
+});
+
+test('a process that hears of an erasure lets go of its copy', async () => {
+  const talk = await rig.open();
+  const { redis, conversations } = rig.bot;
+  for (let number = 0; number < 40; number += 1) await talk.send(sentence(number));
+  const heard: string[] = [];
+  const broadcast = await openBroadcast(redis, ERASED, (id) => heard.push(id));
+  await new Purge(redis, talk.id, { user: 'UBEN' }, new Set()).run();
+  await expect.poll(() => heard).toEqual([talk.id]);
+  broadcast.close();
+  conversations.forget(talk.id);
+  const before = redis.stream.bytesRead;
+  await talk.send('one more');
+  expect(redis.stream.bytesRead - before).toBeGreaterThan(4000);
 });
 
 test('a process goes on from what another has stored meanwhile', async () => {

@@ -153,6 +153,11 @@ export class Conversations {
     return loaded && 'flow' in loaded ? loaded.flow.form(loaded.state, click) : undefined;
   }
 
+  /** Drops this process's copy of a conversation. It would never be used once Redis differs, but holds people's words. */
+  forget(id: string): void {
+    this.#store.recent.delete(id);
+  }
+
   async channelOf(id: string): Promise<string | undefined> {
     return (await this.#store.redis.hget(keys.record(id), 'channel')) ?? undefined;
   }

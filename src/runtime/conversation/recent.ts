@@ -5,7 +5,7 @@ import type { StateFields } from './state-fields.js';
 const MAX_CONVERSATIONS = 200;
 /** Of stored JSON. The state that it stands for takes about three times that. */
 const MAX_CHARS = 8_000_000;
-/** Also how long words that another process has deleted can lie here unused. */
+/** Also how long deleted words can lie here unused, if this process misses the news. */
 const KEPT_MS = 5 * 60_000;
 
 /** The parts of a conversation's hash that grow with it, as a turn of this process left them. */
