@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { Redis } from 'ioredis';
+import { expect, onTestFinished, test } from 'vitest';
 import { textOf } from '../../sandbox/index.js';
 import { FLOWS, stepIsolated } from '../../src/app/flows.js';
 import { specFlow } from '../../src/flows/specify/flow.js';
@@ -104,7 +105,7 @@ test('a step is heavy by the size of what is kept or what comes, and is the same
   expect(await stepIsolated(packed)).toEqual(stepPacked(FLOWS, packed));
 });
 
-test('of more logs than fit, the last are refused, and the spec is handed off with nothing set aside', async () => {
+test('of more logs than fit, the last are refused, a short reply then writes little, and the spec is handed off', async () => {
   const world = await startWorld({ repo: null, patienceMs: 150_000 });
   const talk = await Talk.start(world, IDEA);
   for (let turns = 0; talk.topic !== 'review' && turns < 20; turns++)
@@ -112,6 +113,16 @@ test('of more logs than fit, the last are refused, and the spec is handed off wi
   for (let count = 0; count < 14; count++) await talk.send('ben', `add: ${log(39_000, `worker${count}`)}`);
   const refusals = () => talk.posts().filter((post) => textOf(post).includes("I didn't take Ben's message"));
   await expect.poll(refusals, { timeout: 150_000 }).toHaveLength(2);
+
+  const redis = new Redis(world.redisUrl);
+  onTestFinished(() => redis.disconnect());
+  const received = async () => Number(/total_net_input_bytes:(\d+)/.exec(await redis.info('stats'))?.[1]);
+  const before = await received();
+  await talk.send('ana', '?');
+  // Replies are handled in order, so this one's answer comes after.
+  await talk.say('ana', 'delete data', 'delete_data');
+  expect((await received()) - before).toBeLessThan(100_000);
+
   await talk.say('ana', 'confirm all');
   if (talk.topic === 'gate_warning') await talk.say('ana', 'proceed');
   expect(talk.topic).toBe('spec_done');
