@@ -99,7 +99,7 @@ it('reaches a model, a forge, Linear and git through a proxy from .env, and doct
 
 it('reaches this machine directly, and the hosts in NO_PROXY', async () => {
   const [proxy, vendor, slack] = await Promise.all([startProxy(), startVendor(), startSlack()]);
-  onTestFinished(slack.close);
+  onTestFinished(() => slack.close());
   readsWith(vendor);
   const checks = await runDoctor({
     ...proxy.env,
