@@ -87,7 +87,10 @@ export class Reading {
   /** Where pages are short and a minute apart, the middle of a long thread is left until nobody is waiting. */
   async *#readEnd(range: Range): Steps<Range | undefined> {
     const first = yield* this.#page(range);
-    if (!first.cursor) return void (yield* this.#take(range, first.messages));
+    if (!first.cursor) {
+      yield* this.#take(range, first.messages);
+      return undefined;
+    }
     const held = new Set((await this.heard.held()).map(tsOf));
     const readTo = latestOf([range.oldest, ...first.messages.map(({ ts }) => ts)]);
     const heardTo = latestOf([readTo, this.#appliedTo, ...this.#heardHere().filter((ts) => !held.has(ts))]);

@@ -88,6 +88,23 @@ it('shows a channel that it is shut out of, stays ready, and reads what was said
   expect(await listAside(redis)).toEqual([]);
 });
 
+it('lists unreadable state, until the operator drops it', async () => {
+  const { world, talk, redis, id, state, settled } = await startInterview();
+  // A job's result would list it again.
+  await expect.poll(state, PATIENCE).toContain('"jobs":[]');
+  await settled();
+  await redis.hset(`discover:c:${id}`, 'state', '{');
+  await talk.send('ana', FIRST);
+  await expect
+    .poll(() => listAside(redis), PATIENCE)
+    .toMatchObject([{ listing: { kind: 'stalled', type: 'state', reason: 'invalid_state' } }]);
+  await (await listAside(redis))[0].drop();
+  await world.restart();
+  await expect.poll(() => redis.exists('discover:catchup:behind'), PATIENCE).toBe(0);
+  expect(await listAside(redis)).toEqual([]);
+  expect(await redis.lindex(`discover:c:${id}:inbox`, 0)).toContain(FIRST);
+});
+
 it("retries a post through the workspace's message limit, and lists it while that lasts", async () => {
   const { slack, talk, redis, id } = await startInterview();
   const kind = { error: 'message_limit_exceeded' };

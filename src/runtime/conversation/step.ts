@@ -12,6 +12,7 @@ import type { LeasedConversation, Work } from './leased.js';
 import { linkTo } from './link.js';
 import { eventSetAside, stateUnreadable } from './notices.js';
 import type { Runtime } from './runtime.js';
+import { markStalled } from './stalled.js';
 import { joinState } from './state-fields.js';
 import { traceOf } from './trace.js';
 
@@ -89,7 +90,10 @@ export async function step(
 ): Promise<Work> {
   const loaded = loadState(flows, leased);
   if (loaded && 'fault' in loaded) {
-    if (leased.record.reported) return leased.pause();
+    if (leased.record.reported) {
+      await markStalled(runtime, leased, { type: 'state', reason: loaded.fault });
+      return leased.pause();
+    }
     logger.error({ conversation: leased.id, code: loaded.fault }, 'Stored state is unreadable, and is kept');
     return leased.reportUnreadable(notice(leased, stateUnreadable(leased.id)));
   }
