@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { WORST_ATTACHMENTS } from '../../test/fuzz/texts.js';
 import { quantile, show, type Bench } from './bench.js';
 import { BACKLOG_FILE, CANDIDATES, type Contender } from './contender.js';
 import {
@@ -17,18 +18,9 @@ import { IDEA } from './words.js';
 const TURNS_PER_SECOND = 75;
 /** Interviews are opened beforehand for this long under load. */
 const BUSY_SECONDS = 50;
-const MAX_BRIEF_BYTES = 200 * 1024;
 const SLACK_DEADLINE_MS = 3000;
 /** A window with fewer says nothing of a 99th percentile. */
 const MIN_ACKS = 200;
-
-const record = (id: number) => ({ id, tags: ['a_b', '[x]'], url: `http://a.b/${id}` });
-
-/** The slowest to read that are known, each as large as a brief may be. */
-const WORST_ATTACHMENTS = {
-  'data.txt': JSON.stringify(Array.from({ length: 9000 }, (_, id) => record(id))).slice(0, MAX_BRIEF_BYTES),
-  'list.md': '- a\n'.repeat(MAX_BRIEF_BYTES / 4),
-};
 
 interface Reading {
   fromMs: number;
@@ -93,7 +85,7 @@ export function ack({ plan, using, report }: Bench): Promise<void> {
     });
 
     for (const [name, content] of Object.entries(WORST_ATTACHMENTS)) {
-      const reading = keepReading(bot, name, content, plan.calmSeconds);
+      const reading = keepReading(bot, 'brief.md', content, plan.calmSeconds);
       const { acks, cores } = await playUntil(reading);
       const { readings, readMs } = await reading;
       const during = acks.filter(({ sentMs }) =>

@@ -41,6 +41,8 @@ const openPool = (): Piscina<Request, Answer> =>
     idleTimeout: IDLE_MS,
     // The main thread's stack, so that endless nesting overflows it as soon.
     resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES, stackSizeMb: 1 },
+    // Where cores are short, the event loop comes first. Only Linux gives a thread a priority of its own.
+    niceIncrement: process.platform === 'linux' ? 10 : 0,
     atomics: 'disabled',
     recordTiming: false,
   });
