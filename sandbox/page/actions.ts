@@ -41,6 +41,9 @@ export const actionSchema = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('open_home') }),
   z.object({ type: z.literal('close'), view: id }),
+  z.object({ type: z.literal(['share', 'unshare']), channel: id }),
+  z.object({ type: z.literal(['deactivate', 'reactivate']), user: id }),
+  z.object({ type: z.literal(['bot_away', 'bot_back']) }),
 ]);
 
 export type Action = z.infer<typeof actionSchema>;

@@ -4,6 +4,7 @@ import { type Slack, type SlackOptions, startSlack } from '../index.js';
 import type { Journal } from '../saved/journal.js';
 import { keep } from '../saved/keep.js';
 import { servePage } from './routes.js';
+import { WhatIf } from './what-if.js';
 import type { Hint } from './wire.js';
 
 interface SandboxOptions extends Omit<SlackOptions, 'page'> {
@@ -20,14 +21,16 @@ export type Sandbox = Slack & { forge: Forge };
 export async function startSandbox(wanted: SandboxOptions = {}): Promise<Sandbox> {
   const { hints = [], journal, ready, ...options } = wanted;
   let forge!: Forge;
+  let whatIf!: WhatIf;
   const page: SlackOptions['page'] = async (req, res) => {
     if (await serveForgeApi(forge, req, res)) return true;
     await ready;
-    await servePage({ slack, forge, hints, host: options.host }, req, res);
+    await servePage({ slack, forge, whatIf, hints, host: options.host }, req, res);
     return true;
   };
   const slack = await startSlack({ ...options, page }, (world) => {
     forge = new Forge(`${world.workspace.url}/forge`);
+    whatIf = new WhatIf(world);
     if (journal) keep(world, forge, journal);
   });
   return Object.assign(slack, { forge });

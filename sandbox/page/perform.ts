@@ -1,5 +1,15 @@
-import type { Attachment, InputValue, Outcome as Delivered, Message, Person, Slack, View } from '../index.js';
+import type {
+  Attachment,
+  InputValue,
+  Outcome as Delivered,
+  Message,
+  Person,
+  Slack,
+  User,
+  View,
+} from '../index.js';
 import type { Action } from './actions.js';
+import type { WhatIf } from './what-if.js';
 import type { FieldValue, Outcome, Upload } from './wire.js';
 
 const SILENCES: Record<NonNullable<Delivered['failure']>, string | undefined> = {
@@ -7,7 +17,7 @@ const SILENCES: Record<NonNullable<Delivered['failure']>, string | undefined> = 
   timeout: "The bot didn't acknowledge that in time.",
   bad_status: "The bot didn't acknowledge that: it answered with an error.",
   not_sent: undefined,
-  held: undefined,
+  held: "The bot is away, and didn't hear that.",
 };
 
 function report({ failure }: Delivered): Outcome {
@@ -77,8 +87,14 @@ async function say(slack: Slack, person: Person, action: Extract<Action, { type:
 }
 
 /** Does the action as that person. Throws, with a reason for them, when they couldn't have done it in Slack. */
-export async function perform(slack: Slack, user: string, action: Action): Promise<Outcome> {
-  const person = slack.as(user);
+export async function perform(
+  { slack, whatIf }: { slack: Slack; whatIf: WhatIf },
+  user: User,
+  action: Action,
+): Promise<Outcome> {
+  if (user.deactivated && action.type !== 'reactivate')
+    throw new Error(`${user.name}'s account is deactivated.`);
+  const person = slack.as(user.id);
   switch (action.type) {
     case 'say':
       return say(slack, person, action);
@@ -106,5 +122,17 @@ export async function perform(slack: Slack, user: string, action: Action): Promi
     case 'close':
       findModal(person, action.view);
       return report(await person.closeModal());
+    case 'share':
+    case 'unshare':
+      await whatIf.share(action.channel, action.type === 'share');
+      return {};
+    case 'deactivate':
+    case 'reactivate':
+      whatIf.deactivate(action.user, action.type === 'deactivate');
+      return {};
+    case 'bot_away':
+    case 'bot_back':
+      await whatIf.sendBotAway(action.type === 'bot_away');
+      return {};
   }
 }

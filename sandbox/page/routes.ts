@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Forge } from '../forge/forge.js';
-import type { Slack } from '../index.js';
+import type { Slack, User } from '../index.js';
 import { actionSchema } from './actions.js';
 import { EMOJI } from '../emoji.js';
 import { readAsset } from './assets.js';
@@ -9,6 +9,7 @@ import { objection, SECURITY_HEADERS } from './guard.js';
 import { perform } from './perform.js';
 import { preview } from './preview.js';
 import { snapshot } from './snapshot.js';
+import type { WhatIf } from './what-if.js';
 import type { Hint, Outcome } from './wire.js';
 
 /** Room in base64 for files well past the bot's own limit, so that its refusal can be tried. */
@@ -18,6 +19,7 @@ const COALESCE_MS = 25;
 export interface Page {
   slack: Slack;
   forge: Forge;
+  whatIf: WhatIf;
   hints: Hint[];
   host: string | undefined;
 }
@@ -49,13 +51,13 @@ function sendFile(res: ServerResponse, slack: Slack, id: string, asPreview: bool
 }
 
 /** Each event is a whole snapshot, so a browser that reconnects or falls behind misses nothing. */
-function streamState(res: ServerResponse, { slack, hints }: Page, user: string): void {
+function streamState(res: ServerResponse, { slack, hints, whatIf }: Page, user: string): void {
   let sent = '';
   let timer: NodeJS.Timeout | undefined;
   const send = (): void => {
     timer = undefined;
     if (res.writableNeedDrain) return;
-    const state = JSON.stringify(snapshot(slack, user, hints));
+    const state = JSON.stringify(snapshot(slack, user, hints, whatIf.isBotAway));
     if (state !== sent) res.write(`data: ${state}\n\n`);
     sent = state;
   };
@@ -83,11 +85,11 @@ async function readBody(req: IncomingMessage): Promise<string> {
   return Buffer.concat(chunks).toString('utf8');
 }
 
-async function act(req: IncomingMessage, res: ServerResponse, slack: Slack, user: string): Promise<void> {
+async function act(req: IncomingMessage, res: ServerResponse, page: Page, user: User): Promise<void> {
   const refuse = (refusal: string): void => sendJson(res, 400, { refusal } satisfies Outcome);
   try {
     const action = actionSchema.safeParse(JSON.parse(await readBody(req)));
-    if (action.success) sendJson(res, 200, await perform(slack, user, action.data));
+    if (action.success) sendJson(res, 200, await perform(page, user, action.data));
     else refuse(action.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join(' '));
   } catch (error) {
     refuse(error instanceof Error ? error.message : String(error));
@@ -104,9 +106,7 @@ export async function servePage(page: Page, req: IncomingMessage, res: ServerRes
   const people = slack.users().filter((user) => user.kind !== 'bot');
   const user = people.find(({ id }) => id === searchParams.get('user'));
   if (req.method === 'POST' && pathname === '/page/act') {
-    return user
-      ? act(req, res, slack, user.id)
-      : sendJson(res, 400, { refusal: 'There is no such test user.' });
+    return user ? act(req, res, page, user) : sendJson(res, 400, { refusal: 'There is no such test user.' });
   }
   const forgePath = /^\/page\/forge(\/.*|)$/.exec(pathname)?.[1];
   if (forgePath !== undefined) {

@@ -43,18 +43,25 @@ function pageMessage(message: Message): PageMessage {
   return result;
 }
 
-function pageUser({ id, name, kind }: User): PageUser {
+function pageUser({ id, name, kind, deactivated = false }: User): PageUser {
   const handle = (name.split(' ')[0] ?? name).toLowerCase();
-  return { id, name, handle, isBot: kind === 'bot', standing: STANDINGS[kind] };
+  return {
+    id,
+    name,
+    handle,
+    isBot: kind === 'bot',
+    isDeactivated: deactivated,
+    standing: deactivated ? 'deactivated' : STANDINGS[kind],
+  };
 }
 
-function pageChannel({ id, name, kind, members }: Channel, others: User[]): PageChannel {
-  if (kind !== 'dm') return { id, name, kind };
+function pageChannel({ id, name, kind, members, shared: isShared }: Channel, others: User[]): PageChannel {
+  if (kind !== 'dm') return { id, name, kind, isShared };
   const partners = others.filter((user) => members.has(user.id));
-  return { id, name: partners.map((user) => user.name).join(', '), kind: 'direct' };
+  return { id, name: partners.map((user) => user.name).join(', '), kind: 'direct', isShared };
 }
 
-export function snapshot(slack: Slack, me: string, hints: Hint[]): Snapshot {
+export function snapshot(slack: Slack, me: string, hints: Hint[], isBotAway = false): Snapshot {
   const person = slack.as(me);
   const others = slack.users().filter((user) => user.id !== me);
   const channels = slack.channels().filter((channel) => channel.members.has(me) && !channel.archived);
@@ -87,5 +94,6 @@ export function snapshot(slack: Slack, me: string, hints: Hint[]): Snapshot {
     },
     home: home && { id: home.id, blocks: home.blocks.map(pageBlock) },
     hints,
+    isBotAway,
   };
 }

@@ -15,6 +15,7 @@ export interface PageUser {
   handle: string;
   name: string;
   isBot: boolean;
+  isDeactivated: boolean;
   /** Set for people who aren't full members. */
   standing?: string | undefined;
 }
@@ -29,6 +30,8 @@ export interface PageChannel {
   id: string;
   name: string;
   kind: 'public' | 'private' | 'direct';
+  /** With another organisation. */
+  isShared: boolean;
 }
 
 export interface PageFile {
@@ -93,6 +96,7 @@ export interface Snapshot {
   /** The bot's Home tab, once it has published one for this person. */
   home?: { id: string; blocks: PageBlock[] } | undefined;
   hints: Hint[];
+  isBotAway: boolean;
 }
 
 export interface Upload {

@@ -37,7 +37,7 @@ export class Journal {
     this.entries = [...latest.values()].filter((entry) => entry.kind !== 'message' || !entry.isDeleted);
     this.lastTs = lines.at(-1)?.at;
     for (const entry of this.entries) {
-      if (entry.kind !== 'file' || entry.stage === 'reserved') continue;
+      if (entry.kind !== 'file') continue;
       const path = this.pathOf(entry.file.id);
       if (!existsSync(path)) throw new Damaged(`${path}, which holds an attachment, is missing.`);
     }

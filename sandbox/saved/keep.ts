@@ -22,8 +22,7 @@ function restore({ workspace, messages, files, views }: World, journal: Journal,
     }
   } else if (entry.kind === 'file') {
     const { file, stage } = entry;
-    const content = stage === 'reserved' ? Buffer.alloc(0) : journal.readFile(file.id);
-    files.restore({ file, stage, content, shares: [] });
+    files.restore({ file, stage, content: journal.readFile(file.id), shares: [] });
   } else if (entry.kind === 'message') files.noteShares(messages.add(entry.message, entry.message.ts));
   else if (entry.kind === 'views') for (const shown of entry.shown) views.restore(shown);
 }
@@ -61,7 +60,7 @@ export function keep(world: World, forge: Forge, journal: Journal): void {
     if (entry) journal.append(lineOf(entry));
   });
   world.files.onChange = ({ file, stage, content }) => {
-    if (stage !== 'reserved') journal.writeFile(file.id, content);
+    journal.writeFile(file.id, content);
     journal.append(lineOf({ kind: 'file', file, stage }));
   };
   forge.onAdd = (repository) => {

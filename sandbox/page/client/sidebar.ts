@@ -1,5 +1,6 @@
 import type { PageChannel, Snapshot } from '../wire.js';
 import { button, el, Slot } from './dom.js';
+import { menuButton, type MenuItem } from './menu.js';
 import { HOME } from './place.js';
 
 const SIGNS = { public: '#', private: '🔒 ', direct: '@' };
@@ -13,11 +14,17 @@ export class Sidebar {
   readonly node: HTMLElement;
   private readonly people = new Slot(el('label', { class: 'whoami' }));
   private readonly channels = new Slot(el('nav', { 'aria-label': 'Conversations' }));
+  private readonly away = el(
+    'p',
+    { class: 'disclaimer away' },
+    'The bot is away. “What if…” brings it back.',
+  );
   private current = '';
 
   constructor(
     private readonly onUser: (id: string) => void,
     private readonly onChannel: (id: string) => void,
+    whatIfs: () => MenuItem[],
   ) {
     const brand = el(
       'h1',
@@ -33,10 +40,13 @@ export class Sidebar {
       el('span', { class: 'wide-only' }, ', with the real bot and made-up people'),
       '.',
     );
-    this.node = el('aside', {}, brand, this.people.node, this.channels.node, disclaimer);
+    const whatIf = menuButton('What if…', 'What if…', 'what-if', whatIfs);
+    whatIf.className = 'text-button what-if';
+    this.node = el('aside', {}, brand, this.people.node, this.channels.node, whatIf, this.away, disclaimer);
   }
 
-  show({ me, users, channels }: Snapshot, current: string): void {
+  show({ me, users, channels, isBotAway }: Snapshot, current: string): void {
+    this.away.hidden = !isBotAway;
     this.people.show([me, users], () => {
       const options = users
         .filter((user) => !user.isBot)

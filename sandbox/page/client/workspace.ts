@@ -11,6 +11,7 @@ import { channelTitle, Sidebar } from './sidebar.js';
 import { starters } from './starters.js';
 import { type Stop, Trail } from './trail.js';
 import { viewFile } from './viewer.js';
+import { whatIfs } from './what-if.js';
 
 /** How long after an action a new thread is taken to be its result. */
 const JUST_ACTED_MS = 15_000;
@@ -44,7 +45,11 @@ export class Workspace {
       (next) => this.go(next),
       () => this.state.messages,
     );
-    this.sidebar = new Sidebar(onUser, (channel) => this.go({ channel }));
+    this.sidebar = new Sidebar(
+      onUser,
+      (channel) => this.go({ channel }),
+      () => whatIfs(this.state, this.place.channel, this.session),
+    );
     this.home = new Home(this.session);
     const main = el('main', {}, this.home.node, this.channelNode, this.threadNode);
     this.node = el('div', { class: 'workspace' }, this.sidebar.node, main, this.session.notices);
@@ -153,7 +158,8 @@ export class Workspace {
     const hints = this.state.hints.filter((hint) =>
       [channel.id, channel.name].includes(hint.channel.replace('#', '')),
     );
-    this.channelHeader.show(title, () => [el('h2', {}, title)]);
+    const audience = channel.isShared && el('small', {}, 'shared outside');
+    this.channelHeader.show(channel, () => [el('h2', {}, title, audience)]);
     this.channelNode.classList.toggle('empty', messages.length === 0);
     this.starters.show([channel.id, messages.length === 0], () =>
       starters(hints, messages.length === 0, ({ text }) => {
@@ -175,7 +181,7 @@ export class Workspace {
 
     if (!threadPane) return setChildren(this.threadNode, []);
     this.threadHeader.show(channel, () => [
-      el('h2', {}, 'Thread ', el('small', {}, title)),
+      el('h2', {}, 'Thread ', el('small', {}, title, channel.isShared && ', shared outside')),
       button({ class: 'icon', 'aria-label': 'Close thread' }, () => this.go({ channel: channel.id }), '×'),
     ]);
     const status = this.state.statuses[thread ?? ''] ?? '';
