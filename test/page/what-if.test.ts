@@ -81,7 +81,6 @@ it.skipIf(skipBrowserTests)(
     await page.getByText('“What if…” brings it back').waitFor();
     await send(MINIMAL['purpose.problem']);
     await page.getByRole('status').getByText("didn't hear that").waitFor();
-    await page.getByRole('button', { name: 'Dismiss' }).click();
     await choose('Bring the bot back');
     await page.getByText('Question 2 ·').waitFor({ timeout: 60_000 });
     expect(await page.getByRole('article').filter({ hasText: 'I was away' }).count()).toBe(1);
