@@ -1,11 +1,16 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { LANE_WIDTH } from '../../jobs/lanes.js';
 import { textOf } from '../../sandbox/index.js';
+import type { RepoConfig } from '../../schemas/settings.js';
 import { connectRedis } from '../../src/adapters/redis/connect.js';
-import { makeRepo } from '../support/repo.js';
+import { syncClone } from '../../src/adapters/git/clone.js';
+import { Git } from '../../src/adapters/git/git.js';
+import { Refusal } from '../../src/refusal.js';
+import { makeRepo, temporaryFolder } from '../support/repo.js';
 import { startWorld } from '../support/service.js';
 import { Talk } from '../support/talk.js';
 
@@ -60,4 +65,23 @@ test('specs on a remote that hangs hold up nothing else, and show in the metrics
 
   letGo();
   await expect.poll(held, patient).toEqual([0, 0]);
+});
+
+test("a clone that outlasts git's time limit is refused by name, so its job isn't tried twice more", async () => {
+  const remote = createServer().listen(0, '127.0.0.1');
+  await once(remote, 'listening');
+  const source = `http://127.0.0.1:${(remote.address() as AddressInfo).port}/stuck.git`;
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => {
+    vi.useRealTimers();
+    remote.close().closeAllConnections();
+  });
+  const cloning = syncClone(new Git(join(temporaryFolder(), 'stuck')), {
+    name: 'stuck',
+    source,
+  } as RepoConfig);
+  await once(remote, 'request');
+  vi.advanceTimersByTime(5 * 60_000).useRealTimers();
+  await expect(cloning).rejects.toThrow(Refusal);
+  await expect(cloning).rejects.toThrow(/couldn't clone stuck.*git clone took over 300 s/);
 });

@@ -40,6 +40,11 @@ class GitError extends Error {
   override readonly name = 'GitError';
 }
 
+/** git was still running at its time limit, as on a remote that hangs. That is no answer, so `ask` passes it on. */
+class GitTimeout extends Error {
+  override readonly name = 'GitTimeout';
+}
+
 interface RunOptions {
   input?: string;
   env?: Record<string, string>;
@@ -91,7 +96,7 @@ export class Git {
       throw new GitError(complaint(stderr) || `git ${args[0]} failed.`);
     if (reason === NOT_FOUND)
       throw new Refusal("git isn't installed, or isn't on PATH. Install git 2.33 or later.");
-    throw new Error(`git ${args[0]} ${reason}.`);
+    throw new (status === 'timed_out' ? GitTimeout : Error)(`git ${args[0]} ${reason}.`);
   }
 
   /** Like `run`, but gives nothing when git says no. */
@@ -123,9 +128,10 @@ export class Git {
   }
 }
 
-/** For `.catch`: turns git's "no" into a `Refusal` that says what was being done. */
+/** For `.catch`: turns git's "no", or its silence, into a `Refusal` that says what was being done. */
 export function refuseWith(what: string): (error: unknown) => never {
   return (error) => {
+    if (error instanceof GitTimeout) throw new Refusal(`${what} ${error.message}`);
     throw error instanceof GitError ? new Refusal(`${what} git said:\n${error.message}`) : error;
   };
 }
