@@ -285,6 +285,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       redis: (await ifAnswered(redis.ping())) !== undefined,
       ...(bolt && { slack: bolt.connected() }),
       ...(!token.isAccepted && { token: false }),
+      ...dataWatch.readiness(),
     }),
     stalled: async () => (await ifAnswered(new Stalled(redis).countByReason())) ?? {},
     metrics: async () => metrics.text(await ifAnswered(readBacklog(redis)), token.isAccepted),

@@ -12,8 +12,8 @@ export interface HttpOptions {
   port: number;
   onSlackRequest: RequestListener | undefined;
   onMcpRequest(request: IncomingMessage, response: ServerResponse): Promise<void>;
-  /** Each thing that the process needs in order to work, and whether it has it. */
-  readiness(): Promise<Record<string, boolean>>;
+  /** Each thing that the process needs in order to work, and whether it has it. Text is a remark, and no fault. */
+  readiness(): Promise<Record<string, boolean | string>>;
   /** How many conversations can't go on, by reason. Another process would do no better, so it leaves this one ready. */
   stalled(): Promise<Record<string, number>>;
   metrics(): Promise<string>;
