@@ -49,7 +49,7 @@ import { FLOWS, stepIsolated } from '../src/app/flows.js';
 import { Metrics } from '../src/adapters/metrics.js';
 import { encoderOf } from '../src/adapters/model/encoder.js';
 import { loadModel } from '../src/adapters/model/load.js';
-import { openBroadcast } from '../src/adapters/redis/broadcast.js';
+import { ERASED, openBroadcast } from '../src/adapters/redis/broadcast.js';
 import { connectRedis, refuseCluster, refuseUnanswered } from '../src/adapters/redis/connect.js';
 import { startEmbeddedRedis } from '../src/adapters/redis/embedded.js';
 import { Refusal } from '../src/refusal.js';
@@ -136,6 +136,8 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     now,
     model: settings.model !== undefined,
   });
+  const erased = await openBroadcast(patientRedis, ERASED, (id) => conversations.forget(id));
+  teardown.add(erased.close);
   const background = new Background(logger);
   teardown.add(() => Promise.all([conversations.close(), background.settled()]));
   // It closes after the workers, so that the process looks alive while its last jobs run.
