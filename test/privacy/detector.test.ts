@@ -15,6 +15,7 @@ test.each([
   ['Use postgres://shop:s3cret@db.example/orders', 'Use postgres://[redacted]@db.example/orders'],
   ['redis://:p@ss1@cache.example', 'redis://[redacted]@cache.example'],
   ['https://api.example/v1?access_token=9f8e7d6c5b4a', 'https://api.example/v1?access_token=[redacted]'],
+  ['?sort_key=name&password=okapi', '?sort_key=name&password=[redacted]'],
   ['api key: `a1b2c3d4e5f6`', 'api key: `[redacted]`'],
 ])('%s loses its secret', (text, redacted) => {
   expect(redactSecrets(text)).toBe(redacted);

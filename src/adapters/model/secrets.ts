@@ -36,6 +36,22 @@ function isSecret(label: string, sign: string, value: string, isQuoted: boolean)
   return isMixed ? value.length >= 8 : isAssigned && /^[a-z\d+/=]{12,}$/i.test(value);
 }
 
+function withoutLabelled(text: string): string {
+  return text.replace(
+    LABELLED,
+    (_, label: string, sign: string, quote: string, quoted?: string, bare = '') => {
+      const value = quoted ?? bare;
+      // A harmless value may hold another label, as in a query string.
+      return (
+        label +
+        sign +
+        quote +
+        (isSecret(label, sign, value, quoted !== undefined) ? REDACTED : withoutLabelled(value))
+      );
+    },
+  );
+}
+
 /** Takes out what looks like a key, a token or a password. One with no label and no known shape gets through. */
 export function redactSecrets(text: string): string {
   const shapeless = text
@@ -44,9 +60,7 @@ export function redactSecrets(text: string): string {
       PLACEHOLDER.test(password) || KEYWORD.test(password) ? whole : REDACTED,
     )
     .replace(KNOWN_TOKEN, REDACTED);
-  return PREFIXED.reduce((rest, pattern) => rest.replace(pattern, `$1${REDACTED}`), shapeless).replace(
-    LABELLED,
-    (whole, label: string, sign: string, quote: string, quoted?: string, bare = '') =>
-      isSecret(label, sign, quoted ?? bare, quoted !== undefined) ? label + sign + quote + REDACTED : whole,
+  return withoutLabelled(
+    PREFIXED.reduce((rest, pattern) => rest.replace(pattern, `$1${REDACTED}`), shapeless),
   );
 }
