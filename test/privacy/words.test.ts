@@ -61,6 +61,9 @@ test('a message that is deleted after the handoff leaves Redis, the quotations a
   await talk.say('ana', 'confirm', 'amend_done');
   expect(talk.file('PRD.md')).toContain('Export refunds');
   expect(await tracesOf('quokka')).toEqual([]);
+  const git = (...args: string[]) => execFileSync('git', args, { cwd: world.repo }).toString().trim();
+  const tips = git('for-each-ref', '--format=%(refname)', 'refs/heads/*/export-refunds*').split('\n');
+  expect(git('grep', '-hi', '-e', 'quokka', '-e', 'No XML export', ...tips)).not.toContain('quokka');
 }, 120_000);
 
 test('a deleted message goes as it read before an edit too, and from what was set aside', async () => {

@@ -5,6 +5,7 @@ import { TASKS_FILE } from '../../../schemas/plan.js';
 import type { Traceability } from '../../../schemas/spec-documents.js';
 import { parseJson, parseWith } from '../../adapters/files/read.js';
 import { toJson } from '../../adapters/files/write.js';
+import { withMarksFilled } from '../../text/marks.js';
 import { STATE_FILE } from '../handoff/branch.js';
 import { isPlanned, type Stored } from '../session.js';
 
@@ -73,10 +74,13 @@ export function clashingIds(
 ): string[] {
   const stored = wordsById(parseWith(stateSchema, state, STATE_FILE).traceability);
   const ours = [wordsById(before), wordsById(after)];
+  const isSame = (words: unknown, found: unknown): boolean =>
+    (typeof words === 'string' && typeof found === 'string' ? withMarksFilled(words, found) : words) ===
+    found;
   return amendments
     .slice(-1)
     .flatMap(namedBy)
-    .filter((id) => stored.has(id) && ours.every((words) => words.get(id) !== stored.get(id)));
+    .filter((id) => stored.has(id) && !ours.some((words) => isSame(words.get(id), stored.get(id))));
 }
 
 /** A `docs/tasks.json` on a branch that isn't planned yet is the repository's own. */

@@ -14,6 +14,7 @@ import { refuseWith, type Git } from '../../adapters/git/git.js';
 import type { OpenRepo } from '../../adapters/git/repositories.js';
 import { checkoutOf } from '../../adapters/git/worktree.js';
 import { Refusal } from '../../refusal.js';
+import { withMarksFilled } from '../../text/marks.js';
 import { createBranch } from './branch.js';
 import { fetchBranch } from './commit-on-branch.js';
 import { mergeText } from './merge-text.js';
@@ -162,7 +163,8 @@ async function specFiles(
   for (const key of documentsSchema.keyof().options) {
     const name = DOCUMENT_FILES[key];
     const [found, wanted] = [await read(tip, name), documents[key]];
-    const base = lastWritten ? await read(lastWritten, name) : (before ?? documents)[key];
+    const written = lastWritten ? await read(lastWritten, name) : (before ?? documents)[key];
+    const base = written && found ? withMarksFilled(written, found) : written;
     if (found === undefined || found === base) files[name] = wanted;
     else if (wanted !== null)
       files[name] = (await mergeText(base ?? '', found, wanted, { prefer: 'amendment', changed })) ?? wanted;
