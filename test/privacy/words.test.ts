@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, assert, beforeAll, expect, test } from 'vitest';
 import { textOf } from '../../sandbox/index.js';
 import { connectRedis } from '../../src/adapters/redis/connect.js';
 import { operate } from '../data/store.js';
@@ -22,7 +22,12 @@ const tracesOf = async (word: string) => [...(await keysWith(world, word)), ...p
 const history = () =>
   execFileSync('git', ['log', '--all', '-p', '--decorate'], { cwd: world.repo }).toString();
 const notesTo = (talk: Talk, who: string) => talk.person(who).ephemerals().map(textOf).join('\n');
-const lastBy = (talk: Talk, user: string) => talk.messages().findLast((message) => message.user === user)!;
+
+function lastBy(talk: Talk, user: string) {
+  const found = talk.messages().findLast((message) => message.user === user);
+  assert(found);
+  return found;
+}
 
 test('a secret in the idea or an answer reaches no document, commit, branch, post or key, and its author is told', async () => {
   const talk = await Talk.start(world, 'Export token=zebu99887766 orders');
