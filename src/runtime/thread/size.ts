@@ -9,7 +9,7 @@ export interface Size {
   messages: number;
 }
 
-export const LIMIT: Size = { chars: 500_000, messages: 2000 };
+const LIMIT: Size = { chars: 500_000, messages: 2000 };
 /** A full conversation still takes some short replies, which is enough to finish it. */
 const SHORT_CHARS = 1000;
 const SHORT_REPLIES = 200;
