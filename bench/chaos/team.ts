@@ -16,7 +16,8 @@ const THINKING_MS = 200;
 const AGAIN_AFTER_MS = 1500;
 const MAX_TRIES = 40;
 const RETRY_IS_SAFE = /Everything said here is kept|Retry makes no ticket twice/;
-const TOLD_TO_RETRY = /try (?:it |that )?again/i;
+/** A digest that is empty because a repository was slow says so, and is asked for again. */
+const TOLD_TO_RETRY = /try (?:it |that )?again|couldn't read the runs/i;
 /** Only a command, click or form is answered so. It can come late, and is then no reason to type a reply again. */
 const NOT_ABOUT_TYPING = /couldn't save that|whether that was saved|didn't open the form/;
 
