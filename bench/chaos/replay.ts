@@ -4,6 +4,9 @@ import { z } from 'zod';
 /** A conversation's tag, or one of its marked words. The recording has `{1}`, `{2}` in their places. */
 const OWN_WORD = /zq[a-z]{4}(?:x[a-z])?/gi;
 
+/** Nobody types this, so a spec that has it was written from the model's operations. */
+export const MODEL_WORDING = 'As a support agent, I want';
+
 const objectSchema = z.record(z.string(), z.unknown());
 /** Model-written: a model wrote each answer from the requests of a run with no faults. */
 const recording = z

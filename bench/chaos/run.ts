@@ -10,6 +10,7 @@ import { unusedPatches, without } from './guards.js';
 import { itemsOf } from './items.js';
 import { judge, markCounts, type Finding, type Played } from './oracle.js';
 import { PROCESSES } from './outages.js';
+import { MODEL_WORDING } from './replay.js';
 import { MIX, SCENARIOS, SHOP, type Outside, type Scenario } from './scenarios.js';
 import { Storm, type Stage, type StormOptions } from './storm.js';
 import { NoReaction, Team, type Place } from './team.js';
@@ -126,9 +127,11 @@ function requireSound(rehearsals: Played[], { forge, vendor }: Stage): void {
       ['the pull request', 'the ticket', "the builder's"].every((kind) =>
         items.some((item) => item.startsWith(kind)),
       );
+    const lacksModel = vendor && team.files().get('PRD.md')?.includes(MODEL_WORDING) === false;
     const fault =
       failure?.detail ??
       ((unused.length > 0 && `its documents lack ${unused.join(', ')}`) ||
+        (lacksModel && "its spec isn't in the model's words") ||
         (scenario.delivers && !hasEachOnce && `it made ${items.join(', ')}`));
     return fault ? [`"${scenario.name}" failed with no fault injected: ${fault}\n${explain(team)}`] : [];
   });

@@ -77,7 +77,8 @@ export class Vendor {
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const [system, data, ...correction] = requestSchema.parse(await json(request)).messages;
-    const [task = '', asked = ''] = [/^Task: (\w+)/.exec(system?.content ?? '')?.[1], data?.content];
+    const task = /^Task: (\w+)/.exec(system?.content ?? '')?.[1] ?? '';
+    const asked = data?.content ?? '';
     const send = (status: number, body: string, headers = {}): void =>
       void response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(body);
     const fail = (status: number, message: string, headers = {}): void =>
