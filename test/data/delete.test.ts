@@ -108,9 +108,9 @@ it('lets a tournament that is being scored bring nothing back', async () => {
   const talk = await upload('tournament', 'ideas.csv', ['name,impact', ...rows].join('\n'));
   // At full speed it could end before it is deleted.
   await withQueue(redis, SCORES_QUEUE, (queue) => queue.setGlobalRateLimit(1, 200));
-  onTestFinished(
-    async () => void (await withQueue(redis, SCORES_QUEUE, (queue) => queue.removeGlobalRateLimit())),
-  );
+  onTestFinished(async () => {
+    await withQueue(redis, SCORES_QUEUE, (queue) => queue.removeGlobalRateLimit());
+  });
   await talk.send('ana', 'impact=1');
   await expect.poll(() => redis.keys('discover:c:*:scores'), { ...PATIENT, interval: 5 }).toHaveLength(1);
   await operate(world, (data) => data.erase(idOf(talk)));
