@@ -21,8 +21,11 @@ export function serve(settings: Settings, role: Role): Promise<void> {
   // On a host with much memory, V8 lets the heap grow to four times what is live before it collects.
   setFlagsFromString('--heap-growing-percent=40');
   return runUntilSignal(async () => {
+    // Loading would grow V8's young generation to its full 32 MB, which an idle process never gives back.
+    setFlagsFromString('--semi-space-growth-factor=1');
     // Loaded late, so that the commands that need neither Slack nor Redis start quickly.
     const { startService } = await import('./service.js');
+    setFlagsFromString('--semi-space-growth-factor=2');
     return startService(settings, { role });
   });
 }
