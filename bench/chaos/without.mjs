@@ -95,8 +95,31 @@ const BREAK = {
     }
   },
 
-  recovery() {
+  // The catch-up wakes each thread that it has read, which would hide the missing recovery. It now wakes only
+  // those for which it has something.
+  async recovery() {
     replace(Conversations, 'recover', () => async () => undefined);
+    const { Heard } = await built('src/runtime/catch-up/heard');
+    const spared = new Set();
+    replace(
+      Heard,
+      'release',
+      (release) =>
+        async function (how) {
+          const hasNothing = !Number(how.missedTo) && (await this.held()).length === 0;
+          const isReleased = await release.call(this, how);
+          if (hasNothing) spared.add(this.id);
+          return isReleased;
+        },
+    );
+    replace(
+      Conversations,
+      'advance',
+      (advance) =>
+        async function (id) {
+          if (!spared.delete(id)) await advance.call(this, id);
+        },
+    );
   },
 
   async 'catch-up'() {
