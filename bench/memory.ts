@@ -1,4 +1,4 @@
-/** `npx tsx bench/memory.ts [FILE] [--misses] [--scale] [--no-rerank]`. See docs/memory.md. */
+/** `npx tsx bench/memory.ts [FILE] [--misses] [--scale] [--no-rerank]`. See docs/accuracy.md. */
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

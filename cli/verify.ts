@@ -60,7 +60,9 @@ function workflowAccess(env: NodeJS.ProcessEnv): ForgeAccess {
   const { GITHUB_API_URL: url = '', GITHUB_REPOSITORY: repo = '' } = env;
   const token = env.GITHUB_TOKEN?.trim();
   if (!URL.canParse(url) || !OWNER_AND_NAME.test(repo) || !token)
-    throw new Refusal('--comment needs GITHUB_API_URL, GITHUB_REPOSITORY and GITHUB_TOKEN (docs/verify.md).');
+    throw new Refusal(
+      '--comment needs GITHUB_API_URL, GITHUB_REPOSITORY and GITHUB_TOKEN (docs/after-handoff.md).',
+    );
   const apiUrl = url.replace(/\/+$/, '');
   return {
     kind: apiUrl.endsWith('/api/v1') ? 'gitea' : 'github',

@@ -139,7 +139,7 @@ describe('with no model', () => {
     expect(said(thread, 'story')).toEqual([]);
   });
 
-  it('suggests sections as docs/import.md says, on a thread that is not among the examples', () => {
+  it('suggests sections as docs/accuracy.md says, on a thread that is not among the examples', () => {
     const verdicts = UNSEEN_DISCUSSION.map(([, text, topic]) => {
       const likeliest = likeliestSection(text);
       const suggested = likeliest === 'talk' ? undefined : likeliest;

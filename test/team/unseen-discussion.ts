@@ -1,6 +1,6 @@
 import type { Line } from './discussion.js';
 
-/** Model-written and model-labelled. Take no example from it: docs/import.md gives its score. */
+/** Model-written and model-labelled. Take no example from it: docs/accuracy.md gives its score. */
 export const UNSEEN_DISCUSSION: Line[] = [
   [
     'chloe',

@@ -3,7 +3,7 @@ export const PREFIX = 'discover:';
 export const CHORES = ':chores';
 export const POSTED_FIELD = 'posted:';
 
-/** The keys that are named outside the Lua scripts. docs/architecture.md lists them all. */
+/** The keys that are named outside the Lua scripts. docs/architecture.md has an overview of all keys. */
 export const keys = {
   due: `${PREFIX}due`,
   anyAside: `${PREFIX}aside`,
