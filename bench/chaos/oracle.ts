@@ -46,6 +46,8 @@ function receiptsFor(team: Team, mark: string): Message[] {
   const receipt = new RegExp(`^From \\w+, under .*${mark}`, 'm');
   return team.messages().filter((post) => post.metadata && receipt.test(textOf(post)));
 }
+/** A slow upload is announced, and later posts pass it. The files must still come, once. */
+const defersUpload = (post: Message): boolean => /^I haven't attached .* yet,/.test(textOf(post));
 const isProgress = (post: Message): boolean => textOf(post).startsWith('Working:');
 
 /** The items of `list` that `other` doesn't have as often. */
@@ -67,7 +69,7 @@ function outline(team: Team): string[] {
   return messages
     .filter((post) => post.user === team.watch.slack.botUserId)
     .filter((post) => !copies.includes(post) && !isProgress(post) && !offersRetry(post))
-    .filter((post) => !NOT_OUTLINED.has(topicOf(post)) && !namesNeighbours(post))
+    .filter((post) => !NOT_OUTLINED.has(topicOf(post)) && !namesNeighbours(post) && !defersUpload(post))
     .filter((post) => topicOf(post) !== 'notice' || !receipts.includes(post))
     .map((post) => (post.files ? `files ${post.files.map(({ name }) => name).join()}` : topicOf(post)));
 }
@@ -99,7 +101,10 @@ function* differences({ team, result, failure }: Played, rehearsal: Played): Gen
   for (const post of beyond(extra, echoes.slice(0, team.repeated).map(topicOf)))
     yield { harm: post.startsWith('files') ? 'posts' : 'twice', detail: `an extra "${post}"` };
   for (const post of missing) yield { harm: 'lost', detail: `no "${post}"` };
-  if (extra.length + missing.length === 0 && inOrder(seen) !== inOrder(expected))
+  const isDeferred = team.messages().some(defersUpload);
+  const orderOf = (topics: string[]) =>
+    inOrder(topics.filter((topic) => !isDeferred || !topic.startsWith('files')));
+  if (extra.length + missing.length === 0 && orderOf(seen) !== orderOf(expected))
     yield { harm: 'posts', detail: `the order is ${seen.join(' > ')}` };
 
   // An unfinished conversation has other documents, among them the audit that probed it.
