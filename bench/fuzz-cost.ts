@@ -34,9 +34,8 @@ export function booked<Result>(isHeavy: boolean | undefined, work: () => Result)
 
 for (const flow of FLOWS) {
   const own = { ...flow };
-  flow.begin = (event, scene) => booked(own.isHeavy?.(undefined, event), () => own.begin(event, scene));
-  flow.step = (state, event, scene) =>
-    booked(own.isHeavy?.(state, event), () => own.step(state, event, scene));
+  flow.begin = (event, info) => booked(own.isHeavy?.(undefined, event), () => own.begin(event, info));
+  flow.step = (state, event, info) => booked(own.isHeavy?.(state, event), () => own.step(state, event, info));
 }
 
 export function costOf(subject: Subject, text: string): Cost {

@@ -243,7 +243,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       interview,
       now,
     });
-    const desk = {
+    const services = {
       conversations,
       work,
       commands,
@@ -255,11 +255,11 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       logger,
       now,
     };
-    catchUp = new CatchUp(desk, redis, launchedAtMs);
+    catchUp = new CatchUp(services, redis, launchedAtMs);
     teardown.add(() => catchUp?.close());
     await catchUp.start();
     bolt = createBolt({ botToken, transport, apiUrl, workspace, fetch, logger, metrics, catchUp });
-    registerListeners(bolt.app, desk);
+    registerListeners(bolt.app, services);
   }
 
   const token = new TokenWatch(slack, logger, () => catchUp?.missed('Slack takes the token again'));

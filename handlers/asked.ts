@@ -3,7 +3,7 @@ import type { Listing } from '../src/runtime/conversation/conversations.js';
 import { Refusal } from '../src/refusal.js';
 import { conversationOf } from '../src/adapters/slack/keys.js';
 import { DIRECT_REPLY } from '../src/runtime/thread/match.js';
-import { advance, type Desk } from './desk.js';
+import { advance, type Services } from './services.js';
 
 /** In place of a `ts`: the latest reply in these direct messages. */
 export const LATEST = 'latest';
@@ -17,7 +17,7 @@ interface OpenAsk {
 
 /** Only those from channels that the person can still see. */
 export async function openAsks(
-  { conversations, directory, workspace }: Desk,
+  { conversations, directory, workspace }: Services,
   user: string,
 ): Promise<OpenAsk[]> {
   const { waiting } = await conversations.involving(workspace.team, user);
@@ -34,15 +34,15 @@ export async function openAsks(
 
 /** Refuses someone who acts from `from` on a conversation in another channel, unless they can see that one. */
 export async function requireSight(
-  desk: Desk,
+  services: Services,
   conversation: string,
   user: string,
   from: string,
 ): Promise<void> {
   if (!from.startsWith('D')) return;
-  const channel = await desk.conversations.channelOf(conversation);
+  const channel = await services.conversations.channelOf(conversation);
   if (channel === undefined || channel === from) return;
-  const canSee = await desk.directory.canSee(user, channel);
+  const canSee = await services.directory.canSee(user, channel);
   if (canSee) return;
   throw new Refusal(
     canSee === false
@@ -56,17 +56,17 @@ export async function requireSight(
  * click, so that words like "cancel" can't act on a thread in which they weren't typed. False for a duplicate.
  */
 export async function storeDirectReply(
-  desk: Desk,
+  services: Services,
   { key, from }: { key: string; from: string },
   { atMs, by, text, ts }: ReplyEvent,
   dedupeKey: string,
 ): Promise<boolean> {
   const conversation = conversationOf(key) ?? '';
-  await requireSight(desk, conversation, by.id, from);
+  await requireSight(services, conversation, by.id, from);
   const values = { answer: text, directTs: ts };
   const click: ClickEvent = { type: 'click', atMs, by, key, button: DIRECT_REPLY, values };
-  if (!(await desk.conversations.append(conversation, click, dedupeKey))) return false;
-  advance(desk, conversation);
-  await Promise.all([ts, LATEST].map((name) => desk.conversations.noteDirect(from, name, key)));
+  if (!(await services.conversations.append(conversation, click, dedupeKey))) return false;
+  advance(services, conversation);
+  await Promise.all([ts, LATEST].map((name) => services.conversations.noteDirect(from, name, key)));
   return true;
 }

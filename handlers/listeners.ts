@@ -1,7 +1,7 @@
 import type { App } from '@slack/bolt';
 import { FORM_CALLBACK_ID } from '../src/adapters/slack/form.js';
 import { onClick } from './click.js';
-import type { Desk } from './desk.js';
+import type { Services } from './services.js';
 import { onFormSubmitted } from './form.js';
 import { onHomeOpened } from './home.js';
 import { SPEC_SHORTCUT } from './manifest.js';
@@ -14,19 +14,21 @@ const ANY = /^/;
 const MESSAGE_EVENTS = ['message', 'app_mention'];
 
 /** Every kind of payload that the bot listens for. `manifest.ts` asks Slack for the same ones. */
-export function registerListeners(app: App, desk: Desk): void {
+export function registerListeners(app: App, services: Services): void {
   app.use(({ body, next }) => {
-    noteSharing(desk, body);
+    noteSharing(services, body);
     // Nearly every payload is a message. Taking it here spares Bolt trying it on each listener below.
-    return 'event' in body && MESSAGE_EVENTS.includes(body.event.type) ? onMessage(desk, body.event) : next();
+    return 'event' in body && MESSAGE_EVENTS.includes(body.event.type)
+      ? onMessage(services, body.event)
+      : next();
   });
   // Any name, because a workspace that already has a /discover gives the command another.
-  app.command(ANY, ({ body, ack }) => onSlashCommand(desk, body, ack));
-  app.event('app_home_opened', async ({ event }) => onHomeOpened(desk, event));
-  app.shortcut(SPEC_SHORTCUT.callback_id, ({ body, ack }) => onShortcut(desk, body, ack));
-  app.action(ANY, ({ body, ack }) => onClick(desk, body, ack));
+  app.command(ANY, ({ body, ack }) => onSlashCommand(services, body, ack));
+  app.event('app_home_opened', async ({ event }) => onHomeOpened(services, event));
+  app.shortcut(SPEC_SHORTCUT.callback_id, ({ body, ack }) => onShortcut(services, body, ack));
+  app.action(ANY, ({ body, ack }) => onClick(services, body, ack));
   app.view(FORM_CALLBACK_ID, async ({ body, ack }) => {
-    const response = await onFormSubmitted(desk, body);
+    const response = await onFormSubmitted(services, body);
     await (response ? ack(response) : ack());
   });
 }

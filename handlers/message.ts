@@ -16,7 +16,7 @@ import { conversationOf } from '../src/adapters/slack/keys.js';
 import { contentOf } from '../src/adapters/slack/content.js';
 import { mentionedIds } from '../src/adapters/slack/incoming-text.js';
 import { LATEST, openAsks, storeDirectReply } from './asked.js';
-import { advance, type Desk } from './desk.js';
+import { advance, type Services } from './services.js';
 import type { Reply } from '../src/app/commands/subcommand.js';
 import { answerMessage } from './private-answers.js';
 import { triage, type Silence } from './triage.js';
@@ -33,32 +33,32 @@ interface Written {
 }
 
 /** Handles `message` and `app_mention`. It throws when the event isn't stored, so that Slack sends it again. */
-export async function onMessage(desk: Desk, payload: unknown): Promise<void> {
+export async function onMessage(services: Services, payload: unknown): Promise<void> {
   const { data: event } = compiled(messageEventSchema).safeParse(payload);
-  if (!event) return desk.logger.warn('ignored a message event of an unknown shape');
-  const fate = await route(desk, event);
+  if (!event) return services.logger.warn('ignored a message event of an unknown shape');
+  const fate = await route(services, event);
   // Other people's talk leaves no trace, so of all the silences only this one, which is about our own, is logged.
   if (fate === 'duplicate')
-    desk.logger.debug({ channel: event.channel, ts: event.ts, reason: fate }, 'stayed silent');
+    services.logger.debug({ channel: event.channel, ts: event.ts, reason: fate }, 'stayed silent');
 }
 
-export function messageKey({ workspace }: Desk, { channel, ts }: Place): string {
+export function messageKey({ workspace }: Services, { channel, ts }: Place): string {
   return `message:${workspace.team}:${channel}:${ts}`;
 }
 
 /** The same for an edit's event as for the edited message when it is read later. Slack times edits to the second. */
-export function editKey({ workspace }: Desk, { channel, ts }: Place, message: SlackMessage): string {
+export function editKey({ workspace }: Services, { channel, ts }: Place, message: SlackMessage): string {
   const place = `edit:${workspace.team}:${channel}`;
   if (!message.edited) return `${place}:${ts}`;
   return `${place}:${message.ts}@${message.edited.ts}:${shortHashOf(JSON.stringify(contentOf(message)), 4)}`;
 }
 
-export async function route(desk: Desk, event: MessageEvent): Promise<Fate> {
+export async function route(services: Services, event: MessageEvent): Promise<Fate> {
   const { channel, ts } = event;
-  const place = `${desk.workspace.team}:${channel}`;
-  const sorted = triage(event, desk.workspace);
+  const place = `${services.workspace.team}:${channel}`;
+  const sorted = triage(event, services.workspace);
   if (sorted.kind === 'written' || sorted.kind === 'edited' || sorted.kind === 'deleted') {
-    const silence = await screenApp(desk, event, 'message' in sorted ? sorted.message : event);
+    const silence = await screenApp(services, event, 'message' in sorted ? sorted.message : event);
     if (silence) return silence;
   }
   switch (sorted.kind) {
@@ -66,20 +66,26 @@ export async function route(desk: Desk, event: MessageEvent): Promise<Fate> {
       return sorted.reason;
     case 'own_post': {
       const post = { channel, thread: threadOf(event), ts, key: sorted.key };
-      desk.background.run('check a post for a twin', () => desk.conversations.noticeOwnPost(post));
+      services.background.run('check a post for a twin', () => services.conversations.noticeOwnPost(post));
       return 'handled';
     }
     case 'written':
-      return onWritten(desk, { event, user: sorted.user, dedupeKey: messageKey(desk, event) });
+      return onWritten(services, { event, user: sorted.user, dedupeKey: messageKey(services, event) });
     case 'edited':
-      return onChanged(desk, event, sorted.message, editKey(desk, event, sorted.message), async () => ({
-        type: 'edited',
-        ...(await written(desk, sorted.message, sorted.user)),
-      }));
+      return onChanged(
+        services,
+        event,
+        sorted.message,
+        editKey(services, event, sorted.message),
+        async () => ({
+          type: 'edited',
+          ...(await written(services, sorted.message, sorted.user)),
+        }),
+      );
     case 'deleted':
-      return onChanged(desk, event, sorted.message, `delete:${place}:${sorted.message.ts}`, async () => ({
+      return onChanged(services, event, sorted.message, `delete:${place}:${sorted.message.ts}`, async () => ({
         type: 'deleted',
-        atMs: desk.now(),
+        atMs: services.now(),
         ts: sorted.message.ts,
         prints: runsIn(sorted.message.text),
       }));
@@ -88,73 +94,77 @@ export async function route(desk: Desk, event: MessageEvent): Promise<Fate> {
 
 /** What a person sends through an app carries a `bot_id`, as a bot's own message does. Nothing if it is to be read. */
 async function screenApp(
-  desk: Desk,
+  services: Services,
   event: MessageEvent,
   message: SlackMessage,
 ): Promise<Silence | undefined> {
   if (!message.bot_id || !message.user) return undefined;
   const where = {
-    team: desk.workspace.team,
+    team: services.workspace.team,
     channel: event.channel,
     thread: message.thread_ts ?? message.ts,
   };
   const isForUs =
     isDirect(event) ||
-    mentionsUs(desk, message) ||
-    message.parent_user_id === desk.workspace.botUserId ||
-    (await desk.conversations.find(where));
+    mentionsUs(services, message) ||
+    message.parent_user_id === services.workspace.botUserId ||
+    (await services.conversations.find(where));
   if (!isForUs) return 'not_addressed_to_us';
-  const sender = await desk.directory.verified(message.user);
+  const sender = await services.directory.verified(message.user);
   if (!sender) throw new Error("Slack didn't say whether a message's sender is a person or a bot.");
   return sender.bot ? 'other_bot' : undefined;
 }
 
 /** A mention inside a forward was meant for another time and place. */
-function mentionsUs({ workspace }: Desk, message: SlackMessage): boolean {
+function mentionsUs({ workspace }: Services, message: SlackMessage): boolean {
   return mentionedIds(message.text + contentOf(message).own).includes(workspace.botUserId);
 }
 
-async function onWritten(desk: Desk, message: Written): Promise<Fate> {
-  const { conversations, workspace } = desk;
+async function onWritten(services: Services, message: Written): Promise<Fate> {
+  const { conversations, workspace } = services;
   const { event, dedupeKey } = message;
   const thread = threadOf(event);
-  const mentioned = mentionsUs(desk, event);
+  const mentioned = mentionsUs(services, event);
   if (thread === undefined) {
-    if (isDirect(event)) return onUnthreadedDirect(desk, message);
-    return mentioned ? onCommand(desk, message) : 'not_addressed_to_us';
+    if (isDirect(event)) return onUnthreadedDirect(services, message);
+    return mentioned ? onCommand(services, message) : 'not_addressed_to_us';
   }
 
   const where = { team: workspace.team, channel: event.channel, thread };
   // Most replies are in a thread that was ours a moment ago, and are stored in one trip to Redis.
-  if (conversations.wasFound(where) && (await storeInThread(desk, message, where))) return 'handled';
+  if (conversations.wasFound(where) && (await storeInThread(services, message, where))) return 'handled';
   const conversation = await conversations.find(where);
-  if (conversation) return store(desk, conversation, await reply(desk, message), dedupeKey);
+  if (conversation) return store(services, conversation, await reply(services, message), dedupeKey);
   const asked = isDirect(event) ? await conversations.directKey(event.channel, thread) : undefined;
-  if (asked) return onAskedReply(desk, message, asked);
-  if (mentioned) return onCommand(desk, message);
+  if (asked) return onAskedReply(services, message, asked);
+  if (mentioned) return onCommand(services, message);
   if (event.parent_user_id !== workspace.botUserId)
-    return isDirect(event) ? onCommand(desk, message) : 'not_our_thread';
+    return isDirect(event) ? onCommand(services, message) : 'not_our_thread';
   // The root is the bot's, and a reply can arrive before Slack has told the bot that root's `ts`.
-  return (await storeInThread(desk, message, where)) ? 'handled' : 'not_our_thread';
+  return (await storeInThread(services, message, where)) ? 'handled' : 'not_our_thread';
 }
 
-async function storeInThread(desk: Desk, message: Written, where: Thread): Promise<boolean> {
+async function storeInThread(services: Services, message: Written, where: Thread): Promise<boolean> {
   const under = { ...where, parentUser: message.event.parent_user_id };
-  const bound = await desk.conversations.appendToThread(under, await reply(desk, message), message.dedupeKey);
-  advance(desk, bound);
+  const bound = await services.conversations.appendToThread(
+    under,
+    await reply(services, message),
+    message.dedupeKey,
+  );
+  advance(services, bound);
   return bound !== undefined;
 }
 
-async function onUnthreadedDirect(desk: Desk, message: Written): Promise<Fate> {
+async function onUnthreadedDirect(services: Services, message: Written): Promise<Fate> {
   const { event, user, dedupeKey } = message;
-  const here = await desk.conversations.openIn(desk.workspace.team, event.channel);
+  const here = await services.conversations.openIn(services.workspace.team, event.channel);
   const { own } = contentOf(event);
   const goesOn = here.length === 0 && isAddition(own);
-  const latest = goesOn ? await desk.conversations.directKey(event.channel, LATEST) : undefined;
-  if (latest) return onAskedReply(desk, message, latest);
+  const latest = goesOn ? await services.conversations.directKey(event.channel, LATEST) : undefined;
+  if (latest) return onAskedReply(services, message, latest);
   // A bare "help" or "status" answers nobody's question.
   const isCommand = SUBCOMMANDS.some(({ name }) => name === own.trim().toLowerCase());
-  const asks = isCommand ? [] : await openAsks(desk, user);
+  const asks = isCommand ? [] : await openAsks(services, user);
   // A vote or a table takes no free text, so a command can't be an answer to it.
   const command = parseCommand(own, SUBCOMMANDS).subcommand?.name;
   const takers = here.filter(
@@ -162,89 +172,98 @@ async function onUnthreadedDirect(desk: Desk, message: Written): Promise<Fate> {
   );
   const open = [...takers.map((listing) => ({ listing })), ...asks];
   const [first] = open;
-  if (!first) return onCommand(desk, message);
-  if (open.length === 1 && asks[0]) return onAskedReply(desk, message, asks[0].key);
-  const replied = await reply(desk, message);
-  if (open.length === 1) return store(desk, first.listing.id, replied, dedupeKey);
-  await desk.ledger.hold(user, conversationIdFor(dedupeKey), {
+  if (!first) return onCommand(services, message);
+  if (open.length === 1 && asks[0]) return onAskedReply(services, message, asks[0].key);
+  const replied = await reply(services, message);
+  if (open.length === 1) return store(services, first.listing.id, replied, dedupeKey);
+  await services.ledger.hold(user, conversationIdFor(dedupeKey), {
     kind: 'reply',
     event: withoutSecrets(replied),
     dedupeKey,
   });
-  return answerOnce(desk, message, whichThread(open));
+  return answerOnce(services, message, whichThread(open));
 }
 
-async function onAskedReply(desk: Desk, message: Written, key: string): Promise<Fate> {
+async function onAskedReply(services: Services, message: Written, key: string): Promise<Fate> {
   const to = { key, from: message.event.channel };
   try {
-    const isStored = await storeDirectReply(desk, to, await reply(desk, message), message.dedupeKey);
+    const isStored = await storeDirectReply(services, to, await reply(services, message), message.dedupeKey);
     return isStored ? 'handled' : 'duplicate';
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return answerOnce(desk, message, refusal(error.message));
+    return answerOnce(services, message, refusal(error.message));
   }
 }
 
-async function onCommand(desk: Desk, message: Written): Promise<Fate> {
+async function onCommand(services: Services, message: Written): Promise<Fate> {
   const { event, user, dedupeKey } = message;
   const id = conversationIdFor(dedupeKey);
   const source = { thread: event.thread_ts ?? event.ts, ts: event.ts, files: filesOf(event) };
-  const { text } = await readWriting(desk, contentOf(event));
+  const { text } = await readWriting(services, contentOf(event));
   try {
     const request = { id, dedupeKey, user, channel: event.channel, source };
-    const answer = await desk.commands.runText(isSmallTalk(text) ? '' : text, request);
+    const answer = await services.commands.runText(isSmallTalk(text) ? '' : text, request);
     switch (answer.kind) {
       case 'started':
-        advance(desk, answer.conversation);
+        advance(services, answer.conversation);
         return answer.conversation ? 'handled' : 'duplicate';
       case 'say':
-        return await answerOnce(desk, message, answer.message);
+        return await answerOnce(services, message, answer.message);
       case 'form':
-        await desk.ledger.hold(user, id, { kind: 'command', text: '', flags: answer.flags, source });
-        return await answerOnce(desk, message, formOffer(answer.subcommand, answer.label));
+        await services.ledger.hold(user, id, { kind: 'command', text: '', flags: answer.flags, source });
+        return await answerOnce(services, message, formOffer(answer.subcommand, answer.label));
     }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return answerOnce(desk, message, refusal(error.message));
+    return answerOnce(services, message, refusal(error.message));
   }
 }
 
 async function onChanged(
-  desk: Desk,
+  services: Services,
   event: MessageEvent,
   message: SlackMessage,
   dedupeKey: string,
   read: () => Promise<Event>,
 ): Promise<Fate> {
-  const { team } = desk.workspace;
+  const { team } = services.workspace;
   const { channel } = event;
-  const conversation = await desk.conversations.find({
+  const conversation = await services.conversations.find({
     team,
     channel,
     thread: message.thread_ts ?? message.ts,
   });
-  if (conversation) return store(desk, conversation, await read(), dedupeKey);
-  const asked = isDirect(event) ? await desk.conversations.directKey(channel, message.ts) : undefined;
+  if (conversation) return store(services, conversation, await read(), dedupeKey);
+  const asked = isDirect(event) ? await services.conversations.directKey(channel, message.ts) : undefined;
   const asking = asked && conversationOf(asked);
-  if (asking) return store(desk, asking, await read(), dedupeKey);
+  if (asking) return store(services, asking, await read(), dedupeKey);
   if (!isDirect(event) || threadOf(message)) return 'not_our_thread';
   // An unthreaded direct message went to one of the open conversations. The others don't know its `ts`.
-  const open = await desk.conversations.openIn(team, channel);
-  for (const { id } of open) await store(desk, id, await read(), `${dedupeKey}:${id}`);
+  const open = await services.conversations.openIn(team, channel);
+  for (const { id } of open) await store(services, id, await read(), `${dedupeKey}:${id}`);
   return open.length > 0 ? 'handled' : 'not_our_thread';
 }
 
-async function store(desk: Desk, conversation: string, event: Event, dedupeKey: string): Promise<Fate> {
-  if (!(await desk.conversations.append(conversation, event, dedupeKey))) return 'duplicate';
-  advance(desk, conversation);
+async function store(
+  services: Services,
+  conversation: string,
+  event: Event,
+  dedupeKey: string,
+): Promise<Fate> {
+  if (!(await services.conversations.append(conversation, event, dedupeKey))) return 'duplicate';
+  advance(services, conversation);
   return 'handled';
 }
 
-async function answerOnce(desk: Desk, { event, user, dedupeKey }: Written, answer: Reply): Promise<Fate> {
+async function answerOnce(
+  services: Services,
+  { event, user, dedupeKey }: Written,
+  answer: Reply,
+): Promise<Fate> {
   const id = conversationIdFor(dedupeKey);
-  if (!(await desk.ledger.firstSight(id))) return 'duplicate';
+  if (!(await services.ledger.firstSight(id))) return 'duplicate';
   answerMessage(
-    desk,
+    services,
     { user, channel: event.channel, thread: threadOf(event), direct: isDirect(event) },
     answer,
     id,
@@ -253,20 +272,20 @@ async function answerOnce(desk: Desk, { event, user, dedupeKey }: Written, answe
 }
 
 async function written(
-  desk: Desk,
+  services: Services,
   message: SlackMessage,
   user: string,
 ): Promise<Omit<ReplyEvent, 'type' | 'files'>> {
-  const atMs = desk.now();
+  const atMs = services.now();
   const [by, writing] = await Promise.all([
-    desk.directory.person(user),
-    readWriting(desk, contentOf(message)),
+    services.directory.person(user),
+    readWriting(services, contentOf(message)),
   ]);
   return { atMs, by, ts: message.ts, ...writing };
 }
 
-async function reply(desk: Desk, { event, user }: Written): Promise<ReplyEvent> {
-  return { type: 'reply', ...(await written(desk, event, user)), files: filesOf(event) };
+async function reply(services: Services, { event, user }: Written): Promise<ReplyEvent> {
+  return { type: 'reply', ...(await written(services, event, user)), files: filesOf(event) };
 }
 
 /** A file from another organisation arrives as a stub with no name. */

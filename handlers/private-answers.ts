@@ -11,7 +11,7 @@ import { failureOf, SlackFailure } from '../src/adapters/slack/errors.js';
 import { renderForm } from '../src/adapters/slack/form.js';
 import { note } from '../src/adapters/slack/markup.js';
 import { renderMessage, type Page } from '../src/adapters/slack/render.js';
-import type { Desk } from './desk.js';
+import type { Services } from './services.js';
 
 const RESPONSE_URL_USES = 5;
 /** An answer outside a conversation has no outbox, and shutdown waits for it. */
@@ -24,7 +24,7 @@ const REDIS_REFUSALS = new Map<string | undefined, string>([
 ]);
 
 /** What to tell the person about an error. Nobody retries a command or a click for them. */
-export function explain({ logger }: Desk, error: unknown): string {
+export function explain({ logger }: Services, error: unknown): string {
   if (error instanceof Refusal || error instanceof LookUpFailed) return error.message;
   const trace = traceOf(error);
   logger.error(trace, 'a command or click was not stored');
@@ -37,7 +37,7 @@ export function explain({ logger }: Desk, error: unknown): string {
   return "I couldn't save that, so nothing has changed. Try again in a minute. If it keeps happening, ask whoever runs me to check Redis.";
 }
 
-function written({ logger }: Desk, reply: Reply): Promise<Message> {
+function written({ logger }: Services, reply: Reply): Promise<Message> {
   return messageOf(reply).catch((error: unknown) => {
     logger.error(traceOf(error), 'a command was not answered');
     return refusal("I couldn't look that up. Try again in a minute.");
@@ -45,9 +45,9 @@ function written({ logger }: Desk, reply: Reply): Promise<Message> {
 }
 
 /** Answers a command or a click, for that person's eyes only. This works even where the bot can't post. */
-export function respond(desk: Desk, url: string | undefined, reply: Reply, request: string): void {
-  desk.background.run('answer privately', async () =>
-    respondNow(desk, url, await written(desk, reply), request),
+export function respond(services: Services, url: string | undefined, reply: Reply, request: string): void {
+  services.background.run('answer privately', async () =>
+    respondNow(services, url, await written(services, reply), request),
   );
 }
 
@@ -56,7 +56,7 @@ export function respond(desk: Desk, url: string | undefined, reply: Reply, reque
  * shows an error of its own and the person is never left thinking that it worked.
  */
 export async function respondNow(
-  desk: Desk,
+  services: Services,
   url: string | undefined,
   message: Message,
   request: string,
@@ -70,7 +70,7 @@ export async function respondNow(
       : [...pages.slice(0, RESPONSE_URL_USES - 1), ...cutShort(request)];
   for (const { text, blocks } of sent) {
     const body = { response_type: 'ephemeral', replace_original: false, thread_ts: thread, text, blocks };
-    await desk.slack.postTo(url, JSON.stringify(body), 'application/json');
+    await services.slack.postTo(url, JSON.stringify(body), 'application/json');
   }
 }
 
@@ -80,10 +80,12 @@ function cutShort(request: string): Page[] {
 }
 
 /** `url` is the `response_url` of a click on the note. */
-export function removeNote(desk: Desk, url: string | undefined): void {
+export function removeNote(services: Services, url: string | undefined): void {
   if (!url) return;
   const body = JSON.stringify({ delete_original: true });
-  desk.background.run('remove a private note', () => desk.slack.postTo(url, body, 'application/json'));
+  services.background.run('remove a private note', () =>
+    services.slack.postTo(url, body, 'application/json'),
+  );
 }
 
 export interface Asker {
@@ -107,16 +109,16 @@ async function outlastingLimits(call: () => Promise<unknown>, patienceMs = LIMIT
 
 /** Answers a message, for its author's eyes only. */
 export function answerMessage(
-  desk: Desk,
+  services: Services,
   { user, channel, thread, direct }: Asker,
   reply: Reply,
   request: string,
 ): void {
-  desk.background.run('answer a message', async () => {
-    for (const page of renderMessage(await written(desk, reply), answerKey(request))) {
+  services.background.run('answer a message', async () => {
+    for (const page of renderMessage(await written(services, reply), answerKey(request))) {
       const { text, blocks } = page;
       await outlastingLimits(() =>
-        desk.slack.call<unknown>((web) =>
+        services.slack.call<unknown>((web) =>
           direct
             ? web.chat.postMessage({ ...page, channel, thread_ts: thread })
             : web.chat.postEphemeral({ channel, user, thread_ts: thread, text, blocks }),
@@ -127,7 +129,7 @@ export function answerMessage(
 }
 
 export async function openForm(
-  { slack }: Desk,
+  { slack }: Services,
   triggerId: string,
   form: Form,
   target: FormTarget,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { compiled } from '../schemas/compiled.js';
-import type { Desk } from './desk.js';
+import type { Services } from './services.js';
 
 const envelopeSchema = z.object({
   is_ext_shared_channel: z.boolean().optional(),
@@ -8,7 +8,7 @@ const envelopeSchema = z.object({
 });
 
 /** Any event may say whether its channel is shared. This comes before its listener, so that its own turn knows. */
-export function noteSharing({ directory: { sharing } }: Desk, body: unknown): void {
+export function noteSharing({ directory: { sharing } }: Services, body: unknown): void {
   const { data } = compiled(envelopeSchema).safeParse(body);
   if (!data) return;
   const { type, channel, event_ts: seconds } = data.event;

@@ -3,11 +3,15 @@ import { refusal } from '../src/app/commands/answers.js';
 import { conversationIdFor } from '../src/runtime/conversation/ids.js';
 import { Refusal } from '../src/refusal.js';
 import { SlackFailure } from '../src/adapters/slack/errors.js';
-import { advance, type Desk } from './desk.js';
+import { advance, type Services } from './services.js';
 import { explain, respond } from './private-answers.js';
 
 /** "Start a spec from this", in a message's menu: the same as `@discover spec` in that message's thread. */
-export async function onShortcut(desk: Desk, payload: unknown, ack: () => Promise<void>): Promise<void> {
+export async function onShortcut(
+  services: Services,
+  payload: unknown,
+  ack: () => Promise<void>,
+): Promise<void> {
   const {
     user,
     channel,
@@ -15,22 +19,22 @@ export async function onShortcut(desk: Desk, payload: unknown, ack: () => Promis
     trigger_id,
     response_url: responseUrl,
   } = messageShortcutSchema.parse(payload);
-  const dedupeKey = `shortcut:${desk.workspace.team}:${trigger_id}`;
+  const dedupeKey = `shortcut:${services.workspace.team}:${trigger_id}`;
   const id = conversationIdFor(dedupeKey);
   const source = { thread: message.thread_ts ?? message.ts, files: [] };
   try {
-    await joinIfAbsent(desk, user.id, channel.id);
+    await joinIfAbsent(services, user.id, channel.id);
     const request = { id, dedupeKey, user: user.id, channel: channel.id, source, responseUrl };
-    const answer = await desk.commands.runText('spec', request);
-    if (answer.kind === 'started') advance(desk, answer.conversation);
+    const answer = await services.commands.runText('spec', request);
+    if (answer.kind === 'started') advance(services, answer.conversation);
   } catch (error) {
-    respond(desk, responseUrl, refusal(explain(desk, error)), id);
+    respond(services, responseUrl, refusal(explain(services, error)), id);
   }
   await ack();
 }
 
 /** Shortcuts also arrive from public channels that the bot isn't in, where it can neither read nor post. */
-async function joinIfAbsent({ directory, slack }: Desk, user: string, channel: string): Promise<void> {
+async function joinIfAbsent({ directory, slack }: Services, user: string, channel: string): Promise<void> {
   const [by, place] = await Promise.all([directory.verified(user), directory.channel(channel)]);
   if (!place?.absent || by?.access !== 'member') return;
   try {

@@ -17,7 +17,7 @@ const sourceSchema = z.object({
 export type Source = z.infer<typeof sourceSchema>;
 
 /** What someone wrote, kept until they say with a button what it is for. It can outgrow a button's value. */
-export const heldSchema = z.discriminatedUnion('kind', [
+export const waitingInputSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('command'),
     text: z.string(),
@@ -26,9 +26,13 @@ export const heldSchema = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.literal('reply'), event: replyEventSchema, dedupeKey: z.string() }),
 ]);
-export type Held = z.infer<typeof heldSchema>;
+export type WaitingInput = z.infer<typeof waitingInputSchema>;
 
-export const storedHeldSchema = z.object({ version: z.literal(1), id: z.string(), held: heldSchema });
+export const storedInputSchema = z.object({
+  version: z.literal(1),
+  id: z.string(),
+  held: waitingInputSchema,
+});
 
 /** Travels with a modal, and says where its submission goes. `note` is the private note that opened it. */
 export const formTargetSchema = z.discriminatedUnion('kind', [

@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
 import { Gaps } from '../../src/runtime/catch-up/gaps.js';
 import { traceOf } from '../../src/runtime/conversation/trace.js';
-import type { Desk } from '../desk.js';
+import type { Services } from '../services.js';
 import { Reader } from './reader.js';
 
 const TICK_MS = 1000;
@@ -28,12 +28,12 @@ export class CatchUp {
   #reading: Promise<void> | undefined;
 
   constructor(
-    private readonly desk: Desk,
+    private readonly services: Services,
     private readonly redis: Redis,
     private readonly launchedAtMs: number,
   ) {
     this.#gaps = new Gaps(redis);
-    this.#reader = new Reader(desk, redis, this.#gaps);
+    this.#reader = new Reader(services, redis, this.#gaps);
   }
 
   /** Call it before Slack's payloads are let in. Processes that start together share one gap. */
@@ -45,7 +45,7 @@ export class CatchUp {
       if (this.#hasWork || ++ticks % LOOK_EVERY_TICKS === 0) this.#read();
     }, TICK_MS).unref();
     this.redis.on('ready', () => this.missed('Redis is back'));
-    this.desk.conversations.onHeld(() => this.#read());
+    this.services.conversations.onHeld(() => this.#read());
     await this.#gaps.record(Date.now() - this.launchedAtMs).catch(() => (this.#hasUnrecordedGap = true));
   }
 
@@ -65,7 +65,7 @@ export class CatchUp {
 
   missed(reason: string): void {
     if (!this.#isOn) return;
-    if (!this.#hasUnrecordedGap) this.desk.logger.info({ reason }, 'catching up');
+    if (!this.#hasUnrecordedGap) this.services.logger.info({ reason }, 'catching up');
     this.#record();
   }
 
@@ -94,13 +94,13 @@ export class CatchUp {
     this.#hasWork = true;
     this.#reader.wake();
     this.#reading ??= this.#readAll()
-      .catch((error: unknown) => this.desk.logger.debug(traceOf(error), 'catching up was interrupted'))
+      .catch((error: unknown) => this.services.logger.debug(traceOf(error), 'catching up was interrupted'))
       .finally(() => (this.#reading = undefined));
   }
 
   async #readAll(): Promise<void> {
     const { signal } = this.#stopping;
-    if (!this.#isIndexed) await this.#gaps.index(this.desk.now(), signal);
+    if (!this.#isIndexed) await this.#gaps.index(this.services.now(), signal);
     this.#isIndexed = true;
     this.#hasWork = false;
     if (!(await this.#gaps.hasWork())) return;

@@ -5,7 +5,7 @@ import { isTokenRefused, SlackFailure } from '../../src/adapters/slack/errors.js
 import type { Gaps } from '../../src/runtime/catch-up/gaps.js';
 import { Heard } from '../../src/runtime/catch-up/heard.js';
 import { traceOf } from '../../src/runtime/conversation/trace.js';
-import { advance, type Desk } from '../desk.js';
+import { advance, type Services } from '../services.js';
 import { Reading, type Wish } from './reading.js';
 
 const LEASE_MS = 3000;
@@ -36,11 +36,11 @@ export class Reader {
   #wake = new AbortController();
 
   constructor(
-    private readonly desk: Desk,
+    private readonly services: Services,
     private readonly redis: Redis,
     private readonly gaps: Gaps,
   ) {
-    this.#startedAtMs = desk.now();
+    this.#startedAtMs = services.now();
   }
 
   /** Ends when all is read, or another process is reading. */
@@ -103,7 +103,7 @@ export class Reader {
   async #step(heard: Heard, gap: string, progress: Progress): Promise<void> {
     await progress.call?.();
     progress.call = undefined;
-    const steps = progress.steps ?? Reading.of(this.desk, heard, { gap, startedAtMs: this.#startedAtMs });
+    const steps = progress.steps ?? Reading.of(this.services, heard, { gap, startedAtMs: this.#startedAtMs });
     // One that throws is over, and starts again.
     progress.steps = undefined;
     const { done, value: wish } = await steps.next();
@@ -119,11 +119,11 @@ export class Reader {
       return this.gaps.holdFor(error.retryAfterMs + DEFERENCE_MS);
     }
     progress.notBeforeMs = Date.now() + Math.min(FIRST_BACKOFF_MS * 2 ** progress.failures++, MAX_BACKOFF_MS);
-    this.desk.logger.warn({ conversation: heard.id, ...traceOf(error) }, 'could not catch up yet');
+    this.services.logger.warn({ conversation: heard.id, ...traceOf(error) }, 'could not catch up yet');
     // No other conversation would fare better.
     if (isTokenRefused(error)) return this.gaps.holdFor(progress.notBeforeMs - Date.now());
     if (progress.failures < PATIENT_TRIES) return;
     await heard.release({ gap, rest: 'later' });
-    advance(this.desk, heard.id);
+    advance(this.services, heard.id);
   }
 }

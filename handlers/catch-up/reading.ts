@@ -9,7 +9,7 @@ import { tsOf } from '../../src/runtime/catch-up/order.js';
 import { conversationIdFor } from '../../src/runtime/conversation/ids.js';
 import { wasAway } from '../../src/runtime/conversation/notices.js';
 import { DEDUPE_SECONDS } from '../../src/runtime/conversation/scripts.js';
-import { advance, type Desk } from '../desk.js';
+import { advance, type Services } from '../services.js';
 import { editKey, messageKey, route } from '../message.js';
 
 /** A message this young would still have its de-duplication key, with an hour to spare for the clocks. */
@@ -45,23 +45,23 @@ export class Reading {
   readonly #beganAt: string;
 
   private constructor(
-    private readonly desk: Desk,
+    private readonly services: Services,
     private readonly heard: Heard,
     private readonly known: Known,
     private readonly occasion: Occasion,
   ) {
-    this.#beganAt = tsAt(desk.now());
+    this.#beganAt = tsAt(services.now());
     const answered = this.#ownPosts().filter((ts) => Number(ts) * 1000 < occasion.startedAtMs);
-    const forgottenTo = tsAt(desk.now() - REMEMBERED_MS);
+    const forgottenTo = tsAt(services.now() - REMEMBERED_MS);
     this.#appliedTo =
       known.openedBy === undefined
         ? latestOf([...answered, forgottenTo])
         : earliestOf([known.notedFrom ?? '0', forgottenTo]);
   }
 
-  static async *of(desk: Desk, heard: Heard, occasion: Occasion): Steps {
+  static async *of(services: Services, heard: Heard, occasion: Occasion): Steps {
     const known = await heard.load();
-    if (known) yield* new Reading(desk, heard, known, occasion).#read();
+    if (known) yield* new Reading(services, heard, known, occasion).#read();
     else await heard.release({ gap: occasion.gap, rest: 'none', isUnwatched: true });
   }
 
@@ -81,7 +81,7 @@ export class Reading {
       if (this.#isWhole) await this.#takeDeletions(thread, oldest);
       if (this.#isWhole && openedBy === undefined) await this.heard.noteFrom(this.#beganAt);
     }
-    await this.#release({ rest: 'none', isUnwatched: !isWatched(record, this.desk.now(), activeAtMs) });
+    await this.#release({ rest: 'none', isUnwatched: !isWatched(record, this.services.now(), activeAtMs) });
   }
 
   /** Where pages are short and a minute apart, the middle of a long thread is left until nobody is waiting. */
@@ -124,11 +124,11 @@ export class Reading {
     let page: HistoryPage = { messages: [], cursor: undefined };
     yield async () => {
       try {
-        page = await readPage(this.desk.slack, range, cursor);
+        page = await readPage(this.services.slack, range, cursor);
       } catch (error) {
         if (!isRefused(error) || isTokenRefused(error)) throw error;
         this.#isWhole = false;
-        this.desk.logger.warn(
+        this.services.logger.warn(
           { conversation: this.heard.id, code: error.code },
           'Slack refused to show what a thread may have missed',
         );
@@ -138,7 +138,7 @@ export class Reading {
   }
 
   async *#take({ channel }: Pick<Range, 'channel'>, listed: SlackMessage[]): Steps {
-    const { workspace } = this.desk;
+    const { workspace } = this.services;
     const { record, versions, openedBy } = this.known;
     const messages = [...new Map(listed.map((message) => [message.ts, message])).values()];
     const answeredTo = latestOf(
@@ -174,22 +174,22 @@ export class Reading {
     // One at the top of the direct messages may have gone to another conversation.
     if (isTopLevel(message)) return;
     if (isNew ? edited : this.known.openedBy === undefined) {
-      const key = edited && editKey(this.desk, { ...message, channel }, message);
+      const key = edited && editKey(this.services, { ...message, channel }, message);
       await this.heard.note(channel, ts, edited?.ts ?? '0', key);
     }
   }
 
   /** A message at the top of the direct messages may have gone to any conversation, or been answered there. */
   async #isUnanswered(channel: string, ts: string, answeredTo: string): Promise<boolean> {
-    const { desk, heard } = this;
+    const { services, heard } = this;
     const { record } = this.known;
     if (channel === record.channel && !isOpen(record)) return false;
-    if (Number(ts) * 1000 < desk.now() - REMEMBERED_MS && byTs(ts, answeredTo) < 0) return false;
-    const key = messageKey(desk, { channel, ts });
+    if (Number(ts) * 1000 < services.now() - REMEMBERED_MS && byTs(ts, answeredTo) < 0) return false;
+    const key = messageKey(services, { channel, ts });
     const signs = await Promise.all([
       heard.anywhere(record.team, channel, ts),
       heard.wasStored(key),
-      desk.ledger.wasSeen(conversationIdFor(key)),
+      services.ledger.wasSeen(conversationIdFor(key)),
     ]);
     return !signs.includes(true);
   }
@@ -212,7 +212,7 @@ export class Reading {
     event: Pick<MessageEvent, 'channel' | 'ts'> & Partial<MessageEvent>,
     user = '',
   ): Promise<boolean> {
-    if ((await route(this.desk, { ...BLANK, ...event })) !== 'handled') return false;
+    if ((await route(this.services, { ...BLANK, ...event })) !== 'handled') return false;
     const { record, found } = this.known;
     found.missedTo = latestOf([found.missedTo, event.ts]);
     if (event.channel === record.channel) found.isInThread = true;
@@ -239,12 +239,12 @@ export class Reading {
       notices: this.#hasAnnounced ? [] : notices,
     });
     this.#hasAnnounced = notices.length > 0;
-    advance(this.desk, this.heard.id);
+    advance(this.services, this.heard.id);
     return isReleased;
   }
 
   #isJustSent(ts: string): boolean {
-    return Math.abs(this.desk.now() - Number(ts) * 1000) < ON_THE_WAY_MS;
+    return Math.abs(this.services.now() - Number(ts) * 1000) < ON_THE_WAY_MS;
   }
 
   #ownPosts(): string[] {

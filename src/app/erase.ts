@@ -1,6 +1,6 @@
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
-import { storedHeldSchema } from '../../schemas/command.js';
+import { storedInputSchema } from '../../schemas/command.js';
 import { asideSchema, json } from '../../schemas/stored.js';
 import { announce, ERASED } from '../adapters/redis/broadcast.js';
 import { keys, PREFIX } from '../adapters/redis/keys.js';
@@ -114,7 +114,7 @@ export class Eraser {
   async #forgetHeld(names: string[], id: string, said: string): Promise<void> {
     for (const name of names.filter((candidate) => candidate.startsWith('command:held:'))) {
       for (const entry of await this.redis.lrange(PREFIX + name, 0, -1)) {
-        const { data } = json(storedHeldSchema).safeParse(entry);
+        const { data } = json(storedInputSchema).safeParse(entry);
         const isOurs = data?.id === id || (data?.held.kind === 'reply' && said.includes(data.held.event.ts));
         if (isOurs) await this.redis.lrem(PREFIX + name, 0, entry);
       }

@@ -1,6 +1,6 @@
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
-import { storedHeldSchema } from '../../schemas/command.js';
+import { storedInputSchema } from '../../schemas/command.js';
 import { eventSchema } from '../../schemas/event.js';
 import type { Gone } from '../../schemas/privacy.js';
 import { asideSchema, json, queuedJobSchema } from '../../schemas/stored.js';
@@ -86,7 +86,7 @@ export class Purge {
   async #held(key: string): Promise<void> {
     const { gone } = this;
     for (const entry of await this.redis.lrange(key, 0, -1)) {
-      const { id, held } = json(storedHeldSchema).safeParse(entry).data ?? {};
+      const { id, held } = json(storedInputSchema).safeParse(entry).data ?? {};
       const ts = held?.kind === 'reply' ? held.event.ts : held?.source?.ts;
       const isHere = (): boolean => id === this.id || cleaned(entry, this.prints) !== undefined;
       if ('ts' in gone ? ts === gone.ts : key.endsWith(`:${gone.user}`) && isHere())

@@ -1,6 +1,6 @@
 import type { Change, Interview, Question } from '../../schemas/interview.js';
 import type { Person } from '../../schemas/person.js';
-import type { Scene } from '../runtime/conversation/flow.js';
+import type { ThreadInfo } from '../runtime/conversation/flow.js';
 import { wasShown } from '../runtime/thread/match.js';
 import { chosen } from '../runtime/thread/offers.js';
 import { questionById } from './record.js';
@@ -14,11 +14,11 @@ const CROSSING_SECONDS = 5;
  */
 export function questionFor(
   interview: Interview,
-  scene: Scene,
+  info: ThreadInfo,
   reply: { text: string; by: Person; ts: string },
 ): Question | undefined {
   const { screens, changes } = interview;
-  const screen = screens.findLast(({ key }) => wasShown(scene, key, reply.ts));
+  const screen = screens.findLast(({ key }) => wasShown(info, key, reply.ts));
   if (!screen) return undefined;
   const onScreen = questionById(interview, screen.question);
   const remarks = new Map(interview.remarks.map((remark) => [remark.id, remark]));
@@ -37,7 +37,7 @@ export function questionFor(
   if (hasAnswered(previous.id)) return isAddition(reply.text) ? previous : onScreen;
 
   const isFirstShowing = screens.at(screens.indexOf(screen) - 1)?.question === previous.id;
-  const crossed = Number(reply.ts) - Number(scene.postedTs(screen.key)) <= CROSSING_SECONDS;
+  const crossed = Number(reply.ts) - Number(info.postedTs(screen.key)) <= CROSSING_SECONDS;
   const fitsOnlyNew =
     onScreen && chosen(onScreen.options, reply.text) && !chosen(previous.options, reply.text);
   return isFirstShowing && crossed && !fitsOnlyNew ? previous : onScreen;

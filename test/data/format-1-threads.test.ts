@@ -49,8 +49,8 @@ function change(name: string, topic: string, text?: string): SpecData {
   const event = text
     ? ({ type: 'edited', ...message, ...words } as const)
     : ({ type: 'deleted', ...message } as const);
-  const scene = { id: '0123456789abcdef', postedTs: () => undefined, link: () => undefined };
-  return specFlow.step(specFlow.schema.parse(state), event, scene).state.data;
+  const info = { id: '0123456789abcdef', postedTs: () => undefined, link: () => undefined };
+  return specFlow.step(specFlow.schema.parse(state), event, info).state.data;
 }
 
 const NO_ANSWER = { ok: false, reason: 'it was retired', usage: NO_USAGE } as const;

@@ -11,7 +11,7 @@ const TOLD = expect.stringContaining('going on without the model');
 
 /** A thread that is stored and read again between its turns. Times are in minutes. */
 function conversation(model?: object) {
-  const scene = { id: 'c', model: true, postedTs: () => undefined, link: () => undefined };
+  const info = { id: 'c', model: true, postedTs: () => undefined, link: () => undefined };
   const lists = { prompts: [], outcomes: [], labels: [], jobs: [], audit: [], held: [] };
 
   let thread: object = {
@@ -24,7 +24,7 @@ function conversation(model?: object) {
     model,
     ...lists,
   };
-  const turnAt = (minute: number) => new Turn(threadSchema.parse(thread), scene, minute * 60_000);
+  const turnAt = (minute: number) => new Turn(threadSchema.parse(thread), info, minute * 60_000);
   return {
     hasModelAt: (...minutes: number[]) => minutes.map((minute) => hasModel(turnAt(minute))),
     /** Gives what the thread is told. */

@@ -43,20 +43,20 @@ export const echo: Flow<State> = {
   schema,
   begin: (event, { id }) =>
     say({ said: [], posts: 0, done: false, movedAtMs: event.atMs }, id, String(event.request)),
-  step(before, event, scene) {
+  step(before, event, info) {
     const state = { ...before, movedAtMs: event.atMs };
-    if (event.type === 'job_done') return say(state, scene.id, `done: ${JSON.stringify(event.result)}`);
-    if (event.type === 'job_failed') return say(state, scene.id, `failed: ${event.error}`);
-    if (event.type === 'job_progress') return say(state, scene.id, `progress: ${event.done}/${event.total}`);
-    if (event.type !== 'reply') return say(state, scene.id, event.type);
+    if (event.type === 'job_done') return say(state, info.id, `done: ${JSON.stringify(event.result)}`);
+    if (event.type === 'job_failed') return say(state, info.id, `failed: ${event.error}`);
+    if (event.type === 'job_progress') return say(state, info.id, `progress: ${event.done}/${event.total}`);
+    if (event.type !== 'reply') return say(state, info.id, event.type);
     if (event.text.startsWith('emit ')) {
-      return { state, effects: JSON.parse(event.text.slice('emit '.length).replaceAll('$', scene.id)) };
+      return { state, effects: JSON.parse(event.text.slice('emit '.length).replaceAll('$', info.id)) };
     }
     if (event.text.startsWith('throw')) throw new Error(event.text);
     if (event.text === 'corrupt') return { state: { ...state, posts: NaN }, effects: [] };
     if (event.text === 'last ts')
-      return say(state, scene.id, String(scene.postedTs(`${scene.id}.${state.posts}`)));
-    return say({ ...state, done: event.text === 'finish' }, scene.id, event.text);
+      return say(state, info.id, String(info.postedTs(`${info.id}.${state.posts}`)));
+    return say({ ...state, done: event.text === 'finish' }, info.id, event.text);
   },
   summarize: ({ done, posts, movedAtMs }) => ({
     title: 'Echo',

@@ -54,8 +54,8 @@ describe("a finished thread's status", () => {
       by: thread.person('ben'),
       atMs: thread.atMs,
     } as const;
-    const scene = { id: 'c', link: () => undefined, postedTs: () => undefined };
-    expect(specFlow.step(thread.state, click, scene).effects).toContainEqual(
+    const info = { id: 'c', link: () => undefined, postedTs: () => undefined };
+    expect(specFlow.step(thread.state, click, info).effects).toContainEqual(
       expect.objectContaining({ name: 'plan' }),
     );
   });

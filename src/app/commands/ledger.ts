@@ -1,5 +1,5 @@
 import type { Redis } from 'ioredis';
-import { storedHeldSchema, type Held } from '../../../schemas/command.js';
+import { storedInputSchema, type WaitingInput } from '../../../schemas/command.js';
 
 const MINUTE_MS = 60_000;
 const SEEN_MS = 48 * 60 * MINUTE_MS;
@@ -37,15 +37,15 @@ export class Ledger {
   }
 
   /** Each person's newest are kept. */
-  async hold(user: string, id: string, held: Held): Promise<void> {
+  async hold(user: string, id: string, held: WaitingInput): Promise<void> {
     const key = this.#key('held', user);
     await this.redis.lpush(key, JSON.stringify({ version: 1, id, held }));
     await this.redis.ltrim(key, 0, HELD_PER_PERSON - 1);
   }
 
-  async held(user: string, id: string): Promise<Held | undefined> {
+  async held(user: string, id: string): Promise<WaitingInput | undefined> {
     const entries = await this.redis.lrange(this.#key('held', user), 0, -1);
-    return entries.map((entry) => storedHeldSchema.parse(JSON.parse(entry))).find((entry) => entry.id === id)
+    return entries.map((entry) => storedInputSchema.parse(JSON.parse(entry))).find((entry) => entry.id === id)
       ?.held;
   }
 

@@ -11,7 +11,7 @@ export const ID_SUFFIX_CHARS = 8;
 const MAX_UNFILED_CHARS = 160;
 
 export function sessionIdOf({ turn, data }: Context): string {
-  return (data.sessionId ??= `${slugOf(nameOf(data.spec))}-${turn.scene.id.slice(0, ID_SUFFIX_CHARS)}`);
+  return (data.sessionId ??= `${slugOf(nameOf(data.spec))}-${turn.info.id.slice(0, ID_SUFFIX_CHARS)}`);
 }
 
 /** The spec as it stands, in the name of whoever confirmed it last. A draft has been past no gate, so it lists all that is unfiled. */

@@ -40,7 +40,7 @@ export function leaveRepo(context: Context): void {
   ).spec;
   const current = currentQuestion(data);
   const wasShown = data.screens.some(
-    ({ key, question }) => question === current?.id && turn.scene.postedTs(key) !== undefined,
+    ({ key, question }) => question === current?.id && turn.info.postedTs(key) !== undefined,
   );
   if (current && !wasShown && answersTo(data, current).length === 0) {
     leaveQuestion(context);

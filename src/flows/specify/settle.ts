@@ -49,7 +49,7 @@ function postLead(context: Context, isFiled: boolean): void {
   const topic = isFiled && wasParked ? 'ask_answered' : 'notice';
   if (data.phase.name !== 'asking' || turn.isRunning('read')) return void turn.post(topic, takeLead(context));
   const question = currentQuestion(data);
-  if (question && wasRefused(turn.scene, turn.prompt()?.key ?? '')) return showQuestion(context, question);
+  if (question && wasRefused(turn.info, turn.prompt()?.key ?? '')) return showQuestion(context, question);
   const parts = [...takeLead(context), note('My last question is still open.')];
   if (isFiled) turn.ask(topic, [...parts, buttons([MOVE, UNDO])], LATE_SLOT);
   else turn.post(topic, parts);
@@ -58,7 +58,7 @@ function postLead(context: Context, isFiled: boolean): void {
 /** Handles one event, and then does all that follows from the state alone. */
 export function settled<Result>(context: Context, handle: () => Result): Result {
   const { turn, data } = context;
-  const link = data.spec.link ?? turn.scene.link();
+  const link = data.spec.link ?? turn.info.link();
   if (link) data.spec.link = link;
   const before = {
     statements: [...data.spec.statements],

@@ -5,7 +5,7 @@ import type { Form } from '../../../schemas/message.js';
 import type { Summary } from '../../../schemas/summary.js';
 
 /** What a flow may know of the world outside its state. */
-export interface Scene {
+export interface ThreadInfo {
   /** The conversation's id: 16 hex digits, fixed from its first event on. */
   id: string;
   /** A language model is set. */
@@ -29,12 +29,12 @@ export interface Flow<State = unknown> {
   schema: ZodType<State>;
   /** Does what `schema` does to a stepped state as it is stored, but only to the parts that differ from `before`. */
   parseChanged?(state: State, before: State): State;
-  begin(event: StartEvent, scene: Scene): Step<State>;
+  begin(event: StartEvent, info: ThreadInfo): Step<State>;
   /**
    * Returns a new state, and leaves the given one as it is. Also gets a `start` event when someone asks for a new flow
    * inside this conversation's thread.
    */
-  step(state: State, event: Event, scene: Scene): Step<State>;
+  step(state: State, event: Event, info: ThreadInfo): Step<State>;
   /** Whether this step may take too long for the event loop. There is no state before the first event. */
   isHeavy?(state: State | undefined, event: Event): boolean;
   summarize(state: State): Summary;

@@ -1,5 +1,5 @@
 import type { Event } from '../../../schemas/event.js';
-import type { Flow, Scene, Step } from './flow.js';
+import type { Flow, ThreadInfo, Step } from './flow.js';
 import { linkWithin } from './link.js';
 
 /** All that one step needs, as plain data that can go to a worker thread. */
@@ -16,21 +16,21 @@ export interface PackedStep {
   posted: Map<string, { ts: string }>;
 }
 
-export function apply(flow: Flow, state: unknown, event: Event, scene: Scene): Step<unknown> {
+export function apply(flow: Flow, state: unknown, event: Event, info: ThreadInfo): Step<unknown> {
   return state === undefined && event.type === 'start'
-    ? flow.begin(event, scene)
-    : flow.step(state, event, scene);
+    ? flow.begin(event, info)
+    : flow.step(state, event, info);
 }
 
 export function packStep(
   flow: Flow,
   state: unknown,
   event: Event,
-  scene: Scene,
+  info: ThreadInfo,
   posted: PackedStep['posted'],
 ): PackedStep {
-  const { id, model, withheld } = scene;
-  return { flow: flow.name, state, event, id, model, withheld, root: scene.link(), posted };
+  const { id, model, withheld } = info;
+  return { flow: flow.name, state, event, id, model, withheld, root: info.link(), posted };
 }
 
 export function stepPacked(
@@ -39,10 +39,10 @@ export function stepPacked(
 ): Step<unknown> {
   const flow = flows.find((each) => each.name === name);
   if (!flow) throw new Error(`No flow is named ${name}.`);
-  const scene: Scene = {
+  const info: ThreadInfo = {
     ...rest,
     postedTs: (key) => posted.get(key)?.ts,
     link: (ts) => (root && ts ? linkWithin(root, ts) : root),
   };
-  return apply(flow, state, event, scene);
+  return apply(flow, state, event, info);
 }

@@ -5,7 +5,7 @@ import type { Message } from '../../../schemas/message.js';
 import { READABLE_FORMATS } from '../../../schemas/stored.js';
 import { summarySchema, type Summary } from '../../../schemas/summary.js';
 import { Refusal } from '../../refusal.js';
-import type { Flow, Scene, Step } from './flow.js';
+import type { Flow, ThreadInfo, Step } from './flow.js';
 import { apply, packStep } from './heavy.js';
 import { copyOf } from './json-data.js';
 import type { LeasedConversation, Work } from './leased.js';
@@ -98,7 +98,7 @@ export async function step(
     return leased.reportUnreadable(notice(leased, stateUnreadable(leased.id)));
   }
 
-  const scene: Scene = {
+  const info: ThreadInfo = {
     id: leased.id,
     model: runtime.model,
     withheld,
@@ -113,8 +113,8 @@ export async function step(
     const flow = flowFor(flows, loaded, event);
     const stepped =
       runtime.stepIsolated && flow.isHeavy?.(loaded?.state, event)
-        ? await runtime.stepIsolated(packStep(flow, loaded?.state, event, scene, leased.posted))
-        : apply(flow, loaded?.state, event, scene);
+        ? await runtime.stepIsolated(packStep(flow, loaded?.state, event, info, leased.posted))
+        : apply(flow, loaded?.state, event, info);
     const { state, summary, effects } = checked(flow, stepped, loaded?.state);
     runtime.metrics?.events.inc({ kind: event.type, outcome: 'applied' });
     return leased.commit(flow.name, state, summary, effects);
@@ -122,7 +122,7 @@ export async function step(
     const trace = traceOf(error);
     logger.error({ conversation: leased.id, event: event?.type, ...trace }, 'Event set aside');
     runtime.metrics?.events.inc({ kind: event?.type ?? 'unreadable', outcome: 'set_aside' });
-    const url = scene.link(event && 'ts' in event ? event.ts : undefined);
+    const url = info.link(event && 'ts' in event ? event.ts : undefined);
     const message = eventSetAside(event, url, error instanceof Refusal ? error.message : undefined);
     // A thread whose start failed has been told so once, and has nothing to carry on with.
     const silent = !loaded && event !== undefined && event.type !== 'start';

@@ -40,18 +40,18 @@ export function defineFlow<Data>(script: Script<Data>): Flow<State<Data>> {
       return script.upgrade ? z.preprocess(script.upgrade, schema) : schema;
     }),
     parseChanged: (state, before) => parseChanged(shape, state, before) as State<Data>,
-    begin(given, scene) {
+    begin(given, info) {
       const event = withoutSecrets(given);
-      const turn = new Turn(newThread(event), scene, event.atMs);
+      const turn = new Turn(newThread(event), info, event.atMs);
       turn.audit.confirmed(event.by, `Start this ${script.name}${event.repo ? ` in ${event.repo}` : ''}`);
       const data = script.begin(turn, event);
       tellOfSecrets(turn, event);
       return { state: { thread: turn.thread, data }, effects: turn.effects };
     },
-    step(before, given, scene) {
+    step(before, given, info) {
       const event = withoutSecrets(given);
       const state = copyOf(before);
-      const turn = new Turn(state.thread, scene, event.atMs);
+      const turn = new Turn(state.thread, info, event.atMs);
       redactEarlier(state);
       const dispatch = new Dispatch(script, turn, state.data);
       new Withholding(script, turn, state.data, (each) => dispatch.handle(each)).handle(event);
@@ -143,8 +143,8 @@ class Dispatch<Data> {
   }
 
   private click(event: ClickEvent): void {
-    const { thread, scene } = this.turn;
-    const match = matchClick(thread, event, scene.postedTs(event.key));
+    const { thread, info } = this.turn;
+    const match = matchClick(thread, event, info.postedTs(event.key));
     if (match) return this.take(match);
     if (event.button === DIRECT_REPLY) {
       this.turn.direct(event.by, 'notice', [
@@ -181,7 +181,7 @@ class Dispatch<Data> {
     if (match && !isSentence && !isTalk && match.action.name !== 'answer') {
       const { offer, prompt } = match;
       const isEarly =
-        prompt && !prompt.onlyFor && !offer.anytime && !wasShown(turn.scene, prompt.key, event.ts);
+        prompt && !prompt.onlyFor && !offer.anytime && !wasShown(turn.info, prompt.key, event.ts);
       if (!isEarly) return this.take(match);
       turn.whisper(event.by, md`Your *${offer.label}* crossed with my last message, so it changed nothing.`);
     } else if (lapsed && !thread.cancelled) {

@@ -68,7 +68,7 @@ function forget<Data>(
   );
   for (const prompt of thread.prompts) {
     const { key, topic, parts, onlyFor } = prompt;
-    const isPosted = turn.scene.postedTs(key) !== undefined;
+    const isPosted = turn.info.postedTs(key) !== undefined;
     if (dropQuotations(prompt, prints) && isPosted && !onlyFor) turn.update(key, { topic, parts });
   }
   dropQuotations([thread, data, turn.effects], prints);

@@ -1,7 +1,7 @@
 import type { ClickEvent, ReplyEvent } from '../../../schemas/event.js';
 import type { Offer } from '../../../schemas/message.js';
 import type { Prompt, Thread } from '../../../schemas/thread.js';
-import type { Scene } from '../conversation/flow.js';
+import type { ThreadInfo } from '../conversation/flow.js';
 import { standInKey } from '../../adapters/slack/keys.js';
 import { chosen, namedBy, offersIn, textAfter } from './offers.js';
 import type { Action } from './script.js';
@@ -68,13 +68,13 @@ export function lapsedLabel(thread: Thread, typed: string): string | undefined {
 }
 
 /** Whether a message of the bot's was in the thread when the message at `ts` was sent. */
-export function wasShown(scene: Scene, key: string, ts: string): boolean {
-  const postedTs = scene.postedTs(key);
-  return postedTs !== undefined && Number(postedTs) < Number(ts) && !wasRefused(scene, key);
+export function wasShown(info: ThreadInfo, key: string, ts: string): boolean {
+  const postedTs = info.postedTs(key);
+  return postedTs !== undefined && Number(postedTs) < Number(ts) && !wasRefused(info, key);
 }
 
 /** Whether Slack refused a message, so that an error stands in its place. */
-export function wasRefused(scene: Scene, key: string): boolean {
-  const postedTs = scene.postedTs(key);
-  return postedTs !== undefined && scene.postedTs(standInKey(key, postedTs)) !== undefined;
+export function wasRefused(info: ThreadInfo, key: string): boolean {
+  const postedTs = info.postedTs(key);
+  return postedTs !== undefined && info.postedTs(standInKey(key, postedTs)) !== undefined;
 }

@@ -10,7 +10,7 @@ const isResting = ({ thread, atMs }: Turn): boolean => atMs < (thread.model?.res
 
 /** A model is set, this conversation can still pay for it, and it hasn't just failed. */
 export function hasModel(turn: Turn): boolean {
-  return turn.scene.model === true && !turn.thread.model?.budgetSpent && !isResting(turn);
+  return turn.info.model === true && !turn.thread.model?.budgetSpent && !isResting(turn);
 }
 
 /**

@@ -4,7 +4,7 @@ import type { JobInput, JobName } from '../../../schemas/job.js';
 import type { Message, OfferPart, Part } from '../../../schemas/message.js';
 import type { Person } from '../../../schemas/person.js';
 import type { Prompt, RunningJob, Thread } from '../../../schemas/thread.js';
-import type { Scene } from '../conversation/flow.js';
+import type { ThreadInfo } from '../conversation/flow.js';
 import { WORKING_NOTE } from '../../adapters/slack/keys.js';
 import { type Inline, note, text } from '../../adapters/slack/markup.js';
 import { Audit } from './audit.js';
@@ -24,7 +24,7 @@ export class Turn {
 
   constructor(
     readonly thread: Thread,
-    readonly scene: Scene,
+    readonly info: ThreadInfo,
     readonly atMs: number,
   ) {
     this.audit = new Audit(thread.audit, atMs);
@@ -175,6 +175,6 @@ export class Turn {
 
   private nextKey(): string {
     this.thread.counter += 1;
-    return `${this.scene.id}.${this.thread.counter}`;
+    return `${this.info.id}.${this.thread.counter}`;
   }
 }

@@ -36,8 +36,8 @@ export class Withholding<Data> {
 
   handle(event: Event): void {
     const { turn } = this;
-    const { thread, scene } = turn;
-    const isHeld = scene.withheld ?? thread.withheld !== undefined;
+    const { thread, info } = turn;
+    const isHeld = info.withheld ?? thread.withheld !== undefined;
     if (!isHeld && !thread.withheld && event.type !== 'withheld') return this.dispatch(event);
     // It was made before the thread left its repository.
     if (event.type === 'withheld' && thread.repo === null) return;

@@ -3,7 +3,7 @@ import { eventSchema, type ClickEvent, type Event, type StartEvent } from '../..
 import { JOBS, type JobInput, type JobName, type JobOutput } from '../../../schemas/job.js';
 import type { Form } from '../../../schemas/message.js';
 import { Refusal } from '../../../src/refusal.js';
-import type { Flow, Scene, Step } from '../../../src/runtime/conversation/flow.js';
+import type { Flow, ThreadInfo, Step } from '../../../src/runtime/conversation/flow.js';
 import { linkTo } from '../../../src/runtime/conversation/link.js';
 import { checked } from '../../../src/runtime/conversation/step.js';
 import type { State } from '../../../src/runtime/thread/define-flow.js';
@@ -44,7 +44,7 @@ const throughJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value
 export class Stage<Data> {
   readonly transcript = new Transcript();
   readonly handlers: Handlers;
-  readonly scene: Scene;
+  readonly info: ThreadInfo;
   /** Every job that hasn't ended, even one whose result the flow no longer wants. */
   jobs: Job[] = [];
   /** The conversations that this one has opened. */
@@ -68,7 +68,7 @@ export class Stage<Data> {
       check_owner: ({ person }) => ({ person, unfit: person.access === 'member' ? null : person.access }),
       ...options.jobs,
     };
-    this.scene = {
+    this.info = {
       id: options.id ?? '0123456789abcdef',
       model: options.model,
       postedTs: (key) => transcript.posted.get(key),
@@ -97,13 +97,13 @@ export class Stage<Data> {
   }
 
   step(sent: Event): void {
-    const { flow, scene } = this;
+    const { flow, info } = this;
     const event = eventSchema.parse(throughJson(sent));
     const before = this.#stored === '' ? undefined : this.state;
     const step =
       !before && event.type === 'start'
-        ? flow.begin(event, scene)
-        : flow.step(before ?? this.state, event, scene);
+        ? flow.begin(event, info)
+        : flow.step(before ?? this.state, event, info);
     const { state, effects } = checked(flow, step, before);
     this.#stored = JSON.stringify(state);
     this.effects.push(...effects);
@@ -156,7 +156,7 @@ export class Stage<Data> {
   }
 
   #run<Name extends JobName>(job: Job<Name>): void {
-    const context = { ...PLACE, id: job.id, conversation: this.scene.id, progress: () => Promise.resolve() };
+    const context = { ...PLACE, id: job.id, conversation: this.info.id, progress: () => Promise.resolve() };
     const refused = (error: unknown) => {
       if (error instanceof Refusal) return { error: error.message };
       throw error;

@@ -114,7 +114,7 @@ export class View<Data> {
 
   /** The permalink of a message, or of the thread. */
   link(ts?: string): string | undefined {
-    return this.stage.scene.link(ts);
+    return this.stage.info.link(ts);
   }
 
   /** By name, as in `people`, or by id. */

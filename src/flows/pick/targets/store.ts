@@ -41,7 +41,7 @@ export interface DiscoveryFile {
 }
 
 /** A discovery file that has been confined, while its lock is held. */
-interface Held {
+interface RunFile {
   location: Location;
   absolutePath: string;
   decisions: Decisions;
@@ -49,7 +49,7 @@ interface Held {
   knownAs: string;
 }
 
-async function heldIn(repo: OpenRepo, git: Git, path: string): Promise<Held> {
+async function runFileIn(repo: OpenRepo, git: Git, path: string): Promise<RunFile> {
   const absolutePath = await confine(repo.root, path);
   const location = { repo: repo.config.name, path: relative(repo.root, absolutePath) };
   const knownAs = repo.config.kind === 'url' ? location.path : absolutePath;
@@ -75,21 +75,21 @@ export class Discoveries {
   /** Resolves a source to its bytes. An upload is stored, once it has been seen to rank. */
   async read(source: DiscoverySource, place: Place): Promise<DiscoveryFile> {
     const { dataDir, slack, repositories } = this.deps;
-    const readHeld = async ({ location, absolutePath, decisions }: Held): Promise<DiscoveryFile> => {
+    const readRunFile = async ({ location, absolutePath, decisions }: RunFile): Promise<DiscoveryFile> => {
       const bytes = await readFileBytes(absolutePath, location.path);
       // A symlink in the selection's place stops a write, and is named then.
       const standing = await decisions.read(selectionBeside(location.path)).catch(nothingIfRefused);
       return { location, bytes, selection: standing ? standingSelection(standing) : null };
     };
-    if (source.kind === 'located') return this.hold(source.location, place, readHeld);
+    if (source.kind === 'located') return this.hold(source.location, place, readRunFile);
     if (source.kind === 'upload') {
       const { name, bytes } = await slack.downloadFile(source.file);
       const path = await storeUpload(dataDir, place, (await rankIsolated(bytes, name)).company, bytes);
-      return this.hold({ repo: null, path }, place, readHeld);
+      return this.hold({ repo: null, path }, place, readRunFile);
     }
     const name = source.name.trim();
     if (source.repo === null) {
-      return this.hold({ repo: null, path: await findUpload(dataDir, place, name) }, place, readHeld);
+      return this.hold({ repo: null, path: await findUpload(dataDir, place, name) }, place, readRunFile);
     }
     return repositories.use(source.repo, place, async (repo, git) => {
       await confine(repo.root, name);
@@ -98,7 +98,7 @@ export class Discoveries {
         await confine(repo.root, RUNS_FOLDER);
         throw error;
       });
-      return readHeld(await heldIn(repo, git, path));
+      return readRunFile(await runFileIn(repo, git, path));
     });
   }
 
@@ -130,7 +130,7 @@ export class Discoveries {
   }
 
   hasSelection(location: Location, place: Place): Promise<boolean> {
-    return this.hold(location, place, (held) => held.decisions.has(selectionBeside(held.location.path)));
+    return this.hold(location, place, (file) => file.decisions.has(selectionBeside(file.location.path)));
   }
 
   /** Writes `selection.json`, unless the discovery file has changed or another decision stands. */
@@ -172,11 +172,11 @@ export class Discoveries {
   private async hold<Result>(
     { repo: repoName, path }: Location,
     place: Place,
-    work: (held: Held) => Promise<Result>,
+    work: (file: RunFile) => Promise<Result>,
   ): Promise<Result> {
     const { dataDir, repositories } = this.deps;
     if (repoName !== null)
-      return repositories.use(repoName, place, async (repo, git) => work(await heldIn(repo, git, path)));
+      return repositories.use(repoName, place, async (repo, git) => work(await runFileIn(repo, git, path)));
     const absolutePath = await confineUpload(dataDir, place, path);
     const root = await realpath(dataDir);
     const location = { repo: null, path: relative(root, absolutePath) };

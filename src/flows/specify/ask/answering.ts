@@ -78,14 +78,14 @@ export function respond(context: Context, parked: Parked, said: Said, directTs?:
   turn.run('timer', { dueAtMs: turn.atMs });
   if (directTs)
     reply(
-      md`Thanks. I quoted you in ${link(turn.scene.link(), `the ${nounOf(data.spec)}'s thread`)}, under *${labelOf(question)}*. To add to it, start with “also”.`,
+      md`Thanks. I quoted you in ${link(turn.info.link(), `the ${nounOf(data.spec)}'s thread`)}, under *${labelOf(question)}*. To add to it, start with “also”.`,
     );
 }
 
 function handBack({ turn, data }: Context, parked: Parked): void {
   const { by, to, message } = parked;
   parked.ended = 'handed_back';
-  const question = link(turn.scene.link(turn.scene.postedTs(message.key)), labelOf(questionOf(data, parked)));
+  const question = link(turn.info.link(turn.info.postedTs(message.key)), labelOf(questionOf(data, parked)));
   turn.say(
     md`${mention(by.id)}, ${to.name} doesn't know about ${question}. It stays an open question: type \`answer: …\`, or ask someone else.`,
   );
@@ -96,7 +96,7 @@ export function fileArrivals(context: Context): void {
   const { turn, data } = context;
   const asking = askingOf(data);
   for (const response of asking.arriving) {
-    if (response.key) response.ts = turn.scene.postedTs(response.key);
+    if (response.key) response.ts = turn.info.postedTs(response.key);
     if (!response.ts || data.phase.name === 'writing') return;
     asking.arriving = asking.arriving.filter((other) => other !== response);
     if (response.directTs) asking.relayed.push(response);

@@ -39,7 +39,7 @@ export function onTypedAsk(context: Context, reply: ReplyEvent): boolean {
   const remark = rest.slice(name.length).replace(/^[\s,:;.!–—-]+/, '');
   const screen = data.screens.find(({ question }) => question === current?.id);
   if (by.access !== 'member') turnAway(turn, ASK_SOMEONE, by);
-  else if (screen && !wasShown(turn.scene, screen.key, ts))
+  else if (screen && !wasShown(turn.info, screen.key, ts))
     turn.whisper(by, 'That crossed with my last question, so I asked nobody.');
   else ask(context, { by, remark, people: mentions });
   return true;

@@ -47,7 +47,7 @@ export function answerForm(question: Question): Form {
 /** The direct message, and its reminder. */
 export function requestParts(turn: Turn, data: SpecData, parked: Parked): Part[] {
   const { by, remark, directs, message } = parked;
-  const spec = link(turn.scene.link(turn.scene.postedTs(message.key)), excerpt(titleOf(data), 80));
+  const spec = link(turn.info.link(turn.info.postedTs(message.key)), excerpt(titleOf(data), 80));
   return [
     text(
       directs.length > 0

@@ -50,7 +50,7 @@ export function onParkedReply(context: Context, reply: ReplyEvent): boolean {
   const isToAsker = own.some(({ by }) => by.id === reply.mentions[0]?.id);
   if (!first || isChatter(said.text) || (reply.toColleague && !isToAsker) || isEdit(data, reply))
     return false;
-  const onScreen = isWritten(data) ? undefined : questionFor(data, turn.scene, reply);
+  const onScreen = isWritten(data) ? undefined : questionFor(data, turn.info, reply);
   const isNamed = namedBy(said.text);
   const fitting = own.filter((parked) => {
     const question = questionOf(data, parked);

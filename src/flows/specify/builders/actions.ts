@@ -41,7 +41,7 @@ export const BUILDER_ACTIONS: Actions = {
       .match(STATEMENT_ID)
       ?.map((id) => id.toUpperCase())
       .find((id) => statementById(statedSpec(data), id));
-    const id = `${turn.scene.id}-${questionsOf(data).length + 1}`;
+    const id = `${turn.info.id}-${questionsOf(data).length + 1}`;
     askTeam(context, { id, text: words, about, options: [] }, { name: by.name, user: by.id });
   },
   agents({ turn, data }, { by, argument }) {

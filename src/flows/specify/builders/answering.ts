@@ -70,7 +70,7 @@ function askWhich(
 export function place(context: Context, question: BuilderQuestion, said: Answer): void {
   answer(context, question, said);
   const rest = openQuestions(context.data).filter(
-    ({ key, from }) => from.user !== said.by.id && wasShown(context.turn.scene, key, said.ts ?? ''),
+    ({ key, from }) => from.user !== said.by.id && wasShown(context.turn.info, key, said.ts ?? ''),
   );
   if (rest.length > 0) askWhich(context, said, rest, true);
 }
@@ -92,7 +92,7 @@ export function onPlainAnswer(context: Context, reply: ReplyEvent): boolean {
   const { turn, data } = context;
   const { by, ts } = reply;
   const open = openQuestions(data).filter(
-    ({ key, from }) => from.user !== by.id && wasShown(turn.scene, key, ts),
+    ({ key, from }) => from.user !== by.id && wasShown(turn.info, key, ts),
   );
   const marked = markedAnswer(reply.text);
   const said = { text: marked || withoutAddressee(reply), by, ts };

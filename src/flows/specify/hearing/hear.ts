@@ -49,7 +49,7 @@ function onDontKnow(context: Context, question: Question, { by }: ReplyEvent): v
 export function hear(context: Context, reply: ReplyEvent): void {
   const { turn, data } = context;
   const { text, by, files, mentions, toColleague } = reply;
-  const question = questionFor(data, turn.scene, reply);
+  const question = questionFor(data, turn.info, reply);
   const keep = (): Remark => {
     const named = [...mentions.map(({ name }) => name), ...(reply.quoted ?? [])];
     const names = named.length > 0 && { mentions: named };

@@ -93,7 +93,7 @@ function onPage(
     const limit = limitPassed(SPEC_SIZE.kept(data), sizeOfTexts([post]));
     if (limit)
       return turn.say(
-        md`I stopped reading this thread at ${link(turn.scene.link(post.ts), `${post.by.name}'s message`)}, because a conversation holds ${limit}. What came before it is kept. Repeat briefly what matters from the rest.`,
+        md`I stopped reading this thread at ${link(turn.info.link(post.ts), `${post.by.name}'s message`)}, because a conversation holds ${limit}. What came before it is kept. Repeat briefly what matters from the rest.`,
       );
     addPost(turn, importing, post);
   }

@@ -178,7 +178,7 @@ export function onRead(context: Context, situation: Situation, output: JobOutput
   for (const remark of remarks) {
     const { kind, operations = [] } = outcomes.find((each) => each.remark.id === remark.id) ?? {};
     // A reply that crossed with the open question went under the one before. If the model moves on, it answered the open one.
-    const hasSeen = open && wasShown(turn.scene, data.screens.at(-1)?.key ?? '', remark.ts ?? '');
+    const hasSeen = open && wasShown(turn.info, data.screens.at(-1)?.key ?? '', remark.ts ?? '');
     const isLast =
       remark === remarks.at(-1) &&
       remark.was === undefined &&

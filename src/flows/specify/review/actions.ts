@@ -72,7 +72,7 @@ export function confirmsPage(context: Context, { text, by, ts }: ReplyEvent): bo
   const isYes = kind === 'agree' && isSure && text.split(/\s+/).length <= MAX_ASSENT_WORDS;
   if (
     !isYes ||
-    !wasShown(turn.scene, key, ts) ||
+    !wasShown(turn.info, key, ts) ||
     unreadIn(data).length > 0 ||
     unconfirmedPages(data).length < 2
   )

@@ -8,7 +8,7 @@ import type { Directory } from '../src/adapters/slack/directory.js';
 import type { Background } from './background.js';
 
 /** What the handlers work with. */
-export interface Desk {
+export interface Services {
   conversations: Conversations;
   work: OpenWork;
   commands: Commands;
@@ -22,6 +22,6 @@ export interface Desk {
 }
 
 /** Runs the turn without holding up the acknowledgement. If it fails, recovery finds the stored event. */
-export function advance({ background, conversations }: Desk, conversation: string | undefined): void {
+export function advance({ background, conversations }: Services, conversation: string | undefined): void {
   if (conversation) background.run('advance a conversation', () => conversations.advance(conversation));
 }
