@@ -3,7 +3,7 @@ import { partSchema } from './message.js';
 import { personSchema } from './person.js';
 
 /** A question that waits for one person. Whether it has been answered follows from the thread's changes. */
-const parkedSchema = z.object({
+const referralSchema = z.object({
   number: z.int(),
   /** A `skip` change closed it, and left an open question in the spec. Undoing that takes it back. */
   question: z.string(),
@@ -23,20 +23,21 @@ const parkedSchema = z.object({
   joinedIn: z.boolean().optional(),
   ended: z.enum(['handed_back', 'passed_on', 'withdrawn']).optional(),
 });
-export type Parked = z.infer<typeof parkedSchema>;
+export type Referral = z.infer<typeof referralSchema>;
 
 const wordsSchema = z.object({ text: z.string(), by: personSchema, ts: z.string().optional() });
 
-/** An answer to a parked question. One from a form or a direct message is quoted in the thread under `key`. */
+/** An answer to a referral. One from a form or a direct message is quoted in the thread under `key`. */
 const responseSchema = wordsSchema.extend({
   question: z.string(),
   key: z.string().optional(),
   directTs: z.string().optional(),
 });
-export type ParkedResponse = z.infer<typeof responseSchema>;
+export type ReferralAnswer = z.infer<typeof responseSchema>;
 
 export const askingSchema = z.object({
-  parked: z.array(parkedSchema),
+  /** The referrals, under the name that stored threads have. */
+  parked: z.array(referralSchema),
   /** Not filed yet: the quotation is on its way to the thread, or the handoff is being written. */
   arriving: z.array(responseSchema),
   /** Filed from a direct message, whose edits must find the quotation. */

@@ -59,7 +59,7 @@ function stalledThreads({ open, nowMs, byHand }: Survey): Item[] {
     .flatMap((listing) => threadItem(listing));
 }
 
-function parkedQuestions({ open }: Survey): Item[] {
+function referrals({ open }: Survey): Item[] {
   return open.flatMap((listing) =>
     (listing.summary.asks ?? []).flatMap(({ number, user, by, about, sinceMs }) => {
       const need = `${by} asked about ${about}`;
@@ -76,7 +76,7 @@ const shortened = ({ title, need, top, ...item }: Item): Item => ({
 });
 
 export function itemsOf(survey: Survey, snoozed: Set<string>): Pick<Gathered, 'items' | 'total' | 'snoozed'> {
-  const all = [tables, unopenedRuns, stalledThreads, parkedQuestions].flatMap((source) => source(survey));
+  const all = [tables, unopenedRuns, stalledThreads, referrals].flatMap((source) => source(survey));
   const awake = all
     .filter(({ key }) => !snoozed.has(key))
     .sort((a, b) => a.sinceMs - b.sinceMs || a.key.localeCompare(b.key));

@@ -27,14 +27,14 @@ const FILLERS = new Set(['', 'a', 'once', 'from', 'at', 'on', 'in', 'and', 'ever
 const MAX_CHARS = 200;
 const TIME = /^(\d{1,2})(?:[:.h](\d\d)|h)?(am|pm)?$/;
 
-function dayOf(word: string): number {
+function weekdayOf(word: string): number {
   const stem = word.replace(/days$/, 'day');
   return stem.length < 3 ? 0 : DAY_NAMES.findIndex((name) => name.toLowerCase().startsWith(stem)) + 1;
 }
 
 /** A group, a day, or a range such as `sun-thu`. */
 function daysOf(word: string): number[] | undefined {
-  const [first = 0, last = first, ...more] = word.split(/[-–]/).map(dayOf);
+  const [first = 0, last = first, ...more] = word.split(/[-–]/).map(weekdayOf);
   if (!first || !last || more.length > 0) return DAY_GROUPS.get(word);
   return Array.from({ length: ((last - first + 7) % 7) + 1 }, (_, step) => ((first - 1 + step) % 7) + 1);
 }

@@ -26,7 +26,7 @@ import { advance } from '../specify/advance.js';
 import { attempt, commit, lastChange, record } from '../specify/changing/apply.js';
 import type { Actions, Context } from '../specify/context.js';
 import { writtenBy } from '../specify/hearing/last-answer.js';
-import { unfiled } from '../specify/hearing/sorting.js';
+import { unfiledNamed } from '../specify/hearing/unfiled.js';
 import { isWritten } from '../specify/phases.js';
 import { leaveQuestion } from '../specify/questions/next.js';
 import { isAnsweredElsewhere, isSettled, unknownIn } from './questions.js';
@@ -163,7 +163,7 @@ export const FIGURE_ACTIONS: Actions = {
   },
   correct_figure(context, action) {
     const { argument, by } = action;
-    const remark = unfiled(context.data, argument);
+    const remark = unfiledNamed(context.data, argument);
     if (!remark) context.turn.whisper(by, 'That message is already filed, or gone, so nothing changed.');
     else if (file(context, action, argument.slice(0, argument.lastIndexOf(':')))) remark.state = 'dealt_with';
   },

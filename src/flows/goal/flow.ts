@@ -13,7 +13,7 @@ import { advance } from '../specify/advance.js';
 import { ASK_ACTIONS } from '../specify/ask/actions.js';
 import { asQuoted } from '../specify/ask/answering.js';
 import { onTypedAsk } from '../specify/ask/asking.js';
-import { onParkedReply } from '../specify/ask/placing.js';
+import { onReferralReply } from '../specify/ask/placing.js';
 import { record } from '../specify/changing/apply.js';
 import { onTypedMove } from '../specify/changing/move.js';
 import { eraseWords, sayingsIn } from '../specify/changing/erasing.js';
@@ -31,14 +31,14 @@ import { summarize } from '../specify/summary.js';
 import { FIGURE_ACTIONS, offerFreshFigures } from './figures.js';
 import { fromFormat1 } from './format-1.js';
 import { goalKind, LOCK } from './kind.js';
-import { askRefineOrFresh, begin, onScanned, openQuestions, takeFromFile } from './opening.js';
+import { askRefineOrFresh, begin, onScanned, startQuestions, takeFromFile } from './opening.js';
 import { isAnsweredElsewhere } from './questions.js';
 import { factsOf, scoreGoal } from './score.js';
 import { GOAL_SIZE } from './size.js';
 import { askAboutChange, onWritten, writeGoal } from './writing.js';
 
 const ACTIONS: Actions = { ...INTERVIEW_ACTIONS, ...ASK_ACTIONS, ...UNUSED_ACTIONS, ...FIGURE_ACTIONS };
-const COMMANDS = [onTypedAsk, onTypedView, onUseListed, onTypedMove, onParkedReply];
+const COMMANDS = [onTypedAsk, onTypedView, onUseListed, onTypedMove, onReferralReply];
 
 const isOpen = (data: GoalData): boolean => data.phase.name !== 'opening' && !isWritten(data);
 
@@ -92,7 +92,7 @@ function act(context: Context, data: GoalData, action: Action): void {
     data.choosing = false;
     context.turn.audit.confirmed(by, choice);
     if (name === 'refine' || name === 'merge') takeFromFile(data);
-    return data.phase.name === 'opening' ? openQuestions(context) : writeGoal(context, data);
+    return data.phase.name === 'opening' ? startQuestions(context) : writeGoal(context, data);
   }
   const handle = isOpen(data) ? ACTIONS[name] : undefined;
   if (!handle) return context.turn.whisper(by, 'The thread has moved on, so that changed nothing.');

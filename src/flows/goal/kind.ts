@@ -15,12 +15,12 @@ import { isAspect, labelOf } from '../../specification/sections.js';
 import { statementsIn } from '../../specification/statements.js';
 import { excerpt } from '../../text/phrases.js';
 import { inventedFigures } from '../../text/quotation.js';
-import { awaited, labelOf as questionLabel, questionOf } from '../specify/ask/parked.js';
+import { awaited, questionLabel, questionOf } from '../specify/ask/referrals.js';
 import type { Context, Kind } from '../specify/context.js';
 import { UNDO } from '../specify/offers.js';
 import { show } from '../specify/phases.js';
 import { corrections, figureOffers, hasUnfiledFigure } from './figures.js';
-import { gapsIn, isSettled, nextQuestion, saidIn } from './questions.js';
+import { figureSources, gapsIn, isSettled, nextQuestion } from './questions.js';
 import { factsOf, scoreGoal } from './score.js';
 import { scoreboard } from './scoreboard.js';
 import { writeGoal } from './writing.js';
@@ -52,7 +52,7 @@ function openBeside(data: GoalData, question: Question): Aspect[] {
   return [...new Set([asked, ...others])];
 }
 
-function formOf(data: GoalData, question: Question): ReturnType<Kind['form']> {
+function questionForm(data: GoalData, question: Question): ReturnType<Kind['form']> {
   const aspects = openBeside(data, question);
   const fields = aspects.map((id) => ({
     id,
@@ -74,7 +74,9 @@ function formOf(data: GoalData, question: Question): ReturnType<Kind['form']> {
 function conclude(context: Context, data: GoalData): true {
   const waits = [
     ...disagreementsIn(data.spec).map(({ statement }) => md`a decision on *${labelOf(statement.section)}*`),
-    ...awaited(data).map((parked) => md`${parked.to.name} on *${questionLabel(questionOf(data, parked))}*`),
+    ...awaited(data).map(
+      (referral) => md`${referral.to.name} on *${questionLabel(questionOf(data, referral))}*`,
+    ),
   ];
   const isRefining = data.refines && answeredQuestions(data).length === 0;
   const isHeld = waits.length > 0 || isRefining || (!hasModel(context.turn) && hasUnfiledFigure(data));
@@ -132,7 +134,7 @@ export function goalKind(data: GoalData): Kind {
     modelLeads: false,
     plan: (_, read) => nextQuestion(data, read),
     briefing: () => briefing(data),
-    maySay: (_, reply) => inventedFigures(reply, saidIn(data)).length === 0,
+    maySay: (_, reply) => inventedFigures(reply, figureSources(data)).length === 0,
     corrections: (remark) => corrections(data, remark),
     above: (context, question) => [
       ...figureOffers(context, data),
@@ -140,10 +142,10 @@ export function goalKind(data: GoalData): Kind {
     ],
     frame({ turn }, question) {
       const aspect = aspectOf(question);
-      const typed = hasModel(turn) ? undefined : formOf(data, question)?.typed;
+      const typed = hasModel(turn) ? undefined : questionForm(data, question)?.typed;
       const how = md`I file your answer under *${labelOf(aspect)}*. For several at once, use *Fill in* or type \`${typed ?? ''}\``;
       return { topic: `goal.${ASPECTS[aspect].dimension}`, below: typed ? [note(how)] : [], menu: [AUDIT] };
     },
-    form: (_, question) => formOf(data, question),
+    form: (_, question) => questionForm(data, question),
   };
 }

@@ -50,7 +50,7 @@ export function takeFromFile(data: GoalData): void {
 }
 
 /** What was said so far is read after the file, so that it wins. */
-export function openQuestions(context: Context): void {
+export function startQuestions(context: Context): void {
   if (!hasModel(context.turn)) readWithoutModel(context);
   advance(context);
 }
@@ -73,7 +73,7 @@ export function onScanned(context: Context, data: GoalData): void {
     context.turn.audit.assumed('it is only partly filled', 'Refine the existing goal.md');
     tell(context, note('There is a partly filled `goal.md`, so I start from it.'));
   }
-  openQuestions(context);
+  startQuestions(context);
 }
 
 export function begin(turn: Turn, { request: given, by, ts, repo, atMs }: StartEvent): GoalData {

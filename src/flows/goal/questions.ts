@@ -74,15 +74,20 @@ function isRich(data: GoalData): boolean {
 }
 
 /** All that a figure of the bot's may come from: the project's own documents, and the thread. */
-export function saidIn({ project, remarks, spec }: GoalData): string[] {
+export function figureSources({ project, remarks, spec }: GoalData): string[] {
   const texts = [...(project?.mentions ?? []), ...remarks, ...spec.statements].map(({ text }) => text);
   return [project?.summary ?? '', ...texts];
 }
 
 /** The model's wording, with no figure or oracle that is its own. */
-function worded(data: GoalData, stock: Ask, given: NonNullable<Reading['question']>, people: string[]): Ask {
+function inModelsWords(
+  data: GoalData,
+  stock: Ask,
+  given: NonNullable<Reading['question']>,
+  people: string[],
+): Ask {
   const { text, options } = askOf({ ...stock, text: given.text, options: given.options }, people);
-  const said = saidIn(data);
+  const said = figureSources(data);
   if (text === '' || inventedFigures(text, said).length > 0) return stock;
   const mustBeSaid = isAspect(stock.topic) && (wantsFigure(stock.topic) || stock.topic === 'oracle');
   const fitting = options.filter(
@@ -133,7 +138,7 @@ export function nextQuestion(data: GoalData, read?: { reading: Reading; people: 
     const text = `${mention.file} names ${mention.text}. Does that hold for this block? If not, say what does.`;
     return { ...stock, text, options: [agree, SOMETHING_ELSE] };
   }
-  if (read && given?.topic === topic) return worded(data, stock, given, read.people);
+  if (read && given?.topic === topic) return inModelsWords(data, stock, given, read.people);
   const own = rubricQuestion(data, topic);
   if (own) return { ...stock, text: own, options: [] };
   const blocks = topic === 'dependencies' ? (project?.blocks.slice(0, BLOCKS_NAMED) ?? []) : [];

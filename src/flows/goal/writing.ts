@@ -14,8 +14,8 @@ import { agreed, bothSides, disagreementsIn } from '../../specification/disagree
 import { isAspect, labelOf } from '../../specification/sections.js';
 import { sourcesOf, statementsIn } from '../../specification/statements.js';
 import { counted } from '../../text/phrases.js';
-import { redraw } from '../specify/ask/messages.js';
-import { unanswered } from '../specify/ask/parked.js';
+import { redrawReferral } from '../specify/ask/messages.js';
+import { unanswered } from '../specify/ask/referrals.js';
 import { type Context, takeLead } from '../specify/context.js';
 import { enter } from '../specify/phases.js';
 import { unusedNote } from '../specify/unused.js';
@@ -40,8 +40,8 @@ export function writeGoal(context: Context, data: GoalData): void {
   enter(data, { name: 'saving' });
   turn.retire();
   if (data.lead.length > 0) turn.post('notice', takeLead(context));
-  for (const parked of unanswered(data))
-    redraw(turn, data, Object.assign(parked, { ended: 'withdrawn' }), true);
+  for (const referral of unanswered(data))
+    redrawReferral(turn, data, Object.assign(referral, { ended: 'withdrawn' }), true);
   const document = renderGoal({
     facts: factsOf(spec),
     unknown: unknownIn(data),

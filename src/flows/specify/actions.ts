@@ -20,7 +20,7 @@ import { GATE_ACTIONS } from './gate-actions.js';
 import { HANDOFF_ACTIONS } from './handoff.js';
 import { namedTo } from './hearing/last-answer.js';
 import { MISFILED_ACTIONS } from './hearing/refiling.js';
-import { insteadForm, SORTING_ACTIONS } from './hearing/sorting.js';
+import { insteadForm, UNFILED_ACTIONS } from './hearing/unfiled.js';
 import { SORT_ACTIONS, sortForm } from './import/sorting.js';
 import { STEP_ACTIONS } from './memory/steps.js';
 import {
@@ -57,7 +57,7 @@ import { VERIFY_ACTIONS } from './verify/verifying.js';
 /** A goal's interview has these too. */
 export const INTERVIEW_ACTIONS: Actions = {
   ...QUESTION_ACTIONS,
-  ...SORTING_ACTIONS,
+  ...UNFILED_ACTIONS,
   ...MOVE_ACTIONS,
   ...DISAGREE_ACTIONS,
   ...DECIDING_ACTIONS,

@@ -39,7 +39,7 @@ const USUAL: Topic[] = [
   'design.decision',
 ];
 
-function stageOf(data: SpecData): string {
+function stageForModel(data: SpecData): string {
   if (!data.ended)
     return data.questions.length === 0 ? 'The interview begins.' : 'The interview is under way.';
   const page = sectionOnScreen(data);
@@ -66,14 +66,14 @@ function needsOf({ spec, ended }: SpecData): string[] {
   ];
 }
 
-function formOf(question: Question): ReturnType<Kind['form']> {
+function questionForm(question: Question): ReturnType<Kind['form']> {
   const section = sectionFor(question);
   const form = question.byModel ? undefined : formFor(section, question);
   return form && { form, typed: typedHint(section) };
 }
 
 function progress(data: SpecData, question: Question): Part[] {
-  const hint = question.rewrite ? '' : formOf(question)?.typed;
+  const hint = question.rewrite ? '' : questionForm(question)?.typed;
   const how = [
     ...(hint ? [md`In your own words, or as \`${hint}\``] : []),
     ...(question.byModel && question.options.length > 0
@@ -142,14 +142,14 @@ export const FEATURE: Kind = {
   briefing({ data }) {
     const coverage = new Coverage(data);
     const closed = CATEGORIES.filter((category) => coverage.hadEnoughOf(category)).map(({ label }) => label);
-    return { stage: stageOf(data), needs: needsOf(data), closed };
+    return { stage: stageForModel(data), needs: needsOf(data), closed };
   },
   above: summingUp,
   frame({ data }, question) {
     const { below, menu } = shortPathOffer(data);
     return { topic: question.topic, below: [...progress(data, question), ...below], menu };
   },
-  form: (_, question) => formOf(question),
+  form: (_, question) => questionForm(question),
   onFiled: (context, change, question) => doubtSections(context, change, sectionFor(question)),
   onEnded: (context, reason) =>
     leaveOpen(context, [...ESSENTIAL, ...(hasModel(context.turn) || reason === 'complete' ? [] : USUAL)]),

@@ -5,7 +5,7 @@ import { documentFiles } from '../../specification/documents/files.js';
 import { renderDocuments } from '../../specification/documents/render.js';
 import { advance } from './advance.js';
 import type { Actions, Context } from './context.js';
-import { showAgain } from './disagreements/deciding.js';
+import { showDisagreementAgain } from './disagreements/deciding.js';
 import { editionOf, sessionIdOf } from './edition.js';
 import { repairOf, warningsFor } from './gate.js';
 import { askWhereItGoes, misfiledIn } from './hearing/misfiled.js';
@@ -39,7 +39,7 @@ export const GATE_ACTIONS: Actions = {
     const { data } = context;
     const fresh = warningsFor(data).filter(({ message }) => !data.passed.includes(message));
     data.queue = fresh.flatMap((warning) => repairOf(data, warning));
-    showAgain(context);
+    showDisagreementAgain(context);
     for (const doubt of misfiledIn(data)) askWhereItGoes(context, doubt);
     if (fresh.some(({ code }) => code === 'unused')) context.turn.post('notice', unusedNote(data));
     if (data.queue.length > 0) advance(context);

@@ -67,7 +67,7 @@ export function repairOf(data: SpecData, { code, ids, question }: Finding): Ask[
 }
 
 /** A team isn't blamed for a question that it was never asked. */
-function wordingOf({ questions }: SpecData, { code, ids, message }: Finding): string {
+function findingText({ questions }: SpecData, { code, ids, message }: Finding): string {
   const isUnasked =
     code === 'decision_without_reason' &&
     ids.length === 0 &&
@@ -79,7 +79,7 @@ const findingList = (data: SpecData, findings: Finding[]): Part =>
   text(
     bullets(
       capped(
-        findings.map((finding) => wordingOf(data, finding)),
+        findings.map((finding) => findingText(data, finding)),
         MAX_LISTED,
       ),
     ),

@@ -10,7 +10,7 @@ import { nameOf, statementsIn } from '../../specification/statements.js';
 import { differences } from '../../specification/taking-back.js';
 import { counted, listed } from '../../text/phrases.js';
 import { advance } from './advance.js';
-import { stillAsked } from './ask/parked.js';
+import { stillAsked } from './ask/referrals.js';
 import { auditSpec } from './audit.js';
 import type { Actions, Context } from './context.js';
 import { sessionIdOf } from './edition.js';

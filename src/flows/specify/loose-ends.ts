@@ -2,7 +2,7 @@ import type { Remark } from '../../../schemas/interview.js';
 import type { SpecData } from '../../../schemas/spec-thread.js';
 import type { Finding } from '../../specification/gate.js';
 import { excerpt } from '../../text/phrases.js';
-import { misfiledIn, warningOf } from './hearing/misfiled.js';
+import { misfiledIn, misfiledWarning } from './hearing/misfiled.js';
 import { doubtfulMetric } from './sorted-metric.js';
 import { unfiledIn } from './unused.js';
 
@@ -19,7 +19,7 @@ export function looseEnds(data: SpecData): Finding[] {
   }));
   const misfiled = misfiledIn(data).map((doubt): Finding => ({
     code: 'misfiled',
-    message: warningOf(doubt),
+    message: misfiledWarning(doubt),
     ids: [doubt.id],
   }));
   const unused = unfiledIn(data).map((remark): Finding => ({

@@ -5,7 +5,7 @@ import { CANCEL } from '../../runtime/thread/define-flow.js';
 /** For a notice with buttons beside the open question, such as where a late answer went. */
 export const LATE_SLOT = 'filing';
 /** The private notes on messages that weren't filed, and those of their offers that outlast the question. */
-export const SORTING = {
+export const UNFILED_NOTES = {
   slot: 'aside',
   lasting: [
     'amend_section',

@@ -2,7 +2,7 @@ import type { OfferPart } from '../../../schemas/message.js';
 import type { Phase, SpecData } from '../../../schemas/spec-thread.js';
 import { withoutOffers } from '../../runtime/thread/offers.js';
 import { type Context, takeLead } from './context.js';
-import { LATE_SLOT, SORTING } from './offers.js';
+import { LATE_SLOT, UNFILED_NOTES } from './offers.js';
 
 type Name = Phase['name'];
 
@@ -53,10 +53,10 @@ export function show(context: Context, phase: Phase, topic: string, parts: Offer
   const isNew = question === null || data.screens.at(-1)?.question !== question;
   // A private Skip or Confirm was for the message before this one.
   for (const prompt of turn.thread.prompts)
-    if (isNew && prompt.slot.startsWith(SORTING.slot))
+    if (isNew && prompt.slot.startsWith(UNFILED_NOTES.slot))
       prompt.parts = withoutOffers(
         prompt.parts,
-        ({ id }) => !SORTING.lasting.includes(id.split(':')[0] ?? ''),
+        ({ id }) => !UNFILED_NOTES.lasting.includes(id.split(':')[0] ?? ''),
       );
   // An answer to the last question resumes a parked draft.
   if (question !== null || (phase.name !== 'parked' && data.screens.at(-1)?.question !== null))

@@ -75,7 +75,7 @@ export function autoStartPlanner(context: Context): void {
   startPlan(context, by, false);
 }
 
-function lineOf({ id, title, depends_on, agent, code_files = [] }: Task): Rich {
+function taskLine({ id, title, depends_on, agent, code_files = [] }: Task): Rich {
   // With its folder, as several files may have one name.
   const names = code_files.map(({ path }) => path.split('/').slice(-2).join('/'));
   const details = [
@@ -117,7 +117,7 @@ export function onPlan({ turn, data }: Context, { by }: JobInput<'plan'>, output
   ]);
   turn.post('plan_done', [
     text(md`*${titleOf(data)}* is planned: ${counted(tasks.length, 'task')}${coverage}.`),
-    text(join(capped(tasks.map(lineOf), MAX_TASKS_SHOWN, 'tasks.json'))),
+    text(join(capped(tasks.map(taskLine), MAX_TASKS_SHOWN, 'tasks.json'))),
     note(
       join([
         ...(isByModel ? ['A model split the spec into these tasks. The criteria are in your words.'] : []),

@@ -2,7 +2,7 @@ import type { ReplyEvent } from '../../../schemas/event.js';
 import { isForBot } from '../../runtime/thread/chatter.js';
 import { mayAmend, onTypedAmend } from './amend/actions.js';
 import { onTypedAsk } from './ask/asking.js';
-import { onParkedReply } from './ask/placing.js';
+import { onReferralReply } from './ask/placing.js';
 import { onNumberedAnswer, onPlainAnswer } from './builders/answering.js';
 import { record } from './changing/apply.js';
 import { onTypedMove } from './changing/move.js';
@@ -52,7 +52,7 @@ export function onReply(context: Context, reply: ReplyEvent): void {
   if (data.status) data.status.below += 1;
   if (reply.text.trimStart().startsWith('//') || onImportReply(context, reply)) return;
   const commands = [...AT_ANY_TIME, ...(isWritten(data) ? [] : UNTIL_WRITTEN)];
-  if (commands.some((command) => command(context, reply)) || onParkedReply(context, reply)) return;
+  if (commands.some((command) => command(context, reply)) || onReferralReply(context, reply)) return;
   if (onPlainAnswer(context, reply)) return;
   if (isWritten(data)) afterHandoff(context, reply);
   else if (!data.amendment || data.phase.name === 'asking' || !isForBot(reply) || mayAmend(context, reply.by))

@@ -22,7 +22,7 @@ import { onOpened, onSpecCommitted, onUpdated } from './pull-request/opening.js'
 import { onWatched } from './pull-request/watching.js';
 import { onPushed } from './push.js';
 import { onApproversChecked } from './sign-off/actions.js';
-import { afterPlan, onDrafted, onTicketsFailed, onWritten } from './tickets/tickets.js';
+import { afterPlan, onDrafted, onTicketsFailed, onTicketsWritten } from './tickets/tickets.js';
 import { onOpinion, onVerified } from './verify/verifying.js';
 
 /** Format 1 queued these. The thread only needs waking, as what it waited for is now unread. */
@@ -104,7 +104,7 @@ function takeOutput(context: Context, result: JobResult): void {
     case 'draft_tickets':
       return onDrafted(context, result.input, result.output);
     case 'write_tickets':
-      return onWritten(context, result.input, result.output);
+      return onTicketsWritten(context, result.input, result.output);
     case 'verify':
       return onVerified(context, result.input, result.output);
     case 'verify_opinion':

@@ -8,6 +8,7 @@ import { buttons } from '../../runtime/thread/offers.js';
 import { statementsIn } from '../../specification/statements.js';
 import { advance } from './advance.js';
 import { offerAmendment } from './amend/offer.js';
+import { wasReferred } from './ask/referrals.js';
 import { settleAsks } from './ask/settling.js';
 import { lastChange } from './changing/apply.js';
 import { type Context, currentQuestion, takeLead, tell } from './context.js';
@@ -45,8 +46,7 @@ function reviewShown(data: SpecData): string | undefined {
 function postLead(context: Context, isFiled: boolean): void {
   const { turn, data } = context;
   if (data.lead.length === 0 || WAITING.includes(data.phase.name)) return;
-  const wasParked = data.asking?.parked.some(({ question }) => question === lastChange(data)?.question);
-  const topic = isFiled && wasParked ? 'ask_answered' : 'notice';
+  const topic = isFiled && wasReferred(data, lastChange(data)?.question) ? 'ask_answered' : 'notice';
   if (data.phase.name !== 'asking' || turn.isRunning('read')) return void turn.post(topic, takeLead(context));
   const question = currentQuestion(data);
   if (question && wasRefused(turn.info, turn.prompt()?.key ?? '')) return showQuestion(context, question);

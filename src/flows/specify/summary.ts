@@ -6,7 +6,7 @@ import type { Script } from '../../runtime/thread/script.js';
 import { disagreementsIn } from '../../specification/disagreements.js';
 import { labelOf } from '../../specification/documents/sign-off.js';
 import { counted } from '../../text/phrases.js';
-import { asksOf } from './ask/parked.js';
+import { asksOf } from './ask/referrals.js';
 import { builderAsks } from './builders/state.js';
 import { currentQuestion, titleOf } from './context.js';
 import { isWritten } from './phases.js';

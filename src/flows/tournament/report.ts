@@ -2,7 +2,7 @@ import type { Attachment } from '../../../schemas/effect.js';
 import type { Analysis, Field, Outcome, Scorer, Standing } from '../../../schemas/tournament.js';
 import { capped, counted, excerpt, listed } from '../../text/phrases.js';
 import { RICE } from './columns.js';
-import { termsOf, type Term } from './score.js';
+import { scoreTerms, type Term } from './score.js';
 
 const NAMES_SHOWN = 3;
 const FIGURES_SHOWN = 12;
@@ -40,7 +40,7 @@ export function figuresOf({ scorer, entrants }: Field, seed: number): Figure[] {
   const entrant = entrants[seed];
   if (!entrant) return [];
   // A lone mark is the score itself.
-  if ('criteria' in scorer) return scorer.criteria.length > 1 ? termsOf(scorer, entrant, seed) : [];
+  if ('criteria' in scorer) return scorer.criteria.length > 1 ? scoreTerms(scorer, entrant, seed) : [];
   const columns = scorer.kind === 'weighted' ? scorer.columns.map(({ name }) => name) : [];
   const names = scorer.kind === 'rice' ? RICE : columns;
   return names.map((name, index) => ({ name, value: entrant.values[index] ?? 0 }));

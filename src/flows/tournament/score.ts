@@ -19,9 +19,9 @@ export async function scoreEntrant(scorer: Scorer, entrant: Entrant, seed: numbe
 }
 
 function computeScore(scorer: Scorer, entrant: Entrant, seed: number): number {
-  if (scorer.kind === 'weighted') return weightedSum(termsOf(scorer, entrant, seed));
+  if (scorer.kind === 'weighted') return weightedSum(scoreTerms(scorer, entrant, seed));
   if ('criteria' in scorer) {
-    return withoutNoise(weightedSum(termsOf(scorer, entrant, seed)) / scorer.criteria.length);
+    return withoutNoise(weightedSum(scoreTerms(scorer, entrant, seed)) / scorer.criteria.length);
   }
   const value = (index: number): number => valueOf(entrant, index);
   if (scorer.kind !== 'rice') return withoutNoise(value(0), 15);
@@ -30,7 +30,7 @@ function computeScore(scorer: Scorer, entrant: Entrant, seed: number): number {
 }
 
 /** The parts of an entrant's score. Scorers without weights have none. */
-export function termsOf(scorer: Scorer, entrant: Entrant, seed: number): Term[] {
+export function scoreTerms(scorer: Scorer, entrant: Entrant, seed: number): Term[] {
   if (scorer.kind === 'weighted') {
     return scorer.columns.map(({ name, weight, min, max }, index) => {
       const given = valueOf(entrant, index);

@@ -1,6 +1,6 @@
 import type { Analysis, Field } from '../../../schemas/tournament.js';
 import { playBracket } from './bracket.js';
-import { termsOf, weightedSum, withoutNoise, type Term } from './score.js';
+import { scoreTerms, type Term, weightedSum, withoutNoise } from './score.js';
 
 /** Values closer than this differ only by float noise. */
 const SAME = 1e-12;
@@ -18,7 +18,7 @@ interface Crossing {
  * level after a change of exactly its deficit over its edge in that column. A re-run just past that point confirms it.
  */
 export function smallestFlip({ entrants, scorer }: Field, winnerSeed: number): Analysis['flip'] {
-  const table = entrants.map((entrant, seed) => termsOf(scorer, entrant, seed));
+  const table = entrants.map((entrant, seed) => scoreTerms(scorer, entrant, seed));
   const best = table[winnerSeed] ?? [];
   const deficits = table.map((terms) =>
     Math.max(

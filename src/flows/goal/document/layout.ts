@@ -56,7 +56,7 @@ const spanOf = ({ position }: Nodes): Span => ({
 const dots = ({ length }: string): string => '.'.repeat(length);
 
 /** The parser is slower than linear in the marks of one line, so in a very long line most count as plain dots. */
-function tamed(line: string): string {
+function withoutExcessMarks(line: string): string {
   if (line.length <= MARKED_CHARS) return line;
   return (
     line.slice(0, MARKED_OPENING_CHARS) + line.slice(MARKED_OPENING_CHARS).replace(/[*_[\]<>\\`&!]+/g, dots)
@@ -67,14 +67,14 @@ function tamed(line: string): string {
  * The parser is slow with thousands of lines too, and rendering runs it after each edit. So it gets blanks for the
  * end of a very long stretch with no field, heading or fence. They keep every offset, and the file keeps its text.
  */
-function thinned(lines: string[]): string {
+function forParser(lines: string[]): string {
   let stretch = 0;
   const shown = lines.map((line) => {
     const label = LABEL.exec(line.replace(/^\s{0,12}[-*+] /, ''))?.[1];
     const isLandmark =
       /^(?:#{1,6} \S|```|~~~)/.test(line) || CLOSING.test(line) || (label && fieldNamed(label));
     stretch = isLandmark ? 0 : stretch + 1;
-    if (stretch <= STRETCH_LINES) return `\n${tamed(line.replace(DEEP_NESTING, dots))}`;
+    if (stretch <= STRETCH_LINES) return `\n${withoutExcessMarks(line.replace(DEEP_NESTING, dots))}`;
     return `${stretch === STRETCH_LINES + 1 ? '\n' : ' '}${' '.repeat(line.length)}`;
   });
   return shown.join('').slice(1);
@@ -82,18 +82,18 @@ function thinned(lines: string[]): string {
 
 function parse(markdown: string): RootContent[] {
   try {
-    return fromMarkdown(thinned(markdown.split('\n'))).children;
+    return fromMarkdown(forParser(markdown.split('\n'))).children;
   } catch {
     // Thousands of nested quotes or lists overflow the parser's stack.
     return [];
   }
 }
 
-function wordsOf(node: Nodes): string {
+function plainTextOf(node: Nodes): string {
   if (node.type === 'inlineCode') return `\`${node.value}\``;
   if (node.type === 'break') return ' ';
   if (node.type === 'html') return /^<(!--|br)/i.test(node.value) ? ' ' : node.value;
-  return 'children' in node ? node.children.map(wordsOf).join('') : toString(node);
+  return 'children' in node ? node.children.map(plainTextOf).join('') : toString(node);
 }
 
 /** A value's source as plain words. It never starts a line, so no mark in it opens a block. */
@@ -101,7 +101,7 @@ export function plainValue(source: string): string {
   if (source.length > MARKED_CHARS || !/[\\`*_[<&]/.test(source)) return oneLine(source);
   return oneLine(
     parse(`: ${oneLine(source)}`)
-      .map(wordsOf)
+      .map(plainTextOf)
       .join(' ')
       .slice(1),
   );
@@ -141,7 +141,7 @@ class Reader {
     const field = isBelow ? fieldNamed(title) : undefined;
     const name = /^\P{L}*open (questions|issues|items)\b/iu.test(title) ? 'questions' : dimensionNamed(title);
     if (field && next && !headingOf(next) && (next.type === 'paragraph' || next.type === 'list')) {
-      const value = next.type === 'list' ? next.children.map(wordsOf).join('; ') : wordsOf(next);
+      const value = next.type === 'list' ? next.children.map(plainTextOf).join('; ') : plainTextOf(next);
       this.add({ field, value: oneLine(value), ...spanOf(next), after: spanOf(next).end, marker: undefined });
     } else if (name && !this.layout.sections.some((section) => section.name === name)) {
       this.section = { name, depth, heading: spanOf(block), rest: [] };
@@ -199,13 +199,13 @@ class Reader {
       entry.value = plainValue(this.text.slice(entry.start, entry.end));
       const list = item?.children[1];
       if (entry.value === '' && entry === found.at(-1) && list?.type === 'list') {
-        entry.value = oneLine(list.children.map(wordsOf).join('; '));
+        entry.value = oneLine(list.children.map(plainTextOf).join('; '));
         entry.end = spanOf(list).end;
       }
       this.add(entry);
     }
     if (found.length === 0 && this.layout.footer !== start) {
-      this.section?.rest.push({ ...whole, text: oneLine(wordsOf(item ?? paragraph)) });
+      this.section?.rest.push({ ...whole, text: oneLine(plainTextOf(item ?? paragraph)) });
     }
     return found.length > 0;
   }

@@ -11,7 +11,7 @@ import { obey } from '../changing/editing.js';
 import type { Actions, Context, Said } from '../context.js';
 import { retireExportOffers } from '../export/exporting.js';
 import { read } from '../hearing/hear.js';
-import { unfiled } from '../hearing/sorting.js';
+import { unfiledNamed } from '../hearing/unfiled.js';
 import { enter, isWritten } from '../phases.js';
 import { leaveQuestion } from '../questions/next.js';
 import { editPart } from '../review/actions.js';
@@ -19,7 +19,7 @@ import { linesOn, PARTS, unconfirmedPages } from '../review/pages.js';
 import { RESULT_SLOT } from '../status/state.js';
 import { differencesOf, digestOf } from './differences.js';
 import { OFFER_SLOT } from './offer.js';
-import { BACK, drop } from './result.js';
+import { BACK_TO_CHANGES, drop } from './result.js';
 import { isFix } from '../../../specification/fix.js';
 
 const WITH_CHANGE = /^\s*[*_`]*amend[*_`]* ?:\s*(.*?)`?\s*$/is;
@@ -63,7 +63,7 @@ export function onTypedAmend(context: Context, reply: ReplyEvent): boolean {
 
 export const AMEND_ACTIONS: Actions = {
   amend,
-  amend_with: (context, action) => amend(context, unfiled(context.data, action.argument) ?? action),
+  amend_with: (context, action) => amend(context, unfiledNamed(context.data, action.argument) ?? action),
   amend_back: showChanges,
   amend_drop: (context, { by }) => drop(context, by),
   amend_section(context, action) {
@@ -77,7 +77,7 @@ export const AMEND_ACTIONS: Actions = {
     const parts = Object.entries(PARTS)
       .filter(([id]) => id !== 'assumptions' && (isUsual(id) || linesOn(data.spec, id).length > 0))
       .map(([id, { title }]): Offer => ({ id: `amend_section:${id}`, label: title, choice: true }));
-    turn.ask('amendment', [text('Which section?'), buttons(parts), buttons([BACK])]);
+    turn.ask('amendment', [text('Which section?'), buttons(parts), buttons([BACK_TO_CHANGES])]);
   },
   amend_confirm(context, { by }) {
     const { turn, data } = context;

@@ -27,13 +27,13 @@ type Done = Extract<JobOutput<'amend'>, { status: 'done' }>;
 
 const MAX_TASKS_SHOWN = 10;
 const WRITE = 'amend_write';
-export const BACK: Offer = { id: 'amend_back', label: 'Back', words: ['never mind'] };
+export const BACK_TO_CHANGES: Offer = { id: 'amend_back', label: 'Back', words: ['never mind'] };
 const REWRITE: Offer = { ...RETRY, id: WRITE };
 const USE_AMENDMENT: Offer = { id: `${WRITE}:amendment`, label: 'Use amendment', who: 'owner' };
 const KEEP_EDITS: Offer = { id: `${WRITE}:hand`, label: 'Keep hand edits', who: 'owner' };
 
 /** The spec is finished again, and its status moves to this message. */
-function close(context: Context, topic: string, parts: OfferPart[]): void {
+function showDone(context: Context, topic: string, parts: OfferPart[]): void {
   const { turn } = context;
   turn.retire();
   turn.outcome = undefined;
@@ -52,7 +52,7 @@ export function drop(context: Context, by: Person): void {
   finishWriting(data, handedOff);
   turn.forget('read');
   turn.audit.confirmed(by, 'Drop the amendment');
-  close(context, 'notice', [
+  showDone(context, 'notice', [
     text(md`${by.name} dropped the amendment. The spec stands as it was handed off.`),
   ]);
   offerAgain(context);
@@ -81,7 +81,7 @@ function taskParts(data: SpecData, { tasks }: Done, { topics }: Amendment): Part
   ];
 }
 
-function remarks(data: SpecData, { git, merged, copies }: Done): Inline[] {
+function writingNotes(data: SpecData, { git, merged, copies }: Done): Inline[] {
   const prefer = data.amendment?.prefer;
   return [
     ...(merged.length > 0
@@ -102,12 +102,15 @@ function staleExports({ exports = {} }: SpecData): OfferPart[] {
   return [text(`The ${are} out of date now.`), buttons(formats.map((format) => formatOffer(format)))];
 }
 
-function stop(context: Context, parts: OfferPart[]): void {
+function showBlocked(context: Context, parts: OfferPart[]): void {
   show(context, { name: 'blocked' }, 'amendment', parts);
 }
 
 export function onAmendFailed(context: Context, error: string): void {
-  stop(context, [text(md`I couldn't write the amendment. ${error}`), buttons([REWRITE], [BACK, DROP])]);
+  showBlocked(context, [
+    text(md`I couldn't write the amendment. ${error}`),
+    buttons([REWRITE], [BACK_TO_CHANGES, DROP]),
+  ]);
 }
 
 export function onAmended(context: Context, output: JobOutput<'amend'>): void {
@@ -116,16 +119,16 @@ export function onAmended(context: Context, output: JobOutput<'amend'>): void {
   const amendment = version?.edition.amendments.at(-1);
   if (!version || !amendment) return;
   if (output.status === 'clash') {
-    return stop(context, [
+    return showBlocked(context, [
       text(
         md`Someone edited ${listed(output.files)} by hand, in lines that this amendment changes too. I wrote nothing. Which should stand in those lines?`,
       ),
       note('Either way, their other edits stay, and I keep a copy of the hand-edited version.'),
-      buttons([USE_AMENDMENT, KEEP_EDITS], [REWRITE, BACK, DROP]),
+      buttons([USE_AMENDMENT, KEEP_EDITS], [REWRITE, BACK_TO_CHANGES, DROP]),
     ]);
   }
   const { documents, handoffJson, git, tasks } = output;
-  const said = remarks(data, output);
+  const said = writingNotes(data, output);
   keepTasks(data, tasks?.json);
   finishWriting(data, { ...version, attached: digestsOf(documents) });
   if (data.builders?.progressKey) showProgress(context);
@@ -138,7 +141,7 @@ export function onAmended(context: Context, output: JobOutput<'amend'>): void {
     ...(tasks ? [{ name: 'tasks.json', content: tasks.json }] : []),
     { name: 'handoff.json', content: handoffJson },
   ]);
-  close(context, 'amend_done', [
+  showDone(context, 'amend_done', [
     text(
       md`Amendment ${amendment.number} to *${nameOf(version.edition.spec)}* is written: ${gistOf(amendment)}.`,
     ),

@@ -17,24 +17,24 @@ const LINES_PER_BLOCK = 4;
 const MAX_LINE_CHARS = 1200;
 const HEADINGS = { added: 'Added', changed: 'Changed', removed: 'Removed' };
 
-const CONFIRM: Offer = {
+const CONFIRM_AMENDMENT: Offer = {
   id: 'amend_confirm',
   label: 'Confirm',
   style: 'primary',
   who: 'owner',
   words: ['yes', 'confirmed', 'confirm all', 'looks good', 'lgtm'],
 };
-const EDIT: Offer = { id: 'amend_edit', label: 'Edit' };
+const EDIT_AMENDMENT: Offer = { id: 'amend_edit', label: 'Edit' };
 
-function lineOf({ label, text: words, was }: Difference): Rich {
+function differenceLine({ label, text: words, was }: Difference): Rich {
   const old = was === undefined ? '' : md`\n    _was:_ ${excerpt(was, MAX_LINE_CHARS)}`;
   return md`*${label}*: ${excerpt(words, MAX_LINE_CHARS)}${old}`;
 }
 
 /** Every difference is shown, because the owner confirms them all. */
-function partsOf(differences: Difference[]): Part[] {
+function differenceParts(differences: Difference[]): Part[] {
   return Object.entries(HEADINGS).flatMap(([kind, heading]) => {
-    const lines = differences.filter((each) => each.kind === kind).map(lineOf);
+    const lines = differences.filter((each) => each.kind === kind).map(differenceLine);
     return Array.from({ length: Math.ceil(lines.length / LINES_PER_BLOCK) }, (_, block) => {
       const list = bullets(lines.slice(block * LINES_PER_BLOCK, (block + 1) * LINES_PER_BLOCK));
       return text(block === 0 ? md`*${heading}*\n${list}` : list);
@@ -67,14 +67,14 @@ export function showAmendment(context: Context): boolean {
       ? [
           text(`What should change?${hasModel(turn) ? ' Say it in your own words.' : ''}`),
           note(examples(data.spec)),
-          buttons([EDIT, DROP]),
+          buttons([EDIT_AMENDMENT, DROP]),
         ]
       : [
-          ...partsOf(differences),
+          ...differenceParts(differences),
           note(
             md`Reply with more changes, or ${turn.thread.owner.name} confirms. Nothing is written until then.`,
           ),
-          buttons([CONFIRM, EDIT], [UNDO, HAND_OVER, DROP]),
+          buttons([CONFIRM_AMENDMENT, EDIT_AMENDMENT], [UNDO, HAND_OVER, DROP]),
         ];
   show(context, { name: 'amending' }, 'amendment', [header, ...rest]);
   return true;

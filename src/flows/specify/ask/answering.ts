@@ -1,4 +1,4 @@
-import type { Parked, ParkedResponse } from '../../../../schemas/asking.js';
+import type { Referral, ReferralAnswer } from '../../../../schemas/asking.js';
 import type { Question } from '../../../../schemas/interview.js';
 import type { Part } from '../../../../schemas/message.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
@@ -14,7 +14,7 @@ import type { MessageChange } from '../changing/revising.js';
 import { type Context, currentQuestion, type Said, takeLead } from '../context.js';
 import { read } from '../hearing/hear.js';
 import { fileAnswer } from '../questions/answers.js';
-import { askingOf, awaited, isSame, labelOf, questionOf } from './parked.js';
+import { askingOf, awaited, isSameQuestion, questionLabel, questionOf } from './referrals.js';
 import { nounOf } from '../../../specification/sections.js';
 
 const MARKED = /^answer\s*:\s*(.+)$/is;
@@ -22,11 +22,11 @@ const MARKED = /^answer\s*:\s*(.+)$/is;
 /** The words after `answer:`. */
 export const markedAnswer = (words: string): string | undefined => MARKED.exec(words)?.[1];
 
-function quotation(data: SpecData, response: ParkedResponse): Part {
+function quotation(data: SpecData, response: ReferralAnswer): Part {
   const question = questionOf(data, response);
   const chosen = chosenOptions(question, response.text).map(({ label }) => label);
   const lines = chosen.length > 0 ? chosen : response.text.split('\n');
-  const opening = md`${response.by.name} answered the question on *${labelOf(question)}*`;
+  const opening = md`${response.by.name} answered the question on *${questionLabel(question)}*`;
   return text(
     response.text
       ? join([md`${opening}:`, ...lines.map((line) => md`> ${line}`)])
@@ -45,10 +45,10 @@ function replyToTalk(question: Question, words: string): Inline | undefined {
   return isEmpty ? md`I found no answer in that, so I haven't passed it on. ${anyway}` : undefined;
 }
 
-/** Takes someone's words for a parked question. Without a `ts` they came from a form or a direct message. */
-export function respond(context: Context, parked: Parked, said: Said, directTs?: string): void {
+/** Takes someone's words for a referral. Without a `ts` they came from a form or a direct message. */
+export function respond(context: Context, referral: Referral, said: Said, directTs?: string): void {
   const { turn, data } = context;
-  const question = questionOf(data, parked);
+  const question = questionOf(data, referral);
   const { by, ts } = said;
   const words = markedAnswer(said.text) ?? said.text;
   const reply = (what: Inline): void =>
@@ -59,10 +59,10 @@ export function respond(context: Context, parked: Parked, said: Said, directTs?:
       return reply("I found no words in that, and I don't read files here. Paste the part that matters.");
     if (isPuzzled(words) && !question.byModel) return reply(md`${why}\nFor example: \`${example}\``);
     if (isDontKnow(words)) {
-      if (by.id !== parked.to.id || !awaited(data).includes(parked))
+      if (by.id !== referral.to.id || !awaited(data).includes(referral))
         return reply('No problem. Nothing changed.');
-      if (directTs) reply(md`No problem. I handed it back to ${parked.by.name}.`);
-      return handBack(context, parked);
+      if (directTs) reply(md`No problem. I handed it back to ${referral.by.name}.`);
+      return handBack(context, referral);
     }
     if (directTs && words === said.text) {
       if (isChatter(words)) return;
@@ -70,7 +70,7 @@ export function respond(context: Context, parked: Parked, said: Said, directTs?:
       if (talk) return reply(talk);
     }
   }
-  const response: ParkedResponse = { question: question.id, text: words, by, ts, directTs };
+  const response: ReferralAnswer = { question: question.id, text: words, by, ts, directTs };
   askingOf(data).arriving.push(response);
   if (ts) return;
   // Footnotes need a message that the whole channel can open, so the answer is filed once its quotation has a `ts`.
@@ -78,14 +78,17 @@ export function respond(context: Context, parked: Parked, said: Said, directTs?:
   turn.run('timer', { dueAtMs: turn.atMs });
   if (directTs)
     reply(
-      md`Thanks. I quoted you in ${link(turn.info.link(), `the ${nounOf(data.spec)}'s thread`)}, under *${labelOf(question)}*. To add to it, start with “also”.`,
+      md`Thanks. I quoted you in ${link(turn.info.link(), `the ${nounOf(data.spec)}'s thread`)}, under *${questionLabel(question)}*. To add to it, start with “also”.`,
     );
 }
 
-function handBack({ turn, data }: Context, parked: Parked): void {
-  const { by, to, message } = parked;
-  parked.ended = 'handed_back';
-  const question = link(turn.info.link(turn.info.postedTs(message.key)), labelOf(questionOf(data, parked)));
+function handBack({ turn, data }: Context, referral: Referral): void {
+  const { by, to, message } = referral;
+  referral.ended = 'handed_back';
+  const question = link(
+    turn.info.link(turn.info.postedTs(message.key)),
+    questionLabel(questionOf(data, referral)),
+  );
   turn.say(
     md`${mention(by.id)}, ${to.name} doesn't know about ${question}. It stays an open question: type \`answer: …\`, or ask someone else.`,
   );
@@ -100,15 +103,15 @@ export function fileArrivals(context: Context): void {
     if (!response.ts || data.phase.name === 'writing') return;
     asking.arriving = asking.arriving.filter((other) => other !== response);
     if (response.directTs) asking.relayed.push(response);
-    file(context, response);
+    fileResponse(context, response);
   }
 }
 
-function file(context: Context, response: ParkedResponse): void {
+function fileResponse(context: Context, response: ReferralAnswer): void {
   const { turn, data } = context;
   const [asked, current] = [questionOf(data, response), currentQuestion(data)];
   // The gate may have put the same question again meanwhile.
-  const question = current && isSame(asked, current) ? current : asked;
+  const question = current && isSameQuestion(asked, current) ? current : asked;
   const remark = record(context, response, { question: question.id });
   if (hasModel(turn)) return read(context, remark);
   fileAnswer(context, remark, question);

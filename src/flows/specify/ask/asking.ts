@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Parked } from '../../../../schemas/asking.js';
+import type { Referral } from '../../../../schemas/asking.js';
 import type { ReplyEvent } from '../../../../schemas/event.js';
 import type { JobInput, JobOutput } from '../../../../schemas/job.js';
 import type { Person } from '../../../../schemas/person.js';
@@ -15,12 +15,12 @@ import { type Context, currentQuestion, tell } from '../context.js';
 import { ASK_SOMEONE } from '../offers.js';
 import { openQuestionFor } from '../questions/answers.js';
 import { requestEnding, requestParts } from './messages.js';
-import { askingOf, awaited, labelOf, questionOf, unanswered } from './parked.js';
+import { askingOf, awaited, questionLabel, questionOf, unanswered } from './referrals.js';
 
 const REMIND_AFTER_MS = 24 * 60 * 60 * 1000;
 /** An older look-up, such as one that waited out a cancellation, is made again. */
 const SIGHT_LASTS_MS = 30_000;
-const NOBODY = /^ask(?: @[^\s@]+)?[.!]?$/i;
+const NOBODY = /^refer(?: @[^\s@]+)?[.!]?$/i;
 
 interface Request {
   by: Person;
@@ -41,7 +41,7 @@ export function onTypedAsk(context: Context, reply: ReplyEvent): boolean {
   if (by.access !== 'member') turnAway(turn, ASK_SOMEONE, by);
   else if (screen && !wasShown(turn.info, screen.key, ts))
     turn.whisper(by, 'That crossed with my last question, so I asked nobody.');
-  else ask(context, { by, remark, people: mentions });
+  else refer(context, { by, remark, people: mentions });
   return true;
 }
 
@@ -56,8 +56,8 @@ function whomToAsk(turn: Turn, { by, people = [] }: Request): Person | undefined
   return undefined;
 }
 
-/** Parks the question on screen, or passes on one that was parked before. */
-export function ask(context: Context, request: Request, number?: number): void {
+/** Refers the question on screen to a colleague, or passes on an earlier referral. */
+export function refer(context: Context, request: Request, number?: number): void {
   const { turn, data } = context;
   const current = currentQuestion(data);
   const { by } = request;
@@ -76,36 +76,42 @@ export function ask(context: Context, request: Request, number?: number): void {
   turn.retire();
   const at = prompt.parts.findLastIndex((part) => isDeepStrictEqual(part, text(current.text)));
   const above = withoutOffers(prompt.parts.slice(0, Math.max(at, 0)));
-  park(turn, data, { question, message: { key: prompt.key, topic: prompt.topic, above } }, request, to);
-  tell(context, note(md`*${labelOf(current)}* is with ${to.name}, and open until it is answered.`));
+  addReferral(
+    turn,
+    data,
+    { question, message: { key: prompt.key, topic: prompt.topic, above } },
+    request,
+    to,
+  );
+  tell(context, note(md`*${questionLabel(current)}* is with ${to.name}, and open until it is answered.`));
   advance(context);
 }
 
 function passOn(turn: Turn, data: SpecData, request: Request, to: Person, number?: number): void {
   const { by } = request;
-  const before = unanswered(data).findLast((parked) =>
-    number === undefined ? parked.ended || parked.unreached : parked.number === number,
+  const before = unanswered(data).findLast((referral) =>
+    number === undefined ? referral.ended || referral.unreached : referral.number === number,
   );
   if (!before) return turn.whisper(by, 'No question is open just now, so I asked nobody.');
   if (before.to.id === to.id && !before.ended && !before.unreached)
     return turn.whisper(by, md`${to.name} already has that question.`);
   before.ended = 'passed_on';
-  park(turn, data, before, request, to);
-  turn.say(md`${by.name} asked ${to.name} about *${labelOf(questionOf(data, before))}*.`);
+  addReferral(turn, data, before, request, to);
+  turn.say(md`${by.name} asked ${to.name} about *${questionLabel(questionOf(data, before))}*.`);
 }
 
-function park(
+function addReferral(
   turn: Turn,
   data: SpecData,
-  { question, message }: Pick<Parked, 'question' | 'message'>,
+  { question, message }: Pick<Referral, 'question' | 'message'>,
   { by, remark = '' }: Request,
   to: Person,
 ): void {
-  const { parked } = askingOf(data);
+  const referrals = askingOf(data).parked;
   const { atMs } = turn;
-  const number = parked.length + 1;
-  parked.push({ number, question, message, by, to, remark, atMs, directs: [] });
-  turn.audit.confirmed(by, `Ask ${to.name} about ${labelOf(questionOf(data, { question }))}`);
+  const number = referrals.length + 1;
+  referrals.push({ number, question, message, by, to, remark, atMs, directs: [] });
+  turn.audit.confirmed(by, `Ask ${to.name} about ${questionLabel(questionOf(data, { question }))}`);
   turn.run('check_sight', { user: to.id, number, reminder: false });
   turn.run('timer', { dueAtMs: atMs + REMIND_AFTER_MS }, '', REMIND_AFTER_MS);
 }
@@ -116,9 +122,9 @@ export function onTimer({ turn, data }: Context, { dueAtMs }: JobInput<'timer'>)
     turn.run('timer', { dueAtMs }, '', dueAtMs - turn.atMs);
     return;
   }
-  for (const parked of due) {
-    parked.reminded = true;
-    turn.run('check_sight', { user: parked.to.id, number: parked.number, reminder: true });
+  for (const referral of due) {
+    referral.reminded = true;
+    turn.run('check_sight', { user: referral.to.id, number: referral.number, reminder: true });
   }
 }
 
@@ -128,18 +134,18 @@ export function onSight(
   input: JobInput<'check_sight'>,
   { canSee, atMs }: JobOutput<'check_sight'>,
 ): void {
-  const parked = awaited(data).find(({ number }) => number === input.number);
-  if (!parked) return;
+  const referral = awaited(data).find(({ number }) => number === input.number);
+  if (!referral) return;
   if (turn.atMs - atMs > SIGHT_LASTS_MS) {
     turn.run('check_sight', input);
     return;
   }
-  const { by, to } = parked;
-  parked.unreached = !canSee;
+  const { by, to } = referral;
+  referral.unreached = !canSee;
   if (canSee) {
-    const parts = requestParts(turn, data, parked);
-    const key = turn.askDirectly(to, 'ask', [...parts, ...requestEnding(data, parked)]);
-    parked.directs.push({ key, parts });
+    const parts = requestParts(turn, data, referral);
+    const key = turn.askDirectly(to, 'ask', [...parts, ...requestEnding(data, referral)]);
+    referral.directs.push({ key, parts });
     return;
   }
   const why =
@@ -148,6 +154,6 @@ export function onSight(
       : md`${mention(to.id)} can't see this channel`;
   turn.whisper(
     by,
-    md`${why}, so I sent them ${input.reminder ? 'no reminder' : 'nothing'}. *${labelOf(questionOf(data, parked))}* stays open. Once they are here, or for another person, use *Ask someone else* on that question.`,
+    md`${why}, so I sent them ${input.reminder ? 'no reminder' : 'nothing'}. *${questionLabel(questionOf(data, referral))}* stays open. Once they are here, or for another person, use *Ask someone else* on that question.`,
   );
 }

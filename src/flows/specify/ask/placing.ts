@@ -1,4 +1,4 @@
-import type { Parked } from '../../../../schemas/asking.js';
+import type { Referral } from '../../../../schemas/asking.js';
 import type { ReplyEvent } from '../../../../schemas/event.js';
 import type { Question } from '../../../../schemas/interview.js';
 import type { Offer } from '../../../../schemas/message.js';
@@ -18,7 +18,7 @@ import type { Context } from '../context.js';
 import { withoutAddressee } from '../hearing/words.js';
 import { isWritten } from '../phases.js';
 import { markedAnswer, respond } from './answering.js';
-import { askingOf, awaited, isSame, labelOf, questionOf, unanswered } from './parked.js';
+import { askingOf, awaited, isSameQuestion, questionLabel, questionOf, unanswered } from './referrals.js';
 
 const PLACE = 'place';
 
@@ -31,8 +31,8 @@ function isEdit(data: SpecData, { by, atMs, text: words }: ReplyEvent): boolean 
   return readInstruction(scopeOf(data), message) !== undefined;
 }
 
-/** Sees whether a reply in the thread is for a parked question. Where that is unclear, its author is asked. */
-export function onParkedReply(context: Context, reply: ReplyEvent): boolean {
+/** Sees whether a reply in the thread is for a referral. Where that is unclear, its author is asked. */
+export function onReferralReply(context: Context, reply: ReplyEvent): boolean {
   const { turn, data } = context;
   const own = awaited(data).filter(({ to }) => to.id === reply.by.id);
   const marked = markedAnswer(reply.text);
@@ -41,7 +41,7 @@ export function onParkedReply(context: Context, reply: ReplyEvent): boolean {
     const [only] = candidates;
     if (!only) return false;
     if (candidates.length === 1) respond(context, only, { ...reply, text: marked });
-    else askWhich(context, { ...reply, text: marked }, candidates);
+    else askWhichReferral(context, { ...reply, text: marked }, candidates);
     return true;
   }
 
@@ -52,9 +52,12 @@ export function onParkedReply(context: Context, reply: ReplyEvent): boolean {
     return false;
   const onScreen = isWritten(data) ? undefined : questionFor(data, turn.info, reply);
   const isNamed = namedBy(said.text);
-  const fitting = own.filter((parked) => {
-    const question = questionOf(data, parked);
-    return isSame(question, onScreen) || (question.options.some(isNamed) && !onScreen?.options.some(isNamed));
+  const fitting = own.filter((referral) => {
+    const question = questionOf(data, referral);
+    return (
+      isSameQuestion(question, onScreen) ||
+      (question.options.some(isNamed) && !onScreen?.options.some(isNamed))
+    );
   });
   const { kind, isSure } = sortMessage(said.text, questionOf(data, first));
   const answers = kind === 'answer' || isDontKnow(said.text);
@@ -66,26 +69,26 @@ export function onParkedReply(context: Context, reply: ReplyEvent): boolean {
     (isPuzzled(said.text) || onScreen.options.some(isNamed) || own.every(({ joinedIn }) => joinedIn));
   if (meant && (answers || questionOf(data, meant).options.some(isNamed))) respond(context, meant, said);
   else if (isTalk || isForScreen || (meant && onScreen)) return false;
-  else askWhich(context, said, own, onScreen);
+  else askWhichReferral(context, said, own, onScreen);
   return true;
 }
 
-function askWhich(
+function askWhichReferral(
   { turn, data }: Context,
   { by, ts, text: words }: ReplyEvent,
-  candidates: Parked[],
+  candidates: Referral[],
   onScreen?: Question,
 ): void {
   const { unplaced } = askingOf(data);
   unplaced.push({ by, ts, text: words });
   const quoted = unplaced.filter((said) => said.by.id === by.id).map((said) => `“${excerpt(said.text, 80)}”`);
   const questions = [
-    ...candidates.map((parked) => questionOf(data, parked)),
+    ...candidates.map((referral) => questionOf(data, referral)),
     ...(onScreen ? [onScreen] : []),
   ];
   const offers = questions.map((question, index): Offer => {
-    const label = labelOf(question);
-    const isTwin = questions.some((other) => other !== question && labelOf(other) === label);
+    const label = questionLabel(question);
+    const isTwin = questions.some((other) => other !== question && questionLabel(other) === label);
     return {
       id: `${PLACE}:${question.id}`,
       label: `For ${label}${isTwin ? ` (${index + 1})` : ''}`,
@@ -96,7 +99,7 @@ function askWhich(
     by,
     [
       text(md`Which question is ${quoted.join(', ')} for? I haven't filed it yet.`),
-      ...questions.map((question) => note(md`*${labelOf(question)}*: ${excerpt(question.text, 120)}`)),
+      ...questions.map((question) => note(md`*${questionLabel(question)}*: ${excerpt(question.text, 120)}`)),
       buttons([...offers, { id: PLACE, label: 'Leave it out', who: 'anyone' }]),
     ],
     PLACE,
@@ -111,13 +114,13 @@ export function place(context: Context, { by, argument }: Action): void {
   const question = questionById(data, argument);
   if (!question) return;
   if (own.length === 0) return turn.whisper(by, 'That message is gone, so nothing changed.');
-  const parked = asking.parked.findLast(
+  const referral = asking.parked.findLast(
     (each) => each.question === question.id && each.ended !== 'withdrawn',
   );
   turn.outcome = undefined;
-  if (!parked) for (const other of awaited(data)) if (other.to.id === by.id) other.joinedIn = true;
+  if (!referral) for (const other of awaited(data)) if (other.to.id === by.id) other.joinedIn = true;
   for (const said of own) {
-    if (parked) respond(context, parked, said);
+    if (referral) respond(context, referral, said);
     else if (isDontKnow(said.text)) turn.whisper(by, 'No problem. Someone else can take that one.');
     else asking.arriving.push({ ...said, question: question.id });
   }

@@ -20,7 +20,7 @@ export function onAgent(context: Context, { from, request }: AgentEvent): void {
   else askTeam(context, request, { name: from });
 }
 
-const onQuestion =
+const withBuilderQuestion =
   (act: (context: Context, question: BuilderQuestion, action: Action) => void): Actions[string] =>
   (context, action) => {
     const question = questionNumbered(context.data, action.argument);
@@ -54,28 +54,28 @@ export const BUILDER_ACTIONS: Actions = {
         : md`Coding agents can't reach this spec while its channel is private. A public channel's specs are always open to them.`,
     );
   },
-  builder_answer: onQuestion((context, question, { by, ts, values }) => {
+  builder_answer: withBuilderQuestion((context, question, { by, ts, values }) => {
     const words = values?.answer?.trim();
     if (words) answer(context, question, { text: words, by, ts, clicked: true });
     else context.turn.whisper(by, `Type \`Q${question.number}:\` and then your answer, in one message.`);
   }),
-  builder_choose: onQuestion((context, question, { by, ts, argument }) => {
+  builder_choose: withBuilderQuestion((context, question, { by, ts, argument }) => {
     const option = question.options[Number(argument.split(':')[1])];
     if (option) answer(context, question, { text: option, by, ts, clicked: true });
   }),
-  builder_place: onQuestion((context, question, { by }) => {
+  builder_place: withBuilderQuestion((context, question, { by }) => {
     const said = buildersOf(context.data).unplaced.find((each) => each.by.id === by.id);
     if (said) place(context, question, said);
     else context.turn.whisper(by, `That message has changed. Type \`Q${question.number}:\` and your answer.`);
   }),
-  builder_dismiss: onQuestion(({ turn }, question, { by }) => {
+  builder_dismiss: withBuilderQuestion(({ turn }, question, { by }) => {
     question.isWithdrawn = true;
     turn.audit.confirmed(by, `Dismiss Q${question.number}`);
     turn.retire(slotOf(question));
   }),
-  builder_reopen: onQuestion(reopen),
-  builder_amend: onQuestion(amendWith),
-  builder_leave: onQuestion(({ turn }, question) => turn.retire(slotOf(question))),
+  builder_reopen: withBuilderQuestion(reopen),
+  builder_amend: withBuilderQuestion(amendWith),
+  builder_leave: withBuilderQuestion(({ turn }, question) => turn.retire(slotOf(question))),
 };
 
 export function builderForm(data: SpecData, { name, argument }: Action): Form | undefined {

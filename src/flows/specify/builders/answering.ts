@@ -13,7 +13,7 @@ import type { MessageChange } from '../changing/revising.js';
 import type { Context } from '../context.js';
 import { withoutAddressee } from '../hearing/words.js';
 import { isWritten } from '../phases.js';
-import { showQuestion, slotOf } from './asking.js';
+import { showBuilderQuestion, slotOf } from './asking.js';
 import { offerForSpec } from './offering.js';
 import { buildersOf, openQuestions, questionNumbered, questionsOf } from './state.js';
 
@@ -46,7 +46,7 @@ export function answer(context: Context, question: BuilderQuestion, said: Answer
 export function reopen(context: Context, question: BuilderQuestion): void {
   delete question.answer;
   delete question.statement;
-  showQuestion(context, question);
+  showBuilderQuestion(context, question);
 }
 
 function askWhich(

@@ -13,7 +13,7 @@ const MAX_QUOTED_CHARS = 200;
 export const slotOf = ({ number }: BuilderQuestion): string => `builder:${number}`;
 
 /** An agent's words are never a button's label, which could be typed in place of one of the bot's own. */
-function partsOf(data: SpecData, question: BuilderQuestion): OfferPart[] {
+function questionParts(data: SpecData, question: BuilderQuestion): OfferPart[] {
   const { number, from, to, about, options } = question;
   const statement = statementById(statedSpec(data), about);
   const subject = statement
@@ -38,8 +38,8 @@ function partsOf(data: SpecData, question: BuilderQuestion): OfferPart[] {
   ];
 }
 
-export function showQuestion({ turn, data }: Context, question: BuilderQuestion): void {
-  question.key = turn.ask('builder_question', partsOf(data, question), slotOf(question));
+export function showBuilderQuestion({ turn, data }: Context, question: BuilderQuestion): void {
+  question.key = turn.ask('builder_question', questionParts(data, question), slotOf(question));
 }
 
 /** Goes to the last member who had a say in the statement, and otherwise to the owner. */
@@ -62,5 +62,5 @@ export function askTeam(context: Context, asked: Asked, from: BuilderQuestion['f
     key: '',
   };
   questions.push(question);
-  showQuestion(context, question);
+  showBuilderQuestion(context, question);
 }

@@ -23,7 +23,7 @@ export function bySection(statements: Statement[]): Rich[] {
   });
 }
 
-function lineOf({ before, after }: Edit, showsOld: boolean): Rich[] {
+function editLine({ before, after }: Edit, showsOld: boolean): Rich[] {
   const statement = after ?? before;
   if (!statement) return [];
   if (statement.section === 'dissent')
@@ -41,17 +41,17 @@ function lineOf({ before, after }: Edit, showsOld: boolean): Rich[] {
 
 /** A statement that goes, and a new one at its place in the same section, read as one change. */
 function paired(edits: Edit[]): Edit[] {
-  const isHeir = (gone: Edit | undefined, made: Edit | undefined): boolean =>
+  const isReplacement = (gone: Edit | undefined, made: Edit | undefined): boolean =>
     !!gone && !!made && !gone.after && !made.before && gone.before?.section === made.after?.section;
   return edits.flatMap((edit, at) => {
-    if (isHeir(edit, edits[at + 1])) return [];
-    return isHeir(edits[at - 1], edit) ? { ...edit, before: edits[at - 1]?.before } : edit;
+    if (isReplacement(edit, edits[at + 1])) return [];
+    return isReplacement(edits[at - 1], edit) ? { ...edit, before: edits[at - 1]?.before } : edit;
   });
 }
 
 /** What some edits come to, one statement a line. */
-export function linesOf(edits: Edit[], isGoal = false): (Rich | string)[] {
-  const lines = (isGoal ? paired(netOf(edits)) : netOf(edits)).flatMap((edit) => lineOf(edit, isGoal));
+export function editLines(edits: Edit[], isGoal = false): (Rich | string)[] {
+  const lines = (isGoal ? paired(netOf(edits)) : netOf(edits)).flatMap((edit) => editLine(edit, isGoal));
   const most = isGoal ? MAX_GOAL_LINES : MAX_LINES;
   // "and 1 more" would take as much room as the line.
   return lines.length === most + 1 ? lines : capped(lines, most);
@@ -59,7 +59,7 @@ export function linesOf(edits: Edit[], isGoal = false): (Rich | string)[] {
 
 /** Says where someone's words were filed, and how they now read. */
 export function acknowledgement(name: string, { spec, edits }: Changed, isIdea: boolean): Rich {
-  const lines = linesOf(edits, spec.kind === 'goal');
+  const lines = editLines(edits, spec.kind === 'goal');
   const [only] = lines;
   if (!only) return md`Noted, ${name}. That adds nothing to the ${nounOf(spec)}.`;
   if (lines.length === 1 && !isIdea) return md`From ${name}, under ${only}`;

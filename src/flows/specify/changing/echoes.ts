@@ -14,6 +14,7 @@ import { citable, remarkById } from '../../../interview/record.js';
 import { statementById } from '../../../specification/statements.js';
 import { editsAfter, type Fate, specAfter } from '../../../specification/withdrawal.js';
 import { excerpt } from '../../../text/phrases.js';
+import { referralsOf } from '../ask/referrals.js';
 
 /** The bot cuts what it quotes, so a quotation is known by its opening. */
 const OPENING_CHARS = 40;
@@ -70,5 +71,5 @@ export function dropEchoes(data: SpecData, old: string[]): void {
       openings.some((opening) => opening.length >= TELLING_CHARS && part.text.includes(escapeText(opening)))
     );
   data.lead = data.lead.filter(isClean);
-  for (const { message } of data.asking?.parked ?? []) message.above &&= message.above.filter(isClean);
+  for (const { message } of referralsOf(data)) message.above &&= message.above.filter(isClean);
 }

@@ -8,6 +8,7 @@ import { labelOf, nounOf } from '../../../specification/sections.js';
 import { differences } from '../../../specification/taking-back.js';
 import { counted, listed } from '../../../text/phrases.js';
 import { asQuoted } from '../ask/answering.js';
+import { referralsOf } from '../ask/referrals.js';
 import { reopen } from '../builders/answering.js';
 import { type Context, tell } from '../context.js';
 import { dropEchoes } from './echoes.js';
@@ -15,7 +16,7 @@ import { listOrphans, takeBack } from './forgetting.js';
 import { askAnew } from './revised.js';
 
 /** A click's `ts` is that of the bot's message. */
-const saidIn = ({ by, ts, clicked }: Pick<Remark, 'by' | 'ts' | 'clicked'>) => ({
+const originOf = ({ by, ts, clicked }: Pick<Remark, 'by' | 'ts' | 'clicked'>) => ({
   user: by.id,
   ts: clicked ? undefined : ts,
 });
@@ -27,7 +28,7 @@ function statedIn(data: SpecData, spec: Spec, statements: Statement[], isPast: b
     return evidence.flatMap((quotation) => {
       const source = spec.sources.find(({ id }) => id === quotation.source);
       const remark = data.remarks.find(({ id }) => id === quotation.source);
-      const said = remark ? saidIn(remark) : { user: source?.by.id, ts: source?.ts };
+      const said = remark ? originOf(remark) : { user: source?.by.id, ts: source?.ts };
       return [...words, quotation.text].map((each) => ({ ...said, text: each, isPast }));
     });
   });
@@ -45,15 +46,17 @@ export function sayingsIn(data: SpecData): Saying[] {
   const direct = (ts?: string) => responses.find((each) => each.ts === ts && each.directTs)?.directTs;
   const sayings: Saying[] = [
     ...[...remarks, ...responses, ...answers, ...unfiled].map((each) => ({
-      ...saidIn(each),
+      ...originOf(each),
       text: each.text,
     })),
     ...remarks.flatMap((remark) =>
-      [remark.was, remark.reply].flatMap((text) => (text ? [{ ...saidIn(remark), text, isPast: true }] : [])),
+      [remark.was, remark.reply].flatMap((text) =>
+        text ? [{ ...originOf(remark), text, isPast: true }] : [],
+      ),
     ),
-    ...remarks.map((remark) => ({ ...saidIn(remark), text: '', formerPrints: remark.formerPrints })),
-    ...(idea && request.prompt ? [{ ...saidIn(idea), text: request.prompt, isPast: true }] : []),
-    ...(asking?.parked ?? []).map(({ by, remark }) => ({ user: by.id, text: remark })),
+    ...remarks.map((remark) => ({ ...originOf(remark), text: '', formerPrints: remark.formerPrints })),
+    ...(idea && request.prompt ? [{ ...originOf(idea), text: request.prompt, isPast: true }] : []),
+    ...referralsOf(data).map(({ by, remark }) => ({ user: by.id, text: remark })),
     ...(builders?.questions ?? []).map(({ from, text }) => ({ user: from.user, text })),
     ...statedIn(data, spec, spec.statements, false),
     ...statedIn(
@@ -90,7 +93,7 @@ function dropUnfiled(context: Context, user: string): void {
     if (by.id === user) asQuoted(context, { type: 'deleted', atMs: turn.atMs, ts: directTs ?? ts ?? '' });
   if (asking) asking.arriving = asking.arriving.filter(isOthers);
   if (asking) asking.unplaced = asking.unplaced.filter(isOthers);
-  for (const parked of asking?.parked ?? []) if (!isOthers(parked)) parked.remark = '';
+  for (const referral of referralsOf(data)) if (!isOthers(referral)) referral.remark = '';
   if (builders) builders.unplaced = builders.unplaced.filter(isOthers);
   for (const question of builders?.questions ?? [])
     if (question.answer && !isOthers(question.answer)) reopen(context, question);

@@ -49,7 +49,7 @@ type Result = Operation[] | Fault | undefined;
 
 const unquoted = (text: string): string => text.trim().replace(/^["“'‘`]|["”'’`]$/g, '');
 
-function named({ spec, page }: Scope, reference: string): Statement | Fault {
+function lineNamed({ spec, page }: Scope, reference: string): Statement | Fault {
   const isId = ID.test(reference);
   const found = isId ? statementById(spec, reference.toUpperCase()) : page?.[Number(reference) - 1];
   const noNumber = page
@@ -77,7 +77,7 @@ function removal(scope: Scope, reference: string): Result {
   if (reference.toLowerCase() === 'all' && page.length > 0 && page.every(isAssumption))
     return page.map(remove);
   if (ID.test(reference) || NUMBERS.test(reference)) {
-    const lines = reference.split(/, ?| and | /).map((each) => named(scope, each));
+    const lines = reference.split(/, ?| and | /).map((each) => lineNamed(scope, each));
     return (
       lines.find((line) => 'fault' in line) ?? lines.flatMap((line) => ('fault' in line ? [] : remove(line)))
     );
@@ -131,7 +131,7 @@ function swap(scope: Scope, message: Citable, line: string, rest: string): Resul
 function addition(scope: Scope, message: Citable, label: string | undefined, words: string): Result {
   const { spec, home } = scope;
   const storyId = /\bUS-\d{3,}$/i.exec(label ?? '')?.[0];
-  const story = storyId && named(scope, storyId);
+  const story = storyId && lineNamed(scope, storyId);
   if (story) return 'fault' in story ? story : readInto(spec, message, 'criterion', [story.id], words);
   const section = sectionNamed(label ?? '', spec);
   const [first, second] = statementsIn(spec, 'story');
@@ -146,7 +146,7 @@ function moving(scope: Scope, ids: string, place: string): Result {
   const section = story ? 'criterion' : sectionNamed(place, scope.spec);
   if (!section) return { fault: `There is no section “${place}”.`, isExact: false };
   const lines = ID.test(ids.split(/[, ]/)[0] ?? '')
-    ? ids.split(/,? and |, ?| /).map((id) => named(scope, id))
+    ? ids.split(/,? and |, ?| /).map((id) => lineNamed(scope, id))
     : [onlyLineWith(scope, ids)];
   return (
     lines.find((line) => 'fault' in line) ??
@@ -177,7 +177,7 @@ function readLine(scope: Scope, message: Citable, line: string): Result {
   const removed = REMOVE.exec(line)?.[1];
   if (removed) return removal(scope, removed);
   const [, id, byId, number, byNumber] = REWORD.exec(line) ?? [];
-  const target = (id ?? number) && named(scope, id ?? number ?? '');
+  const target = (id ?? number) && lineNamed(scope, id ?? number ?? '');
   if (target && 'fault' in target) return target;
   const words = byId ?? byNumber ?? '';
   if (target && target.section === 'question' && !words.endsWith('?'))
@@ -195,12 +195,12 @@ export const namesId = (text: string): boolean =>
     text.trim(),
   );
 
-const linesOf = (text: string): string[] =>
+const typedLines = (text: string): string[] =>
   text.split('\n').flatMap((line) => line.trim().replace(/^[-•*] +/, '') || []);
 
 /** The numbers by which a typed edit names lines, in order. */
 export function numbersNamed(text: string): number[] {
-  return linesOf(text).flatMap((line) => {
+  return typedLines(text).flatMap((line) => {
     const reference = REMOVE.exec(line)?.[1] ?? REWORD.exec(line)?.[3] ?? '';
     return NUMBERS.test(reference) ? reference.split(/\D+/).map(Number) : [];
   });
@@ -208,7 +208,7 @@ export function numbersNamed(text: string): number[] {
 
 /** The operations of a typed edit, or nothing if it is none. It may hold one a line, and then all or none are made. */
 export function readInstruction(scope: Scope, message: Citable): Result {
-  const lines = linesOf(message.text);
+  const lines = typedLines(message.text);
   const results = lines.slice(0, MAX_LINES).map((line) => readLine(scope, message, line));
   if (lines.length < 2 || results.includes(undefined)) return readLine(scope, message, message.text);
   if (lines.length > MAX_LINES) return { fault: `Send at most ${MAX_LINES} edits at a time.`, isExact: true };

@@ -18,7 +18,7 @@ import { type Actions, type Context, currentQuestion, tell } from '../context.js
 import { forgetNamed, namedTo } from '../hearing/last-answer.js';
 import { LATE_SLOT } from '../offers.js';
 import { apply, lastChange } from './apply.js';
-import { reopen } from './undo.js';
+import { reopenQuestion } from './undo.js';
 import { makingRoom } from '../../../interview/goal/clerk.js';
 import { gradeFor } from '../../../interview/goal/values.js';
 
@@ -109,7 +109,7 @@ export function move(
       md`Moved to *${labelOf(section)}*: ${excerpt(statements.map((each) => each.text).join(' · '), 170)}${old}`,
     ),
   );
-  reopen(data, reopens);
+  reopenQuestion(data, reopens);
   if (closes ?? reopens) advance(context);
 }
 

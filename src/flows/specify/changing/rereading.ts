@@ -45,7 +45,7 @@ export function staleIn(data: SpecData, remark: Remark, chosen: string[] = []): 
 }
 
 /** Records edits as part of what the message first did. */
-function fold(data: SpecData, remark: Remark, { spec, edits }: Changed): void {
+function mergeIntoChange(data: SpecData, remark: Remark, { spec, edits }: Changed): void {
   const [change] = changesBy(data, remark);
   data.spec = spec;
   if (change) change.edits = netOf([...change.edits, ...edits]);
@@ -54,7 +54,7 @@ function fold(data: SpecData, remark: Remark, { spec, edits }: Changed): void {
 function carryOut(context: Context, remark: Remark, operations: Operation[]): void {
   const { data } = context;
   const result = attempt(context, remark, operations, changesBy(data, remark)[0]?.kind ?? 'answer');
-  if (result) fold(data, remark, result);
+  if (result) mergeIntoChange(data, remark, result);
   const isUsed = result && (operations.length > 0 || editsBy(data, remark).length > 0);
   remark.state = isUsed ? 'dealt_with' : 'unused';
 }
@@ -184,7 +184,7 @@ export function reviseAsRead(data: SpecData, remark: Remark, read: Changed): voi
     isRewording(edit) || isRemoval(edit) ? (edit.before?.text ?? []) : [],
   );
 
-  fold(data, remark, read);
+  mergeIntoChange(data, remark, read);
   rewrite(data, (statement) => {
     if (!standing.some((each) => wordsOf(each) === wordsOf(statement)) || !statement.evidence.some(isStale))
       return statement;

@@ -11,7 +11,7 @@ import { advance } from '../advance.js';
 import { type Context, currentQuestion, tell } from '../context.js';
 import { leaveQuestion } from '../questions/next.js';
 import { attempt } from './apply.js';
-import { linesOf } from './describe.js';
+import { editLines } from './describe.js';
 import { listOrphans } from './forgetting.js';
 import { nounOf } from '../../../specification/sections.js';
 
@@ -47,7 +47,7 @@ export function afterRevision(context: Context, { id, by, text }: Remark, earlie
   if (edits.length === 0) return;
   listOrphans(data, earlier, id);
   data.changes.push({ kind: 'revision', by: by.name, edits: [] });
-  const lines = linesOf(edits.filter(({ after }) => after));
+  const lines = editLines(edits.filter(({ after }) => after));
   const gone = edits.some(({ after }) => !after) ? ' I took out what it no longer says.' : '';
   const opening = text
     ? `${by.name} edited an answer.${gone}`

@@ -12,10 +12,10 @@ import { parseCommand } from '../../../text/command.js';
 import { notIn, printsOf } from '../../../text/prints.js';
 import { type Context, currentQuestion } from '../context.js';
 import { typedView } from '../disagreements/raising.js';
-import { askWhatItWas } from '../hearing/doubt.js';
+import { askWhatItWas } from '../hearing/guessing.js';
 import { read } from '../hearing/hear.js';
 import { isIdea, withoutAddressee } from '../hearing/words.js';
-import { SORTING } from '../offers.js';
+import { UNFILED_NOTES } from '../offers.js';
 import { dropEchoes } from './echoes.js';
 import { changesBy, forget, takeBack } from './forgetting.js';
 import { changedOthers, reviseWordForWord, staleIn } from './rereading.js';
@@ -42,7 +42,7 @@ function wordsAfter(data: SpecData, remark: Remark, change: MessageChange): stri
 }
 
 /** A message that nothing was done with gets another reading while its question is open. */
-function onUnfiled(context: Context, remark: Remark, change: MessageChange): void {
+function reviseUnfiled(context: Context, remark: Remark, change: MessageChange): void {
   const { data } = context;
   forget(data, staleIn(data, remark));
   if (remark.state === 'unread') return;
@@ -51,7 +51,7 @@ function onUnfiled(context: Context, remark: Remark, change: MessageChange): voi
   else remark.state = 'unused';
 }
 
-function onFiled(context: Context, remark: Remark, was: string): void {
+function reviseFiled(context: Context, remark: Remark, was: string): void {
   const { turn, data } = context;
   const [change] = changesBy(data, remark);
   if (change?.kind === 'edit' || typedView(remark.text)) return reviseWordForWord(context, remark, was);
@@ -90,7 +90,7 @@ export function revise(context: Context, change: MessageChange): void {
     remark.text = text;
     delete remark.was;
     delete remark.reply;
-    turn.retire(`${SORTING.slot}${remark.id}:${remark.by.id}`);
+    turn.retire(`${UNFILED_NOTES.slot}${remark.id}:${remark.by.id}`);
     // Its statements may have been undone long ago, and a question still quote them.
     dropEchoes(
       data,
@@ -99,9 +99,9 @@ export function revise(context: Context, change: MessageChange): void {
     if (spoken(text, data.questions) === '') {
       takeBack(data, remark);
       remark.state = 'dealt_with';
-    } else if (changesBy(data, remark).length > 0) onFiled(context, remark, was);
+    } else if (changesBy(data, remark).length > 0) reviseFiled(context, remark, was);
     else {
-      onUnfiled(context, remark, change);
+      reviseUnfiled(context, remark, change);
       continue;
     }
     afterRevision(context, remark, spec);

@@ -17,7 +17,7 @@ import { staleIn } from './rereading.js';
 
 const NAMES: Partial<Record<Change['kind'], string>> = { enough: 'word', ruling: 'decision' };
 
-function nameOf({ kind, edits }: Change): string {
+function nameOfChange({ kind, edits }: Change): string {
   const askedOf = edits.find(({ before, after }) => !before && after?.fields?.askedOf)?.after?.fields
     ?.askedOf;
   return askedOf ? `question to ${askedOf}` : (NAMES[kind] ?? kind);
@@ -26,7 +26,7 @@ function nameOf({ kind, edits }: Change): string {
 const quoted = (words = ''): string => words && `: “${excerpt(words, 100)}”`;
 
 /** Puts a question back on screen if it has lost its only answer. */
-export function reopen(data: SpecData, question: Question | undefined): void {
+export function reopenQuestion(data: SpecData, question: Question | undefined): void {
   if (!question || answersTo(data, question).length > 0) return;
   const current = currentQuestion(data);
   data.queue = data.queue.filter(({ kind }) => kind === 'again');
@@ -44,7 +44,7 @@ export function undo(context: Context, by: Person, before = Infinity, named?: Ch
   forgetNamed(data, by);
   if (unread && !named) {
     unread.state = 'dealt_with';
-    reopen(data, questionById(data, unread.question));
+    reopenQuestion(data, questionById(data, unread.question));
     tell(context, note(md`Took back ${unread.by.name}'s message${quoted(unread.text)}`));
   } else if (change) {
     const earlier = data.spec;
@@ -61,11 +61,11 @@ export function undo(context: Context, by: Person, before = Infinity, named?: Ch
     }
     const question = questionById(data, change.question);
     if (change.kind === 'enough') leaveQuestion(context);
-    reopen(data, question);
+    reopenQuestion(data, question);
     const topic = question && !question.byModel ? md` on *${topicLabel(question.topic)}*` : '';
     const words = quoted(remark && spoken(remark.text, data.questions));
     const who = change.by === by.name ? 'Took back' : `${by.name} took back`;
-    tell(context, note(md`${who} ${change.by}'s ${nameOf(change)}${topic}${words}`));
+    tell(context, note(md`${who} ${change.by}'s ${nameOfChange(change)}${topic}${words}`));
   } else {
     const inAmendment =
       'This amendment has no change to take back. What was handed off changes only by an edit.';

@@ -68,7 +68,7 @@ export function settlingOffers({ turn, data }: Context, { id, by }: Remark): Off
   return sideOf(data, by) ? [{ id: `give_in:${id}`, label: 'Withdraw my view', who: 'anyone' }] : [];
 }
 
-function retire(turn: Turn, outcome: string): void {
+function retireConflict(turn: Turn, outcome: string): void {
   const before = turn.outcome;
   const prompt = turn.prompt(SLOT);
   // The note says who is yet to decide.
@@ -78,7 +78,7 @@ function retire(turn: Turn, outcome: string): void {
   turn.outcome = before;
 }
 
-export const showAgain = ({ turn }: Context): void => retire(turn, 'Shown again below');
+export const showDisagreementAgain = ({ turn }: Context): void => retireConflict(turn, 'Shown again below');
 
 /** What it does to the spec if the objection wins. */
 function effectOf({ statement, objection }: Disagreement): string {
@@ -92,13 +92,13 @@ function effectOf({ statement, objection }: Disagreement): string {
 /** Keeps the oldest open disagreement on screen, in the words that it has now. */
 export function showDisagreement({ turn, data }: Context): void {
   const { spec } = data;
-  if (isWritten(data)) return retire(turn, 'Left as an open question');
+  if (isWritten(data)) return retireConflict(turn, 'Left as an open question');
   const all = disagreementsIn(spec);
   const shown = onScreen(data);
   const next = shown ?? all[0];
   const stamp = next && stampOf(spec, [next.statement.id, next.objection.id]);
   if (shown && turn.prompt(SLOT) && data.conflict?.stamp === stamp) return;
-  retire(turn, shown ? 'Reworded below' : 'No longer in dispute');
+  retireConflict(turn, shown ? 'Reworded below' : 'No longer in dispute');
   delete data.conflict;
   if (!next || !stamp) return;
   data.conflict = { id: next.objection.id, stamp };
@@ -119,7 +119,7 @@ export function showDisagreement({ turn, data }: Context): void {
   turn.ask('conflict', parts, SLOT);
 }
 
-function settle(
+function decide(
   context: Context,
   by: Person,
   disagreement: Disagreement | undefined,
@@ -150,7 +150,7 @@ function settle(
     `${label}: ${keep === 'both' || keep === 'neither' ? decision.toLowerCase() : `keep “${decision}”`}, of ${sides}`,
   );
   if (disagreement.objection.id === data.conflict?.id)
-    retire(turn, turn.outcome ?? `${by.name} settled this`);
+    retireConflict(turn, turn.outcome ?? `${by.name} settled this`);
   tell(context, note(md`${by.name} decided on *${label}*: ${decision}`));
 }
 
@@ -158,10 +158,10 @@ export const DECIDING_ACTIONS: Actions = {
   rule(context, { by, argument }) {
     const [side = '', id, remark] = argument.split(':');
     const shown = onScreen(context.data);
-    settle(context, by, !id || id === shown?.objection.id ? shown : undefined, OUTCOMES[side], remark);
+    decide(context, by, !id || id === shown?.objection.id ? shown : undefined, OUTCOMES[side], remark);
   },
   give_in(context, { by, argument }) {
     const side = sideOf(context.data, by);
-    settle(context, by, side, side?.own === 'objection' ? 'statement' : 'objection', argument);
+    decide(context, by, side, side?.own === 'objection' ? 'statement' : 'objection', argument);
   },
 };

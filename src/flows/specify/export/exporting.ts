@@ -40,7 +40,13 @@ function offerFormats(turn: Turn, to: Person, lead: string): void {
   turn.askPrivately(to, [text(join([lead, bullets(lines)])), buttons(offers)], `${SLOT}:formats`);
 }
 
-function start(context: Context, format: ExportFormat, by: Person, replace: Blobs = {}, keep: string[] = []) {
+function startExport(
+  context: Context,
+  format: ExportFormat,
+  by: Person,
+  replace: Blobs = {},
+  keep: string[] = [],
+) {
   const { turn, data } = context;
   const { sessionId, exports, startedAtMs, handedOff } = data;
   if (data.phase.name !== 'done' || !handedOff || sessionId === null) {
@@ -54,7 +60,7 @@ function start(context: Context, format: ExportFormat, by: Person, replace: Blob
     (job) => job.name === 'export' && JOBS.export.input.parse(job.input).format === format,
   );
   if (isUnderWay) return turn.whisper(by, "I'm already writing that export.");
-  if (data.exportBlocked?.format === format) settleQuestion(turn, data);
+  if (data.exportBlocked?.format === format) closeOverwriteQuestion(turn, data);
   turn.retire(`${SLOT}:error`);
   turn.audit.confirmed(
     by,
@@ -71,7 +77,7 @@ function start(context: Context, format: ExportFormat, by: Person, replace: Blob
   turn.run('export', { ...request, replace, keep, reopening: reopeningOf(context) }, 'write the export');
 }
 
-function settleQuestion(turn: Turn, data: SpecData): void {
+function closeOverwriteQuestion(turn: Turn, data: SpecData): void {
   turn.retire(SLOT);
   delete data.exportBlocked;
 }
@@ -109,8 +115,8 @@ function onDecision(context: Context, { name, by }: Action): void {
   const { data } = context;
   if (!data.exportBlocked) return;
   const { format, theirs } = data.exportBlocked;
-  if (name === REPLACE.id) start(context, format, by, theirs);
-  else start(context, format, by, {}, Object.keys(theirs));
+  if (name === REPLACE.id) startExport(context, format, by, theirs);
+  else startExport(context, format, by, {}, Object.keys(theirs));
 }
 
 /** Slack has no folders, so the format and the path go into the name. */
@@ -157,7 +163,7 @@ export function onUnknownFormat({ turn, data }: Context, { text: words, by }: Re
 export const EXPORT_ACTIONS: Actions = {
   export(context, { argument, by }) {
     const format = exportFormatSchema.safeParse(argument).data;
-    if (format) start(context, format, by);
+    if (format) startExport(context, format, by);
     else offerFormats(context.turn, by, 'Which format?');
   },
   export_replace: onDecision,

@@ -22,7 +22,7 @@ const NOT_THE_WORK: Section[] = [
 ];
 
 /** A model may have reworded a name away, so the words that it rests on count too. */
-function wordsOf(statement: Statement): string[] {
+function searchWords(statement: Statement): string[] {
   const quotes = statement.evidence.filter(({ kind }) => kind === 'quote').map(({ text }) => text);
   return [...partsOf(statement), ...quotes.filter((quote) => !statement.text.includes(quote))];
 }
@@ -31,7 +31,7 @@ export const mappingOf = (data: SpecData): NonNullable<SpecData['mapping']> =>
   (data.mapping ??= { added: [], removed: [] });
 
 /** Nothing without a commit to read: no repository, an empty one, or a thread of format 1. */
-function requestOf({ turn, data }: Context): JobInput<'map_code'> | undefined {
+function mapRequest({ turn, data }: Context): JobInput<'map_code'> | undefined {
   const { spec, repo, request, modelFiles = [] } = data;
   if (!repo?.commit || !turn.thread.repo) return undefined;
   const { added, removed } = mappingOf(data);
@@ -39,10 +39,10 @@ function requestOf({ turn, data }: Context): JobInput<'map_code'> | undefined {
   return {
     repo: turn.thread.repo,
     commit: repo.commit,
-    text: [...new Set([request.prompt, ...work.flatMap(wordsOf)])].join('\n'),
+    text: [...new Set([request.prompt, ...work.flatMap(searchWords)])].join('\n'),
     stories: statementsIn(spec, 'story').map((story) => ({
       id: story.id,
-      text: [story, ...criteriaOf(spec, story)].flatMap(wordsOf).join('\n'),
+      text: [story, ...criteriaOf(spec, story)].flatMap(searchWords).join('\n'),
     })),
     modelFiles,
     added,
@@ -55,7 +55,7 @@ function requestOf({ turn, data }: Context): JobInput<'map_code'> | undefined {
 /** Makes the list of files again, unless it was made from the spec as it stands. */
 export function startMapping(context: Context): void {
   const { turn, data } = context;
-  const request = requestOf(context);
+  const request = mapRequest(context);
   if (!request) return;
   const stamp = shortHashOf(JSON.stringify(request));
   if (mappingOf(data).stamp === stamp) return;

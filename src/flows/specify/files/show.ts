@@ -17,7 +17,7 @@ export const HOW_TO_EDIT = md`To change the design's files, reply \`remove file 
 
 export const asCode = (name: string): Rich => md`\`${name.replaceAll('`', "'")}\``;
 
-function lineOf(file: CodeFile, index: number): Rich {
+function fileLine(file: CodeFile, index: number): Rich {
   const { path, isNew, isUsed, basis, why = '', stories } = file;
   const details = [
     isNew ? 'new' : lineNumbers(file),
@@ -28,7 +28,7 @@ function lineOf(file: CodeFile, index: number): Rich {
   return join([md`${index + 1}. ${asCode(path)}`, ...details.filter(Boolean)], ' · ');
 }
 
-export const filesText = (files: CodeFile[]): Rich => join([md`*Files to change*`, ...files.map(lineOf)]);
+export const filesText = (files: CodeFile[]): Rich => join([md`*Files to change*`, ...files.map(fileLine)]);
 
 export function fileList({ files, unknown }: Mapped): Part[] {
   const names = capped(unknown.map(asCode), MAX_UNKNOWN);

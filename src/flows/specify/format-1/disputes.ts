@@ -4,7 +4,7 @@ import { isSameText } from '../../../specification/documents/footnotes.js';
 import { joined } from '../../../specification/draft.js';
 import { dayOf, listed } from '../../../text/phrases.js';
 import { type Line, type Reading, sectionOf, wordingOf } from './lines.js';
-import { lineOf } from './moment.js';
+import { lineKeyOf } from './moment.js';
 
 export interface Dispute {
   objection: Line;
@@ -18,12 +18,14 @@ function disputeOf({ old, sources, moment }: Reading, conflict: string): Dispute
   const raised = old.conflicts?.objections.find(({ answer }) => answer === conflict);
   const [earlier, later] = conflict.split('-');
   const answer = moment.answers.get(conflict);
-  const target = moment.facts.find((fact) => (raised ? lineOf(fact) === raised.line : fact.id === earlier));
+  const target = moment.facts.find((fact) =>
+    raised ? lineKeyOf(fact) === raised.line : fact.id === earlier,
+  );
   const views = moment.facts.filter(({ id, answer: from }) =>
     raised ? from === conflict || moment.answers.get(from)?.revises === conflict : id === later,
   );
   if (!target) return [];
-  const line = { key: objectionKey(conflict), section: 'objection', parent: lineOf(target) } as const;
+  const line = { key: objectionKey(conflict), section: 'objection', parent: lineKeyOf(target) } as const;
   const [view] = views;
   if (view) {
     if (isSameText(view.text, target.text)) return [];

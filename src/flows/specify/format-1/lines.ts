@@ -4,7 +4,7 @@ import { topicSchema } from '../../../../schemas/interview.js';
 import type { Section, Statement } from '../../../../schemas/spec.js';
 import { TOPICS } from '../../../interview/topics.js';
 import { isSameText } from '../../../specification/documents/footnotes.js';
-import { lineOf, type Moment } from './moment.js';
+import { lineKeyOf, type Moment } from './moment.js';
 import { closest, type Sources } from './sources.js';
 
 /** A statement before it has an id. `key` is the same at every moment, and `parent` is another line's key. */
@@ -37,12 +37,13 @@ export function wordingOf({ topic, text, detail = {} }: Fact): Pick<Statement, '
 
 /** A criterion that came with no story goes where the documents had it, or else by its place or its words. */
 function storyOf(criterion: Fact, stories: Fact[], { amend, transcript }: OldData): string | undefined {
-  if (stories.some((story) => lineOf(story) === criterion.about)) return criterion.about;
-  const written = amend?.version.traceability.acceptance_criteria[amend.ids[lineOf(criterion)] ?? '']?.story;
+  if (stories.some((story) => lineKeyOf(story) === criterion.about)) return criterion.about;
+  const written =
+    amend?.version.traceability.acceptance_criteria[amend.ids[lineKeyOf(criterion)] ?? '']?.story;
   const story =
-    stories.find((each) => written !== undefined && amend?.ids[lineOf(each)] === written) ??
+    stories.find((each) => written !== undefined && amend?.ids[lineKeyOf(each)] === written) ??
     closest(criterion.text, stories, ({ text }) => text);
-  if (story) return lineOf(story);
+  if (story) return lineKeyOf(story);
   // While there are questions, the one about stories is still to come.
   return transcript.ended ? ASSUMED_STORY : undefined;
 }
@@ -64,13 +65,13 @@ export function saidLines(
   disputed: Set<string | undefined>,
 ): Line[] {
   const facts = moment.facts.filter(
-    (fact) => !objecting.has(fact) && (disputed.has(lineOf(fact)) || isStated(fact, moment.facts)),
+    (fact) => !objecting.has(fact) && (disputed.has(lineKeyOf(fact)) || isStated(fact, moment.facts)),
   );
   const stories = facts.filter(({ topic }) => topic === 'users.stories');
   const lines = facts.flatMap((fact): Line[] => {
     const { topic, detail: { decision, reason } = {} } = fact;
     const line = {
-      key: lineOf(fact),
+      key: lineKeyOf(fact),
       section: sectionOf(topic),
       evidence: sources.evidenceFor(fact, moment),
     };

@@ -2,9 +2,9 @@ import type { Version } from '../../../../schemas/format-1/spec-thread.js';
 import type { Answer, Fact, Transcript } from '../../../../schemas/format-1/transcript.js';
 
 /** The id that a fact keeps through rewording. */
-export const lineOf = ({ id, line }: Fact): string => line ?? id;
+export const lineKeyOf = ({ id, line }: Fact): string => line ?? id;
 
-const position = (fact: Fact): number => Number(lineOf(fact).slice(1));
+const position = (fact: Fact): number => Number(lineKeyOf(fact).slice(1));
 
 /** What counted in a transcript at one time. */
 export class Moment {
@@ -20,8 +20,8 @@ export class Moment {
     this.answers = new Map(live.map((answer) => [answer.id, answer]));
     this.#revised = new Map(live.map(({ revises, text }) => [revises, text]));
     const standing = facts.filter(({ answer, retiredBy = '' }) => this.has(answer) && !this.has(retiredBy));
-    const lines = new Map(facts.map((fact) => [fact.id, lineOf(fact)]));
-    const held = new Set(standing.map(lineOf));
+    const lines = new Map(facts.map((fact) => [fact.id, lineKeyOf(fact)]));
+    const held = new Set(standing.map(lineKeyOf));
     this.facts = standing
       .map((fact) => (fact.about ? { ...fact, about: lines.get(fact.about) ?? fact.about } : fact))
       .filter(({ about }) => !about || held.has(about))

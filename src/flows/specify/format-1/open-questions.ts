@@ -3,7 +3,7 @@ import { type Topic, topicSchema } from '../../../../schemas/interview.js';
 import { TOPICS } from '../../../interview/topics.js';
 import { disputesIn } from './disputes.js';
 import type { Line, Reading } from './lines.js';
-import { lineOf, Moment } from './moment.js';
+import { lineKeyOf, Moment } from './moment.js';
 import { writtenQuestions } from './written.js';
 
 /** The documents asked about these once the questions had ended without them. */
@@ -33,7 +33,7 @@ function leftOpen({ old, moment }: Reading, question: Question): Line[] {
   const answers = [...moment.answers.values()].filter((answer) => answer.question === question.id);
   if (answers.length === 0 || answers.some(({ kind }) => kind !== 'skip')) return [];
   const topic = topicSchema.parse(question.topic);
-  const about = old.transcript.facts.filter(({ id }) => question.about.includes(id)).map(lineOf);
+  const about = old.transcript.facts.filter(({ id }) => question.about.includes(id)).map(lineKeyOf);
   const said = moment.facts.filter(
     (fact) => fact.topic === topic && (!fact.about || about.includes(fact.about)),
   );
@@ -47,7 +47,7 @@ function leftOpen({ old, moment }: Reading, question: Question): Line[] {
       const again = old.transcript.questions.find((each) => each.id === id && each.kind === 'again');
       return kind === 'answer' && on === topic && question.about.every((fact) => again?.about.includes(fact));
     });
-  const isGone = about.some((line) => !moment.facts.some((fact) => lineOf(fact) === line));
+  const isGone = about.some((line) => !moment.facts.some((fact) => lineKeyOf(fact) === line));
   const isOver = askedOf ? isAnsweredAgain : said.length > 0 || topic === 'name' || isGone;
   if (isOver) return [];
   const text = about.length > 0 && !isGone ? question.text : TOPICS[topic].open;

@@ -5,11 +5,11 @@ import { askAgain, askForReason, askForTarget, challenge } from '../../../interv
 import { TOPICS } from '../../../interview/topics.js';
 import { statementById } from '../../../specification/statements.js';
 import type { History } from './history.js';
-import { lineOf } from './moment.js';
+import { lineKeyOf } from './moment.js';
 
 function statementsAbout(history: History, { about }: Old.Ask): string[] {
   const facts = about.flatMap((id) => history.old.transcript.facts.filter((fact) => fact.id === id));
-  return [...new Set(facts.flatMap((fact) => history.idOf(lineOf(fact)) ?? []))];
+  return [...new Set(facts.flatMap((fact) => history.idOf(lineKeyOf(fact)) ?? []))];
 }
 
 function kindOf({ kind, topic, text }: Old.Question): Ask['kind'] {

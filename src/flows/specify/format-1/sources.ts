@@ -2,7 +2,7 @@ import type { Answer, Fact, Transcript } from '../../../../schemas/format-1/tran
 import type { Evidence, Source } from '../../../../schemas/spec.js';
 import { joined } from '../../../specification/draft.js';
 import { isQuoted } from '../../../text/quotation.js';
-import { lineOf, type Moment } from './moment.js';
+import { lineKeyOf, type Moment } from './moment.js';
 
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
@@ -51,11 +51,12 @@ export class Sources {
     const answer = moment.answers.get(fact.answer);
     if (!answer) return [];
     const replaced = fact.line
-      ? this.transcript.facts.find((each) => each.retiredBy === fact.answer && lineOf(each) === fact.line)
+      ? this.transcript.facts.find((each) => each.retiredBy === fact.answer && lineKeyOf(each) === fact.line)
       : undefined;
-    const isHeir = replaced && replaced.answer !== fact.answer && sharedWith(replaced.text, fact.text) >= 0.5;
+    const isRewording =
+      replaced && replaced.answer !== fact.answer && sharedWith(replaced.text, fact.text) >= 0.5;
     const own = this.#cite(fact, answer, moment.wordsOf(answer));
-    const earlier = isHeir ? this.evidenceFor(replaced, moment) : [];
+    const earlier = isRewording ? this.evidenceFor(replaced, moment) : [];
     return joined(
       earlier.filter(({ source }) => source !== own.source),
       [own],

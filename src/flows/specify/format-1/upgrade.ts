@@ -22,7 +22,7 @@ function conflictOf(history: History, spec: Spec): SpecData['conflict'] {
 }
 
 /** Format 1 closed a round as soon as the spec changed, so one that runs is for the spec as it stands. */
-function signOffOf({ data: { signOff } }: OldState, spec: Spec): SpecData['signOff'] {
+function upgradedSignOff({ data: { signOff } }: OldState, spec: Spec): SpecData['signOff'] {
   if (!signOff) return undefined;
   const { approvers, round, approvals, objectors } = signOff;
   const version = versionOf(spec);
@@ -66,7 +66,7 @@ function dataOf(state: OldState): SpecData {
     // The model has had its say on the draft.
     coldRead: drafting?.draft ? { criteria: [], findings: [] } : undefined,
     conflict: conflictOf(history, spec),
-    signOff: signOffOf(state, spec),
+    signOff: upgradedSignOff(state, spec),
     handedOff,
   });
   if (amend?.open) {

@@ -15,7 +15,7 @@ import { namesId } from '../changing/instructions.js';
 import { type Context, currentQuestion } from '../context.js';
 import { fileAnswer, pass } from '../questions/answers.js';
 import { confirmsPage } from '../review/actions.js';
-import { askAboutAside, askWhatItWas } from './doubt.js';
+import { askAboutAside, askWhatItWas } from './guessing.js';
 import { readPlainly } from './plain.js';
 import { withoutAddressee } from './words.js';
 

@@ -11,7 +11,7 @@ import type { Context } from '../context.js';
 import { isWritten } from '../phases.js';
 import { writtenBy } from './last-answer.js';
 
-export const SLOT = 'misfiled';
+export const MISFILED_SLOT = 'misfiled';
 const MAX_FROM_A_MESSAGE = 2;
 
 /** The doubted lines that still stand as they were filed. */
@@ -26,7 +26,7 @@ export function misfiledIn({ spec, misfiled = [] }: SpecData): Doubt[] {
 export const wholeOf = ({ stretches: [only, other] }: Doubt): Section | undefined =>
   other ? undefined : (only?.to ?? undefined);
 
-export function warningOf(doubt: Doubt): string {
+export function misfiledWarning(doubt: Doubt): string {
   const to = wholeOf(doubt);
   const but = to ? `sounds like ${labelOf(to)}` : 'part of it sounds like something else';
   return `“${excerpt(doubt.text, 80)}” is under ${labelOf(doubt.from)}, but ${but}.`;
@@ -48,7 +48,7 @@ export function askWhereItGoes({ turn }: Context, doubt: Doubt): void {
     { id: `refile:${id}`, label: to ? `Move to ${labelOf(to)}` : 'Split it this way', style: 'primary' },
     { id: `leave_filed:${id}`, label: 'Leave it there' },
   ]);
-  turn.ask('notice', [text(words), offers], `${SLOT}:${id}`);
+  turn.ask('notice', [text(words), offers], `${MISFILED_SLOT}:${id}`);
 }
 
 /** Asks about the lines of an answer that went under its question and sound, in whole or in part, like something else. */
@@ -70,6 +70,7 @@ export function doubtSections(context: Context, change: Change, asked: Section):
 export function dropOldDoubts({ turn, data }: Context): void {
   if (!data.misfiled) return;
   const standing = isWritten(data) ? [] : misfiledIn(data);
-  for (const doubt of data.misfiled) if (!standing.includes(doubt)) turn.retire(`${SLOT}:${doubt.id}`);
+  for (const doubt of data.misfiled)
+    if (!standing.includes(doubt)) turn.retire(`${MISFILED_SLOT}:${doubt.id}`);
   data.misfiled = standing;
 }

@@ -19,7 +19,7 @@ import type { Context } from '../context.js';
 import { raiseTyped, sideOf, typedView } from '../disagreements/raising.js';
 import { fileAnswer } from '../questions/answers.js';
 import { homeOf, sectionOnScreen } from '../review/pages.js';
-import { askWhatItWas } from './doubt.js';
+import { askWhatItWas } from './guessing.js';
 import { isEarly, isIdea } from './words.js';
 
 const REMARKS_IN_A_DISPUTE = 3;
@@ -36,7 +36,7 @@ export function editInWords(context: Context, remark: Remark, page: string): voi
   edit(context, remark, readAnswer(data.spec, citable(data, remark), { ...askAgain(data, topic), id: '' }));
 }
 
-const linesOf = (spec: Spec, { id }: Person): Statement[] =>
+const statementsBy = (spec: Spec, { id }: Person): Statement[] =>
   statementsIn(spec, ...OPEN_SECTIONS).filter((statement) =>
     sourcesOf(spec, statement).some(({ by }) => by.id === id),
   );
@@ -85,7 +85,7 @@ export function readPlainly(context: Context, remark: Remark): void {
     // While a question is open, "change x to y" is an edit only if it reads as no answer and x is in the spec.
     const edits =
       remark.by.access === 'member' &&
-      readInstruction({ ...scopeOf(data), own: linesOf(data.spec, remark.by) }, message);
+      readInstruction({ ...scopeOf(data), own: statementsBy(data.spec, remark.by) }, message);
     if (Array.isArray(edits)) edit(context, remark, edits);
     else askWhatItWas(context, remark, sorted);
   } else if (question) fileAnswer(context, remark, question, sorted.strays);

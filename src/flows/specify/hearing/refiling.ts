@@ -8,7 +8,7 @@ import { apply, lastChange } from '../changing/apply.js';
 import { move } from '../changing/move.js';
 import type { Actions, Context } from '../context.js';
 import { writtenBy } from './last-answer.js';
-import { misfiledIn, SLOT, wholeOf } from './misfiled.js';
+import { MISFILED_SLOT, misfiledIn, wholeOf } from './misfiled.js';
 
 /** Each part still rests on its author's message. */
 function split(context: Context, { id, from, stretches }: Doubt, { by }: Action): void {
@@ -40,7 +40,7 @@ export const MISFILED_ACTIONS: Actions = {
     else if (doubt) split(context, doubt, action);
   },
   leave_filed({ turn, data }, { argument }) {
-    turn.retire(`${SLOT}:${argument}`);
+    turn.retire(`${MISFILED_SLOT}:${argument}`);
     data.misfiled = data.misfiled?.filter(({ id }) => id !== argument);
   },
 };

@@ -26,7 +26,7 @@ function withoutLastSentence(text: string): string {
 }
 
 /** The team's words, without an id, or a sentence that is marked as nobody's. */
-function wordsOf(text: string): string {
+function ownWords(text: string): string {
   const own = text
     .split(/\(Assumption: (?:[^()]|\([^()]*\))*\)/)
     .map((piece, index, all) => (index < all.length - 1 ? withoutLastSentence(piece) : piece))
@@ -36,30 +36,30 @@ function wordsOf(text: string): string {
 }
 
 function cellOf({ cells = [] }: Passage, column: RegExp): string {
-  return wordsOf(cells.find((cell) => column.test(cell.column))?.text ?? '');
+  return ownWords(cells.find((cell) => column.test(cell.column))?.text ?? '');
 }
 
 function metricOf(row: Passage): string {
   const name =
     cellOf(row, /^(?:success )?(?:metric|kpi|measure|indicator|name)s?$/i) ||
-    wordsOf(row.cells?.[0]?.text ?? '');
+    ownWords(row.cells?.[0]?.text ?? '');
   const current = cellOf(row, /current|baseline|today|now|before/i);
   const target =
     cellOf(row, /target|after/i) ||
-    wordsOf(row.cells?.slice(1).find(({ column }) => /goal/i.test(column))?.text ?? '');
+    ownWords(row.cells?.slice(1).find(({ column }) => /goal/i.test(column))?.text ?? '');
   const source = cellOf(row, /how|source|method|measure(?:d|ment)/i);
   if (!name || !target)
-    return row.cells?.some(({ column }) => /target/i.test(column)) ? name : wordsOf(row.text);
+    return row.cells?.some(({ column }) => /target/i.test(column)) ? name : ownWords(row.text);
   return typedForm({ what: name, now: current, target, measured: source });
 }
 
 function passageOf(passage: Passage): Brief['passages'][number] {
   const { topic, text } = passage;
-  if (!passage.cells) return { topic, text: wordsOf(text) };
+  if (!passage.cells) return { topic, text: ownWords(text) };
   const cells = passage.cells.filter(({ column }) => !/^(?:id|#|no\.?|priority|status|owner)$/i.test(column));
   if (topic === 'purpose.success' || topic === GOALS)
     return { topic: 'purpose.success', text: metricOf({ ...passage, cells }) };
-  const [first = '', ...rest] = cells.map((cell) => wordsOf(cell.text.replaceAll('\u2028', ' ')));
+  const [first = '', ...rest] = cells.map((cell) => ownWords(cell.text.replaceAll('\u2028', ' ')));
   const others = topic === 'users.who' ? '' : rest.filter(Boolean).join(', ');
   return { topic, text: [first, others].filter(Boolean).join(': ') };
 }
@@ -68,7 +68,7 @@ function passageOf(passage: Passage): Brief['passages'][number] {
 function passagesOf({ passages: others, stories, criteria }: Reading): Brief['passages'] {
   const told = stories.map((story) => {
     const { who, why = '' } = story.fields;
-    const can = wordsOf(story.text);
+    const can = ownWords(story.text);
     return { topic: STORIES, text: who ? typedForm({ who, can, why }) : can, line: story.line, from: story };
   });
   const inOrder = [
@@ -92,7 +92,7 @@ function passagesOf({ passages: others, stories, criteria }: Reading): Brief['pa
   for (const { text, story } of criteria)
     // A story that is only assumed takes its criteria with it.
     if (!story || places.has(story))
-      add({ topic: 'criteria', text: wordsOf(text), story: places.get(story) });
+      add({ topic: 'criteria', text: ownWords(text), story: places.get(story) });
   return passages;
 }
 

@@ -13,7 +13,7 @@ import { listed } from '../../../text/phrases.js';
 import { record } from '../changing/apply.js';
 import type { MessageChange } from '../changing/revising.js';
 import { type Context, currentQuestion } from '../context.js';
-import { askWhatItWas } from '../hearing/doubt.js';
+import { askWhatItWas } from '../hearing/guessing.js';
 import { isWritten } from '../phases.js';
 import { SPEC_SIZE } from '../size.js';
 import { isBrief } from './brief.js';

@@ -40,7 +40,7 @@ export function afterHandoff(context: Context, reply: ReplyEvent): void {
   if (!isForBot(reply)) return toBot ? quoteClosest(context, reply.text) : undefined;
   if (hasModel(turn)) {
     (data.unanswered ??= []).push({ remark: record(context, reply, { state: 'chatter' }).id, toBot });
-    if (!turn.isRunning('look_to_answer') && !turn.isRunning('answer_question')) start(context);
+    if (!turn.isRunning('look_to_answer') && !turn.isRunning('answer_question')) answerFirst(context);
     return;
   }
   const isOffered = plainKindOf(reply.text).isChange || requestIn(reply.text).steps.length > 0;
@@ -68,36 +68,36 @@ function answerPlainly(context: Context, said: ReplyEvent | Remark, toBot: boole
 const firstRemark = ({ data }: Context): Remark | undefined =>
   data.remarks.find(({ id, text: words }) => id === data.unanswered?.[0]?.remark && words !== '');
 
-function start(context: Context): void {
+function answerFirst(context: Context): void {
   const remark = firstRemark(context);
   if (!remark || !hasModel(context.turn)) return giveUp(context);
-  if (!look(context, { about: remark.text })) ask(context);
+  if (!lookAtCode(context, { about: remark.text })) askModel(context);
 }
 
-function next(context: Context): void {
+function answerNext(context: Context): void {
   const { data } = context;
   data.unanswered?.shift();
-  if (data.unanswered?.length) start(context);
+  if (data.unanswered?.length) answerFirst(context);
   else delete data.unanswered;
 }
 
 function giveUp(context: Context): void {
   const remark = firstRemark(context);
   if (remark) answerPlainly(context, remark, context.data.unanswered?.[0]?.toBot === true);
-  next(context);
+  answerNext(context);
 }
 
-function look(context: Context, asked: { about?: string; lookUps?: LookUp[] }): boolean {
+function lookAtCode(context: Context, asked: { about?: string; lookUps?: LookUp[] }): boolean {
   const code = codeOf(context);
   if (code) context.turn.run('look_to_answer', { ...code, lookUps: [], files: [], ...asked });
   if (asked.lookUps) context.turn.working('looking at the code');
   return code !== undefined;
 }
 
-function ask(context: Context): void {
+function askModel(context: Context): void {
   const { turn, data } = context;
   const remark = firstRemark(context);
-  if (!remark) return next(context);
+  if (!remark) return answerNext(context);
   const { code, toBot } = data.unanswered?.[0] ?? {};
   const spec = writtenSpec(data);
   const people = data.remarks.flatMap(({ by, mentions = [] }) => [by.name, ...mentions]);
@@ -127,10 +127,10 @@ export function onLookedToAnswer(context: Context, output: JobOutput<'look_to_an
     const view = first.code ?? { map: output.map, notes: [], seen: [], roundsLeft: TURN.rounds };
     first.code = withSights(view, output.sights, TURN.chars);
   } else delete first.code;
-  ask(context);
+  askModel(context);
 }
 
-function post({ turn }: Context, remark: Remark, input: Input, answer: Answer): void {
+function postAnswer({ turn }: Context, remark: Remark, input: Input, answer: Answer): void {
   const lines = linesOf(input.spec);
   const quoted = idsIn(answer).flatMap((id) => lines.find((line) => line.id === id) ?? []);
   remark.reply = excerpt(new Pseudonyms(input.people).show(answer.reply), MAX_REPLY_CHARS);
@@ -153,16 +153,16 @@ export function onAnswered(context: Context, input: Input, output: JobOutput<'an
   const lookUps = lookUpsFor(input, answer);
   if (first.code && lookUps.length > 0) {
     first.code.roundsLeft -= 1;
-    return look(context, { lookUps }) ? undefined : onLookedToAnswer(context, null);
+    return lookAtCode(context, { lookUps }) ? undefined : onLookedToAnswer(context, null);
   }
   if (faultIn(input, answer)) {
     tell(context, note("I couldn't confirm my own answer, so I've left it out."));
     quoteClosest(context, remark.text);
-  } else if (answer.kind === 'question' || answer.kind === 'both') post(context, remark, input, answer);
+  } else if (answer.kind === 'question' || answer.kind === 'both') postAnswer(context, remark, input, answer);
   else if (isStep(answer.kind)) offerStep(context, remark, answer.kind);
   else if (answer.kind === 'chatter' && !offerPending(turn, remark.by) && first.toBot) turn.say(WHAT_NOW);
   if (answer.kind === 'change' || answer.kind === 'both') offerToAmend(context, remark);
-  next(context);
+  answerNext(context);
 }
 
 export function onAnswerFailed(context: Context, error: string): void {

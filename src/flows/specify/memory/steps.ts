@@ -8,7 +8,7 @@ import { mayUse } from '../../../runtime/thread/ownership.js';
 import { BUILDER_ACTIONS } from '../builders/actions.js';
 import type { Actions, Context, Said } from '../context.js';
 import { EXPORT } from '../export/offers.js';
-import { onUnfiled } from '../hearing/sorting.js';
+import { withUnfiled } from '../hearing/unfiled.js';
 import { PLAN } from '../planning.js';
 import { OPEN_PULL } from '../pull-request/status.js';
 import { nextSteps, postStatus, STATUS } from '../status/message.js';
@@ -83,8 +83,8 @@ export function offerSteps({ turn }: Context, { by }: Message, parts: OfferPart[
 }
 
 export const STEP_ACTIONS: Actions = {
-  ask_team_with: onUnfiled((context, remark, action) =>
+  ask_team_with: withUnfiled((context, remark, action) =>
     BUILDER_ACTIONS.ask_team?.(context, { ...action, text: remark.text }),
   ),
-  look_with: onUnfiled((context, remark) => quoteClosest(context, remark.text)),
+  look_with: withUnfiled((context, remark) => quoteClosest(context, remark.text)),
 };

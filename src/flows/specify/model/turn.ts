@@ -14,12 +14,13 @@ import { takeResult } from '../../../runtime/thread/model.js';
 import { statementById } from '../../../specification/statements.js';
 import { excerpt } from '../../../text/phrases.js';
 import { advance } from '../advance.js';
+import { wasReferred } from '../ask/referrals.js';
 import { apply, commit } from '../changing/apply.js';
 import { reviseAsRead } from '../changing/rereading.js';
 import { afterRevision } from '../changing/revised.js';
 import { undo } from '../changing/undo.js';
 import { type Context, currentQuestion, tell } from '../context.js';
-import { askAboutRefused, askOffers, askWhatItWas } from '../hearing/doubt.js';
+import { askAboutRefused, askOffers, askWhatItWas } from '../hearing/guessing.js';
 import { readPlainly } from '../hearing/plain.js';
 import { isEarly } from '../hearing/words.js';
 import { enter, isWritten } from '../phases.js';
@@ -69,7 +70,7 @@ function steer(context: Context, remark: Remark, kind: Read['kind']): boolean {
 }
 
 /** True if it moved the thread to another question, by steering. */
-function onMessage(
+function takeReading(
   context: Context,
   situation: Situation,
   remark: Remark,
@@ -183,7 +184,7 @@ export function onRead(context: Context, situation: Situation, output: JobOutput
       remark === remarks.at(-1) &&
       remark.was === undefined &&
       !remark.clicked &&
-      !data.asking?.parked.some(({ question }) => question === remark.question);
+      !wasReferred(data, remark.question);
     if (
       hasSeen &&
       isLast &&
@@ -195,7 +196,7 @@ export function onRead(context: Context, situation: Situation, output: JobOutput
     const read = kind && { id: remark.id, kind, operations };
     if (!read) readPlainly(context, remark);
     else if (remark.was !== undefined) onRevised(context, situation, remark, read);
-    else isSteered = onMessage(context, situation, remark, read, reply !== '') || isSteered;
+    else isSteered = takeReading(context, situation, remark, read, reply !== '') || isSteered;
   }
   data.agenda = reading.agenda;
   if (data.questions.length === 0) data.isBug ??= reading.isBug;

@@ -19,7 +19,9 @@ import { endQuestions, leaveQuestion } from './next.js';
 
 const ENOUGH = /^(?:ok,? )?(?:that'?s |that is )?enough(?: (?:for|on|about|of|with) (?:the )?(.+))?$/;
 
-function onQuestion(act: (context: Context, question: Question, action: Action) => void): Actions[string] {
+function withOpenQuestion(
+  act: (context: Context, question: Question, action: Action) => void,
+): Actions[string] {
   return (context, action) => {
     const question = currentQuestion(context.data);
     if (question) act(context, question, action);
@@ -56,7 +58,7 @@ export function answerForm({ data, kind }: Omit<Context, 'turn'>): Form | undefi
 }
 
 const passing = (kind: 'skip' | 'keep'): Actions[string] =>
-  onQuestion((context, question, { by }) => {
+  withOpenQuestion((context, question, { by }) => {
     pass(context, question, by, kind);
     advance(context);
   });
@@ -80,8 +82,8 @@ export function draftNow(context: Context, by: Person): void {
 }
 
 export const QUESTION_ACTIONS: Actions = {
-  answer: onQuestion(choose),
-  fill_in: onQuestion(fillIn),
+  answer: withOpenQuestion(choose),
+  fill_in: withOpenQuestion(fillIn),
   skip: passing('skip'),
   keep: passing('keep'),
   continue(context, { by }) {

@@ -20,9 +20,9 @@ export interface Row {
   text: string;
 }
 
-const wordsIn = ({ text: words }: Row): number => words.split(/\s+/).length + 1;
+const wordCount = ({ text: words }: Row): number => words.split(/\s+/).length + 1;
 
-function piecesOf(line: string): string[] {
+function splitLongLine(line: string): string[] {
   const pieces: string[][] = [[]];
   let chars = 0;
   for (const word of line.match(/\S{1,500}\s?/gu) ?? []) {
@@ -41,7 +41,7 @@ function inPages(rows: Row[]): Row[][] {
   for (const row of rows) {
     const page = pages.at(-1) ?? [];
     const fits =
-      [...page, row].reduce((sum, each) => sum + wordsIn(each), 0) <= MAX_PAGE_WORDS &&
+      [...page, row].reduce((sum, each) => sum + wordCount(each), 0) <= MAX_PAGE_WORDS &&
       [...page, row].reduce((sum, each) => sum + each.text.length, 0) <= MAX_PAGE_CHARS;
     if (page.length > 0 && (fits || page.every(({ kind }) => kind === 'label'))) page.push(row);
     else pages.push([...(page.at(-1)?.kind === 'label' ? page.splice(-1) : []), row]);
@@ -49,7 +49,7 @@ function inPages(rows: Row[]): Row[][] {
   return pages;
 }
 
-function partsOf(rows: Row[]): Part[] {
+function rowParts(rows: Row[]): Part[] {
   const parts: Part[] = [];
   let lines: Rich[] = [];
   const flush = (): void => {
@@ -68,12 +68,12 @@ function partsOf(rows: Row[]): Part[] {
 /** Nothing for a section with no rows. */
 export function paginate(section: string, title: string, rows: Row[]): Page[] {
   const short = rows.flatMap((row) =>
-    row.kind === 'code' ? [row] : piecesOf(row.text).map((piece) => ({ ...row, text: piece })),
+    row.kind === 'code' ? [row] : splitLongLine(row.text).map((piece) => ({ ...row, text: piece })),
   );
   return inPages(short).map((page, index, all) => ({
     section,
     title: all.length > 1 ? `${title}, part ${index + 1} of ${all.length}` : title,
-    parts: partsOf(page),
+    parts: rowParts(page),
     digest: shortHashOf(JSON.stringify([section, page])),
   }));
 }

@@ -10,7 +10,7 @@ import { agreed } from '../../../specification/disagreements.js';
 import { labelOf } from '../../../specification/sections.js';
 import { statementsIn, wordsOf } from '../../../specification/statements.js';
 import { capped, counted, excerpt } from '../../../text/phrases.js';
-import { stillAsked } from '../ask/parked.js';
+import { stillAsked } from '../ask/referrals.js';
 import type { Context } from '../context.js';
 import { BACK, CONFIRM, CONFIRM_ALL, DISAGREE, DROP, EDIT, EDIT_FILES, REVISIT, UNDO } from '../offers.js';
 import { show } from '../phases.js';

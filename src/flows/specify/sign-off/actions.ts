@@ -15,7 +15,7 @@ import type { Actions, Context } from '../context.js';
 import { pauseOf } from '../offers.js';
 import { explainApprovers, nameApprovers, onChecked } from './approvers.js';
 import { APPROVE, APPROVERS, REQUEST_CHANGES } from './offers.js';
-import { isAsking, refresh } from './sign-off.js';
+import { isAskingApprovers, refreshRequest } from './sign-off.js';
 import { isAmong, namesOf, pendingOf, signOffOf } from './state.js';
 
 /** "Approvers get an email" is an answer. */
@@ -49,7 +49,7 @@ function approve(context: Context, { by }: Action): void {
   const { turn, data } = context;
   const state = signOffOf(data);
   const { approvers, round } = state;
-  if (!round || !isAsking(turn)) {
+  if (!round || !isAskingApprovers(turn)) {
     const owner =
       by.id === turn.thread.owner.id && data.phase.name === 'review'
         ? ' To accept this page, type *Confirm*.'
@@ -63,7 +63,7 @@ function approve(context: Context, { by }: Action): void {
   state.approvals.push({ by, version: round.version, atMs: turn.atMs });
   state.objectors = state.objectors.filter((id) => id !== by.id);
   turn.audit.confirmed(by, `Approve version ${label}`);
-  refresh(context);
+  refreshRequest(context);
   const waiting = listed(namesOf(pendingOf(state)));
   if (waiting) return turn.whisper(by, md`You approved version \`${label}\`. Still waiting for ${waiting}.`);
   turn.outcome = 'Everyone has approved';
@@ -77,7 +77,7 @@ export function isSignOffTalk({ name, text: words }: Action, message: string): b
 
 /** What this person may do to the sign-off on screen. `words` start their request for changes. */
 export function verdictsFor({ turn, data }: Context, by: Person, words = ''): Offer[] {
-  if (!isAsking(turn)) return [];
+  if (!isAskingApprovers(turn)) return [];
   const request = { ...REQUEST_CHANGES, carries: textAfter(REQUEST_CHANGES, words) ?? words };
   if (isAmong(signOffOf(data).approvers, by)) return [APPROVE, request];
   return by.id === turn.thread.owner.id ? [request] : [];
@@ -86,7 +86,7 @@ export function verdictsFor({ turn, data }: Context, by: Person, words = ''): Of
 /** "aprove" holds nothing for the spec. */
 export function onMisspeltVerdict(context: Context, { text: typed, by }: ReplyEvent): boolean {
   const { turn, data } = context;
-  if (!isAsking(turn) || misspelt([APPROVE, REQUEST_CHANGES], typed).length === 0) return false;
+  if (!isAskingApprovers(turn) || misspelt([APPROVE, REQUEST_CHANGES], typed).length === 0) return false;
   const verdicts = verdictsFor(context, by);
   const meant = verdicts.map(({ label }) => label.toLowerCase()).join(', or to ');
   const next = meant
@@ -116,7 +116,7 @@ function requestChanges(context: Context, { by, ts, values, text: typed }: Actio
   turn.audit.confirmed(by, `Request changes to version ${label}: ${words}`);
   // The model then knows what "make that change" refers to.
   record(context, { by, ts, text: words }, { state: 'dealt_with', clicked: true });
-  refresh(context);
+  refreshRequest(context);
   turn.retire();
   const quoted = join(words.split('\n').map((line) => md`> ${line}`));
   turn.say(md`${mention(owner.id)}, ${by.name} asks for changes to version \`${label}\`:\n${quoted}`);

@@ -20,11 +20,11 @@ import { isAmong, namesOf, pendingOf, signOffOf, versionOf } from './state.js';
 
 const TOPIC = 'sign_off';
 
-export const isAsking = (turn: Turn): boolean => turn.prompt()?.topic === TOPIC;
+export const isAskingApprovers = (turn: Turn): boolean => turn.prompt()?.topic === TOPIC;
 
 /** The approvers have the documents, and nobody has sent them back to the review. */
 export function isOutForApproval({ turn, data: { signOff: state } }: Context): boolean {
-  return isAsking(turn) || (state?.round?.key !== undefined && state.objectors.length === 0);
+  return isAskingApprovers(turn) || (state?.round?.key !== undefined && state.objectors.length === 0);
 }
 
 /** A check that failed counts too, or a fault in Slack would let the spec past the people just named. */
@@ -36,19 +36,19 @@ export function signOff(context: Context, replaceStateFile = false): void {
   const state = data.signOff;
   if (!state) return startWriting(context, replaceStateFile);
   const round = (state.round ??= { version: versionOf(data.spec) });
-  if (isAsking(turn)) refresh(context);
+  if (isAskingApprovers(turn)) refreshRequest(context);
   if (isChecking(turn)) {
     enter(data, { name: 'sign_off', awaits: 'check' });
-    if (!isAsking(turn)) turn.retire();
+    if (!isAskingApprovers(turn)) turn.retire();
   } else if (pendingOf(state).length === 0) startWriting(context, replaceStateFile);
-  else if (isAsking(turn)) enter(data, { name: 'sign_off', awaits: 'approvals' });
+  else if (isAskingApprovers(turn)) enter(data, { name: 'sign_off', awaits: 'approvals' });
   else {
     if (!round.key) turn.upload(documentFiles(renderDocuments(editionOf(context))));
     round.key = show(
       context,
       { name: 'sign_off', awaits: 'approvals' },
       TOPIC,
-      requestOf(data, round.version),
+      approvalRequest(data, round.version),
     );
   }
 }
@@ -63,7 +63,7 @@ export function lapseApprovals(context: Context): void {
   state.round = null;
   dropNearMisses(turn);
   state.approvals = [];
-  if (isAsking(turn)) {
+  if (isAskingApprovers(turn)) {
     turn.outcome = 'The documents changed';
     turn.retire();
   }
@@ -76,16 +76,16 @@ export function lapseApprovals(context: Context): void {
 }
 
 /** Brings the request on screen up to date. */
-export function refresh({ turn, data }: Context): void {
+export function refreshRequest({ turn, data }: Context): void {
   const prompt = turn.prompt();
   const { round } = signOffOf(data);
   if (!prompt || !round) return;
-  const request = requestOf(data, round.version);
+  const request = approvalRequest(data, round.version);
   prompt.parts = [...prompt.parts.slice(0, -request.length), ...request];
   turn.update(prompt.key, { topic: TOPIC, parts: prompt.parts });
 }
 
-function requestOf(data: SpecData, version: string): OfferPart[] {
+function approvalRequest(data: SpecData, version: string): OfferPart[] {
   const state = signOffOf(data);
   const pending = pendingOf(state);
   const lines = state.approvers.map((person) => {

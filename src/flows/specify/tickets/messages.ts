@@ -9,7 +9,7 @@ import { AGREE, JIRA, NOT_NOW } from './offers.js';
 const MAX_SHOWN = 12;
 const MAX_TITLE_CHARS = 90;
 
-function lineOf({ task, title, criteria, after }: Draft): Rich {
+function draftLine({ task, title, criteria, after }: Draft): Rich {
   const details = [criteria.map(({ id }) => id).join(', '), after.length > 0 && `after ${after.join(', ')}`];
   return md`\`${task}\` ${excerpt([excerpt(title, MAX_TITLE_CHARS), ...details].filter(Boolean).join(' · '), 200)}`;
 }
@@ -18,7 +18,7 @@ export function previewOf(drafts: Draft[], to: Destination, owner: string): Offe
   const warning = md`*This channel is private.* The tickets quote the spec and name who said what. They can be read by ${to.readers}, so ${owner} decides.`;
   return [
     text(md`I'd create ${counted(drafts.length, 'ticket')} in ${to.name}:`),
-    text(join(capped(drafts.map(lineOf), MAX_SHOWN))),
+    text(join(capped(drafts.map(draftLine), MAX_SHOWN))),
     ...(to.isChannelPrivate ? [text(warning)] : []),
     note('Each has its criteria, files and a link to this thread. Amendments will update them.'),
     buttons([to.isChannelPrivate ? { ...AGREE, who: 'owner' } : AGREE, NOT_NOW], [JIRA]),

@@ -20,7 +20,7 @@ const SLOT = 'tickets';
 const MAX_STATUS_LINKS = 6;
 
 const ticketsOf = (data: SpecData): Tickets => (data.tickets ??= ticketsSchema.parse({}));
-const versionOf = ({ handedOff }: SpecData): number | undefined => handedOff?.edition.spec.version;
+const handedOffVersion = ({ handedOff }: SpecData): number | undefined => handedOff?.edition.spec.version;
 const isBusy = ({ turn }: Context): boolean =>
   turn.isRunning('draft_tickets') || turn.isRunning('write_tickets');
 
@@ -53,7 +53,7 @@ function onAsked(context: Context, purpose: Purpose, by: Person): void {
   else startDrafting(context, purpose, by);
 }
 
-function startWriting({ turn, data }: Context, drafts: Draft[]): void {
+function writeTickets({ turn, data }: Context, drafts: Draft[]): void {
   const tickets = ticketsOf(data);
   const { destination, made, sent } = tickets;
   const { repo } = turn.thread;
@@ -90,7 +90,7 @@ export function onDrafted(
 ): void {
   const { turn, data } = context;
   const tickets = ticketsOf(data);
-  if (spec.version !== versionOf(data)) return startDrafting(context, purpose, by);
+  if (spec.version !== handedOffVersion(data)) return startDrafting(context, purpose, by);
   if (output.status === 'unplanned') {
     if (!by || purpose === 'update')
       return onTicketsFailed(context, "The spec's branch has no plan any more, so I left them as they are.");
@@ -109,7 +109,7 @@ export function onDrafted(
     agreed?.id === destination.id &&
     (!destination.isChannelPrivate || isDeepStrictEqual(agreed, destination))
   )
-    return startWriting(context, drafts);
+    return writeTickets(context, drafts);
   tickets.preview = { drafts, destination };
   turn.ask('tickets_preview', previewOf(drafts, destination, turn.thread.owner.name), SLOT);
 }
@@ -122,7 +122,7 @@ export function afterPlan(context: Context, isPlanned: boolean): void {
   if (purpose && isPlanned) startDrafting(context, purpose);
 }
 
-export function onWritten(
+export function onTicketsWritten(
   { turn, data }: Context,
   { drafts, sent }: JobInput<'write_tickets'>,
   output: JobOutput<'write_tickets'>,
@@ -151,7 +151,7 @@ export function settleTickets(context: Context): void {
   const { tickets, phase } = context.data;
   if (!tickets) return;
   if (phase.name !== 'done') closePrompt(context);
-  else if (tickets.destination && tickets.version !== versionOf(context.data) && !isBusy(context))
+  else if (tickets.destination && tickets.version !== handedOffVersion(context.data) && !isBusy(context))
     startDrafting(context, 'update');
 }
 
@@ -183,6 +183,6 @@ export const TICKET_ACTIONS: Actions = {
     if (tickets.destination?.id !== destination.id) Object.assign(tickets, { made: [], sent: [] });
     tickets.destination = destination;
     turn.audit.confirmed(by, `Create tickets in ${destination.name}`);
-    startWriting(context, drafts);
+    writeTickets(context, drafts);
   },
 };

@@ -17,7 +17,7 @@ import { figuresIn } from '../../../text/quotation.js';
 import { type Context, currentQuestion } from '../context.js';
 import { settlingOffers } from '../disagreements/deciding.js';
 import { latestOfOthers } from '../disagreements/raising.js';
-import { ASK_SOMEONE, DISAGREE, EDIT, FILL_IN, KEEP, MOVE, SKIP, SORTING, UNDO } from '../offers.js';
+import { ASK_SOMEONE, DISAGREE, EDIT, FILL_IN, KEEP, MOVE, SKIP, UNDO, UNFILED_NOTES } from '../offers.js';
 import { optionOffers } from '../questions/show.js';
 import { homeOf, linesOn, PARTS, sectionOnScreen } from '../review/pages.js';
 import { verdictsFor } from '../sign-off/actions.js';
@@ -35,7 +35,7 @@ interface Guess {
 
 const UNSURE: Guess = { why: "I wasn't sure that it is meant to be filed.", offers: [] };
 
-const about = ({ ts }: Remark, id: string, label: string): Offer => ({
+const offerOn = ({ ts }: Remark, id: string, label: string): Offer => ({
   id: `${id}:${ts}`,
   label,
   who: 'anyone',
@@ -43,7 +43,7 @@ const about = ({ ts }: Remark, id: string, label: string): Offer => ({
 
 /** The ways to file it after all. */
 function filingOffers({ data, kind }: Context, remark: Remark): Offer[] {
-  if (remark.question ?? currentQuestion(data)) return [about(remark, 'use_here', 'Use as answer')];
+  if (remark.question ?? currentQuestion(data)) return [offerOn(remark, 'use_here', 'Use as answer')];
   const page = sectionOnScreen(data);
   if (page) {
     const guess = likeliestSection(remark.text);
@@ -51,11 +51,11 @@ function filingOffers({ data, kind }: Context, remark: Remark): Offer[] {
       (section) => section !== homeOf(page) && section !== 'criterion',
     );
     return [
-      about(remark, 'use_here', 'Add to this section'),
-      ...others.map((section) => about(remark, `amend_file:${section}`, `Add to ${labelOf(section)}`)),
+      offerOn(remark, 'use_here', 'Add to this section'),
+      ...others.map((section) => offerOn(remark, `amend_file:${section}`, `Add to ${labelOf(section)}`)),
     ];
   }
-  return kind.places.map((section) => about(remark, `amend_file:${section}`, labelOf(section)));
+  return kind.places.map((section) => offerOn(remark, `amend_file:${section}`, labelOf(section)));
 }
 
 /** Passes the open question to the colleague whom a message names. */
@@ -111,8 +111,8 @@ function correction(context: Context, remark: Remark): Guess {
   return {
     why: md`It reads as a correction.${own ? ` Your last answer was “${excerpt(own.text, 80)}”.` : ''} You can also type ${how}.`,
     offers: [
-      ...(own ? [about(remark, 'instead', 'Replace my last answer')] : []),
-      ...(canDisagree ? [about(remark, DISAGREE.id, DISAGREE.label)] : []),
+      ...(own ? [offerOn(remark, 'instead', 'Replace my last answer')] : []),
+      ...(canDisagree ? [offerOn(remark, DISAGREE.id, DISAGREE.label)] : []),
     ],
   };
 }
@@ -138,7 +138,7 @@ function underQuestion(context: Context, kind: Talk, question: Question): Guess 
 function guessAt(context: Context, remark: Remark, kind: Talk): Guess {
   const { turn, data } = context;
   const question = questionById(data, remark.question);
-  const keepOpen = about(remark, 'keep_open', 'Keep as open question');
+  const keepOpen = offerOn(remark, 'keep_open', 'Keep as open question');
   if (kind === 'correct') return correction(context, remark);
   if (kind === 'undecided') return { why: 'It sounds undecided.', offers: [keepOpen] };
   if (kind === 'question') {
@@ -161,22 +161,23 @@ function guessAt(context: Context, remark: Remark, kind: Talk): Guess {
         : 'To add it, choose where it goes.';
     return {
       why: how,
-      offers: latestOfOthers(data, remark.by).length > 0 ? [about(remark, DISAGREE.id, DISAGREE.label)] : [],
+      offers:
+        latestOfOthers(data, remark.by).length > 0 ? [offerOn(remark, DISAGREE.id, DISAGREE.label)] : [],
     };
   }
   return UNSURE;
 }
 
 function askPrivately({ turn }: Context, remark: Remark, words: Inline, ...rows: Offer[][]): void {
-  const notes = turn.thread.prompts.filter(({ slot }) => slot.startsWith(SORTING.slot));
+  const notes = turn.thread.prompts.filter(({ slot }) => slot.startsWith(UNFILED_NOTES.slot));
   for (const { slot } of notes.slice(0, -MAX_NOTES)) turn.retire(slot);
   const usable = rows.map((row) => row.filter((offer) => mayUse(turn.thread, offer, remark.by)));
   const parts = usable.flatMap((row) => (row.length > 0 ? [buttons(row)] : []));
-  turn.askPrivately(remark.by, [text(words), ...parts], `${SORTING.slot}${remark.id}`);
+  turn.askPrivately(remark.by, [text(words), ...parts], `${UNFILED_NOTES.slot}${remark.id}`);
 }
 
 /** A yes at the review, the gate or the sign-off counts only once its author has pressed the button. */
-function onAssent(context: Context, remark: Remark): boolean {
+function confirmAssent(context: Context, remark: Remark): boolean {
   const { turn, data } = context;
   const isApprover = data.signOff?.approvers.some(({ id }) => id === remark.by.id);
   const yes = awaitedOffers(context).filter(({ id }) =>
@@ -207,7 +208,8 @@ export function askWhatItWas(
   const isFree = settling.length === 0 && !remark.question;
   const verdicts = isFree ? verdictsFor(context, remark.by, remark.text) : [];
   // "Not approved" is too like a yes for Approve to be the only button.
-  if (kind === 'agree' && isFree && (isSure || verdicts.length === 0) && onAssent(context, remark)) return;
+  if (kind === 'agree' && isFree && (isSure || verdicts.length === 0) && confirmAssent(context, remark))
+    return;
   const question = currentQuestion(context.data);
   // "minimal, like I said" may be a choice in a sentence.
   const choices = question && kind === 'correct' ? optionOffers(question) : [];
@@ -235,7 +237,7 @@ export function askAboutAside(context: Context, remark: Remark): void {
   const why = 'That looked like a message to a colleague, so I left it out.';
   if (remark.question)
     askPrivately(context, remark, why, [
-      about(remark, 'use', 'Use as answer'),
+      offerOn(remark, 'use', 'Use as answer'),
       ...askOffers(context, remark),
     ]);
 }

@@ -25,16 +25,18 @@ import { answerBefore } from './last-answer.js';
 const MAX_FIELD_CHARS = 3000;
 
 /** The message that a button names by its `ts`, if nothing has been done with it yet. */
-export function unfiled({ remarks }: SpecData, argument: string): Remark | undefined {
+export function unfiledNamed({ remarks }: SpecData, argument: string): Remark | undefined {
   const ts = argument.split(':').at(-1);
   return remarks.findLast(
     (remark) => remark.ts === ts && (remark.state === 'unused' || remark.state === 'chatter'),
   );
 }
 
-export function onUnfiled(act: (context: Context, remark: Remark, action: Action) => void): Actions[string] {
+export function withUnfiled(
+  act: (context: Context, remark: Remark, action: Action) => void,
+): Actions[string] {
   return (context, action) => {
-    const remark = unfiled(context.data, action.argument);
+    const remark = unfiledNamed(context.data, action.argument);
     if (remark) act(context, remark, action);
     else context.turn.whisper(action.by, 'That message is already filed, or gone, so nothing changed.');
   };
@@ -63,7 +65,7 @@ function keepOpen(context: Context, remark: Remark): void {
 
 /** A correction's own words seldom read well alone, so its author mends the answer itself. */
 export function insteadForm(data: SpecData, { argument }: Action): Form | undefined {
-  const remark = unfiled(data, argument);
+  const remark = unfiledNamed(data, argument);
   const initial = remark && answerBefore(data, remark).map(typedStatement).join('\n');
   if (!remark || !initial || initial.length > MAX_FIELD_CHARS) return undefined;
   return {
@@ -106,15 +108,15 @@ function instead(context: Context, remark: Remark, { by, values }: Action): void
 }
 
 /** The buttons on a message that wasn't filed. */
-export const SORTING_ACTIONS: Actions = {
-  use: onUnfiled((context, remark) => {
+export const UNFILED_ACTIONS: Actions = {
+  use: withUnfiled((context, remark) => {
     if (hasModel(context.turn)) remark.state = 'unread';
     else useHere(context, remark);
   }),
-  use_here: onUnfiled(useHere),
-  keep_open: onUnfiled(keepOpen),
-  instead: onUnfiled(instead),
-  amend_file: onUnfiled((context, remark, { argument }) => {
+  use_here: withUnfiled(useHere),
+  keep_open: withUnfiled(keepOpen),
+  instead: withUnfiled(instead),
+  amend_file: withUnfiled((context, remark, { argument }) => {
     const [place] = argument.split(':');
     // Buttons of format 1 name a topic.
     const topic = topicSchema.safeParse(place).data;
