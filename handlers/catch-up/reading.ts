@@ -11,6 +11,7 @@ import { wasAway } from '../../src/runtime/conversation/notices.js';
 import { DEDUPE_SECONDS } from '../../src/runtime/conversation/scripts.js';
 import { advance, type Services } from '../services.js';
 import { editKey, messageKey, route } from '../message.js';
+import { leftovers } from './leftovers.js';
 
 /** A message this young would still have its de-duplication key, with an hour to spare for the clocks. */
 const REMEMBERED_MS = (DEDUPE_SECONDS - 3600) * 1000;
@@ -138,12 +139,12 @@ export class Reading {
   }
 
   async *#take({ channel }: Pick<Range, 'channel'>, listed: SlackMessage[]): Steps {
-    const { workspace } = this.services;
-    const { record, versions, openedBy } = this.known;
+    const { workspace, conversations } = this.services;
+    const { record, versions, openedBy, posted } = this.known;
     const messages = [...new Map(listed.map((message) => [message.ts, message])).values()];
-    const answeredTo = latestOf(
-      messages.filter((each) => isOwn(each, workspace) && isTopLevel(each)).map(({ ts }) => ts),
-    );
+    const own = messages.filter((each) => isOwn(each, workspace));
+    for (const post of leftovers(own, posted)) await conversations.noticeOwnPost({ ...post, channel });
+    const answeredTo = latestOf(own.filter(isTopLevel).map(({ ts }) => ts));
     let hasPaused = false;
     for (const message of messages.sort((a, b) => byTs(a.ts, b.ts))) {
       const { ts, edited } = message;

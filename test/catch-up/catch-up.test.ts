@@ -1,5 +1,6 @@
+import { WebClient } from '@slack/web-api';
 import { describe, expect, it } from 'vitest';
-import { textOf } from '../../sandbox/index.js';
+import { textOf, type Slack } from '../../sandbox/index.js';
 import { Talk, topicOf } from '../support/talk.js';
 import { FIRST, HOUR_MS, SECOND, startInterview, THIRD, whileAway } from './away.js';
 
@@ -34,6 +35,50 @@ it('posts nothing where nothing was missed, even once the de-duplication keys ha
   await settled();
   expect(await taken()).toEqual(before);
   expect(talk.messages()).toHaveLength(messages);
+});
+
+describe('its own posts whose events never came', () => {
+  const postAsBot = (slack: Slack, { root }: Talk, key: string, text: string) =>
+    new WebClient(slack.botToken, { slackApiUrl: slack.apiUrl }).chat.postMessage({
+      channel: root.channel,
+      thread_ts: root.ts,
+      text,
+      metadata: { event_type: 'discover_message', event_payload: { key } },
+    });
+  const stamps = (talk: Talk) => talk.messages().map(({ ts }) => ts);
+
+  it('deletes a second copy and a note of work that is over, and says nothing', async () => {
+    const { world, slack, talk, id, settled } = await startInterview();
+    await talk.say('ana', FIRST);
+    await settled();
+    const [before, { metadata, text }] = [stamps(talk), talk.last];
+    await whileAway(world, async () => {
+      await postAsBot(slack, talk, String(metadata?.event_payload.key), text);
+      await postAsBot(slack, talk, `${id}.90.working`, "I'm reading…");
+      expect(stamps(talk)).toHaveLength(before.length + 2);
+    });
+    await settled();
+    await expect.poll(() => stamps(talk), { timeout: 15_000 }).toEqual(before);
+  });
+
+  it('keeps what was posted after a backup, whose keys the restored conversation uses again', async () => {
+    const { world, slack, talk, id, redis, settled } = await startInterview();
+    await settled();
+    const last = Number(String(talk.last.metadata?.event_payload.key).split('.')[1]);
+    const keys = [1, 2, 3, 4].map((step) => `${id}.${last + step}`);
+    await whileAway(world, () =>
+      Promise.all(keys.map((key) => postAsBot(slack, talk, key, 'An older post'))),
+    );
+    await settled();
+    await talk.send('ana', FIRST);
+    await settled();
+    expect(keys).toContain(talk.messages().at(-1)?.metadata?.event_payload.key);
+    const before = stamps(talk);
+    await whileAway(world, async () => undefined);
+    await settled();
+    await expect.poll(() => redis.exists(`discover:c:${id}:chores`), { timeout: 15_000 }).toBe(0);
+    expect(stamps(talk)).toEqual(before);
+  });
 });
 
 it("doesn't let a live reply overtake a missed one", async () => {

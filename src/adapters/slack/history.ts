@@ -22,7 +22,7 @@ export async function readPage(
   { thread, ...range }: Range,
   cursor?: string,
 ): Promise<HistoryPage> {
-  const query = { ...range, cursor, inclusive: true, limit: PAGE_SIZE };
+  const query = { ...range, cursor, inclusive: true, limit: PAGE_SIZE, include_all_metadata: true };
   const page = repliesPageSchema.parse(
     await slack.call<unknown>((web) =>
       thread === undefined
