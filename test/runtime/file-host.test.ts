@@ -12,7 +12,7 @@ test.each(['hang', 'server_error'] as const)(
     await talk.send('ana', 'audit');
     await talk.say('ana', 'cancel');
     expect(talk.text).toContain('cancelled this');
-    const notice = "I haven't attached audit.txt yet, because Slack's file host isn't answering";
+    const notice = "I haven't attached audit.txt yet, because the upload to Slack didn't go through";
     await world.slack.until(() => talk.posts().find((post) => textOf(post).includes(notice)), {
       timeoutMs: 30_000,
     });
@@ -23,6 +23,18 @@ test.each(['hang', 'server_error'] as const)(
     );
   },
 );
+
+test("the file host isn't blamed for tries that the Web API used up", async () => {
+  const world = await startWorld({ repo: null });
+  const talk = await Talk.start(world, 'Export orders as CSV');
+  world.slack.faults.inject({ method: 'files.getUploadURLExternal', kind: 'server_error', times: 2 });
+  world.slack.faults.inject({ method: 'upload', kind: 'server_error', times: 1 });
+  await talk.send('ana', 'audit');
+  await world.slack.until(() => talk.file('audit.txt'), { timeoutMs: 30_000 });
+  const said = talk.posts().map(textOf).join('\n');
+  expect(said).toContain("I haven't attached audit.txt yet");
+  expect(said).not.toContain('file host');
+});
 
 test('a file host that stays down ends in a message with Retry, which attaches the file once', async () => {
   const world = await startWorld({ repo: null });

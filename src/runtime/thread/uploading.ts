@@ -7,7 +7,10 @@ import type { Turn } from './turn.js';
 
 const MAX_NAMED = 5;
 
-/** The outbox went on without these files, so a job sends them to Slack's file host. */
+/**
+ * The outbox went on without these files, so a job sends them to Slack's file host. The note doesn't blame the host:
+ * the Web API may have used up the tries, or a pause of this process the time.
+ */
 export function onUploadStalled(turn: Turn, { files }: Extract<Event, { type: 'upload_stalled' }>): void {
   const names = listed(
     capped(
@@ -16,7 +19,7 @@ export function onUploadStalled(turn: Turn, { files }: Extract<Event, { type: 'u
     ),
   );
   turn.say(
-    md`I haven't attached ${names} yet, because Slack's file host isn't answering. I'll try again while you carry on.`,
+    md`I haven't attached ${names} yet, because the upload to Slack didn't go through. I'll try again while you carry on.`,
   );
   turn.run('stage_files', { files }, `attach ${names}`);
 }
