@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Redis } from 'ioredis';
 import { pino, type Logger } from 'pino';
 import { Background } from '../handlers/background.js';
 import { createBolt, type Bolt, type BoltOptions } from '../handlers/bolt.js';
@@ -8,62 +6,33 @@ import { CatchUp } from '../handlers/catch-up/catch-up.js';
 import { listen, type HttpServer } from '../handlers/http.js';
 import { registerListeners } from '../handlers/listeners.js';
 import { onMcpRequest } from '../handlers/mcp.js';
-import { agentProcessors } from '../jobs/agents.js';
 import { readBacklog } from '../jobs/backlog.js';
 import { watchForDataLoss } from '../jobs/data-loss.js';
-import { digestProcessors } from '../jobs/digest.js';
-import { codeGuard, lookingProcessors } from '../jobs/looking.js';
-import { readingProcessors } from '../jobs/reading.js';
-import { createEraser, deleteDataProcessor, purgeWordsProcessor } from '../jobs/erase.js';
-import { goalProcessors } from '../jobs/goal.js';
-import { exportProcessor } from '../jobs/export.js';
-import { importProcessors } from '../jobs/import.js';
-import { memoryProcessors, withEarlierSpecs } from '../jobs/memory.js';
-import { planProcessor } from '../jobs/plan.js';
 import { JobQueues } from '../jobs/queues.js';
-import { publishProcessors } from '../jobs/publish.js';
-import { repoProcessors } from '../jobs/repo.js';
-import { mapCodeProcessor } from '../jobs/map-code.js';
-import { pickProcessors } from '../jobs/pick.js';
-import { checkApproversProcessor } from '../jobs/sign-off.js';
-import { checkOwnerProcessor, sightProcessor } from '../jobs/sight.js';
-import { stageFilesProcessor } from '../jobs/upload.js';
-import { verifyProcessors } from '../jobs/verify.js';
-import { ticketProcessors } from '../jobs/tickets.js';
-import { timerProcessors } from '../jobs/timer.js';
-import { FanOut, SCORES_QUEUE } from '../jobs/tournament-fan-out.js';
-import { Fields } from '../jobs/tournament-fields.js';
-import { tournamentProcessors } from '../jobs/tournament.js';
-import { startWorkers } from '../jobs/workers.js';
 import type { Settings } from '../schemas/settings.js';
 import { ChannelRepos } from '../src/app/commands/channel-repos.js';
 import { Commands } from '../src/app/commands/commands.js';
 import { Ledger } from '../src/app/commands/ledger.js';
 import { Tokens } from '../src/app/mcp/tokens.js';
 import { Conversations } from '../src/runtime/conversation/conversations.js';
-import { postDue } from '../src/flows/digest/post-due.js';
 import { Schedules } from '../src/flows/digest/schedules.js';
-import { Discoveries } from '../src/flows/pick/targets/store.js';
 import { OpenWork } from '../src/flows/open-work.js';
 import { FLOWS, stepIsolated } from '../src/app/flows.js';
 import { Metrics } from '../src/adapters/metrics.js';
 import { encoderOf } from '../src/adapters/model/encoder.js';
-import { loadModel } from '../src/adapters/model/load.js';
 import { ERASED, openBroadcast } from '../src/adapters/redis/broadcast.js';
-import { connectRedis, refuseCluster, refuseUnanswered } from '../src/adapters/redis/connect.js';
-import { startEmbeddedRedis } from '../src/adapters/redis/embedded.js';
 import { Refusal } from '../src/refusal.js';
 import { rememberEarlier } from '../src/app/remember-earlier.js';
 import { Memory } from '../src/delivery/memory/memory.js';
 import { RepoSpecs } from '../src/delivery/memory/repo-specs.js';
-import { SpecStore } from '../src/delivery/spec-store.js';
 import { Repositories } from '../src/adapters/git/repositories.js';
 import { SlackClient } from '../src/adapters/slack/client.js';
 import { refuseToken } from '../src/adapters/slack/errors.js';
 import { TokenWatch } from '../src/adapters/slack/token-watch.js';
 import { Stalled } from '../src/runtime/conversation/stalled.js';
-import { scoringWith } from '../src/flows/tournament/judge.js';
 import { Directory } from '../src/adapters/slack/directory.js';
+import { startJobs } from './service-jobs.js';
+import { openRedis } from './service-redis.js';
 import { startAll, type Teardown } from './teardown.js';
 
 /** A `bot` takes Slack's payloads and runs turns. A `worker` runs jobs and recovery. */
@@ -82,7 +51,6 @@ export interface Service {
   stop(): Promise<void>;
 }
 
-const REDIS_START_MS = 30_000;
 const READINESS_MS = 2000;
 
 /** The composition root. If a part fails to start, those before it are stopped again. */
@@ -107,7 +75,6 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
   const { redis, patientRedis } = await openRedis(settings, logger, teardown);
 
   const repositories = new Repositories(settings, patientRedis);
-  const discoveries = new Discoveries({ repositories, slack, dataDir: settings.dataDir });
   const jobs = new JobQueues({ redis, logger });
   teardown.add(() => jobs.close());
   const { admins, interview } = settings;
@@ -160,71 +127,10 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     rememberEarlier(redis, workspace, closing.signal).then(encodeSpecs),
   );
 
+  const common = { conversations, work, directory, slack, workspace, logger, now };
   if (role !== 'bot') {
-    const stopping = new AbortController();
-    const model = await loadModel(settings, {
-      redis: patientRedis,
-      fetch,
-      logger,
-      metrics,
-      stopping: stopping.signal,
-    });
-    const fields = new Fields({
-      redis: patientRedis,
-      repositories,
-      discoveries,
-      slack,
-      dataDir: settings.dataDir,
-    });
-    const score = scoringWith(model);
-    const fanOut = new FanOut({ redis: patientRedis, conversations, score, logger, now });
-    teardown.add(() => fanOut.close());
-    const eraser = createEraser(redis, settings.dataDir);
-    const specs = new SpecStore(patientRedis, encodeSpecs);
-    const mayShowCode = codeGuard(repositories, directory);
-    const remembering = { memory, encoder, repoSpecs, repositories, directory, mayShowCode };
-    const processors = {
-      delete_data: deleteDataProcessor({ redis, eraser, slack, logger }),
-      ...tournamentProcessors(fields, fanOut),
-      ...repoProcessors({ settings, repositories, specs }),
-      plan: planProcessor({ settings, repositories, specs, model, now, stopping: stopping.signal }),
-      ...publishProcessors(repositories, directory, settings.docsDir),
-      map_code: mapCodeProcessor(repositories, directory),
-      export: exportProcessor(repositories, settings, now),
-      ...ticketProcessors({ repositories, directory, redis: patientRedis, docsDir: settings.docsDir, now }),
-      ...pickProcessors(discoveries, work),
-      ...agentProcessors(repositories, logger, model),
-      ...goalProcessors(repositories, settings),
-      ...readingProcessors(model, mayShowCode),
-      ...lookingProcessors(repositories, mayShowCode, model),
-      ...verifyProcessors({ repositories, slack, directory, mayShowCode, model }),
-      check_approvers: checkApproversProcessor(directory),
-      ...memoryProcessors(remembering),
-      ...timerProcessors,
-      stage_files: stageFilesProcessor(slack),
-      ...importProcessors({ slack, directory, workspace }),
-      check_owner: checkOwnerProcessor(directory),
-      purge_words: purgeWordsProcessor({ redis: patientRedis, slack, workspace }),
-      check_sight: sightProcessor(directory, now),
-      ...digestProcessors({ redis, conversations, work, discoveries, interview, now }),
-    };
-    await schedules.replan();
-    const ticks = {
-      digest: () => postDue({ schedules, conversations, directory, repos, workspace, logger, now }),
-    };
-    const workers = await startWorkers({
-      redis: patientRedis,
-      conversations,
-      processors: { ...processors, read: withEarlierSpecs(remembering, processors.read) },
-      ticks,
-      clearUp: (conversation, outcome) => eraser.erase(conversation, outcome),
-      children: { [SCORES_QUEUE]: (job) => fanOut.process(job) },
-      metrics,
-      logger,
-      now,
-    });
-    teardown.add(() => workers.close());
-    teardown.add(() => stopping.abort());
+    const stores = { redis, patientRedis, repositories, repos, schedules, memory, repoSpecs };
+    await startJobs({ ...common, ...stores, settings, encoder, encodeSpecs, fetch, metrics }, teardown);
   }
 
   let bolt: Bolt | undefined;
@@ -243,18 +149,7 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
       interview,
       now,
     });
-    const services = {
-      conversations,
-      work,
-      commands,
-      ledger,
-      directory,
-      slack,
-      workspace,
-      background,
-      logger,
-      now,
-    };
+    const services = { ...common, commands, ledger, background };
     catchUp = new CatchUp(services, redis, launchedAtMs);
     teardown.add(() => catchUp?.close());
     await catchUp.start();
@@ -313,38 +208,6 @@ function transportOf({ slack: { appToken, signingSecret } }: Settings): BoltOpti
   throw new Refusal(
     'Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP mode. See docs/slack-setup.md.',
   );
-}
-
-/** `redis` fails at once while the server is away, so that nothing is acknowledged. Jobs wait on `patientRedis`. */
-async function openRedis(
-  { redisUrl, dataDir }: Settings,
-  logger: Logger,
-  teardown: Teardown,
-): Promise<{ redis: Redis; patientRedis: Redis }> {
-  let url = redisUrl;
-  if (url === undefined) {
-    const embedded = await startEmbeddedRedis(dataDir, (line) => logger.info(line));
-    teardown.add(() => embedded.stop());
-    url = embedded.url;
-  }
-  const retryStrategy = (attempt: number) => Math.min(attempt * 50, 1000);
-  const redis = connectRedis(url, { enableOfflineQueue: false, maxRetriesPerRequest: 0, retryStrategy });
-  const patientRedis = connectRedis(url, { retryStrategy });
-  let lost = false;
-  redis.on('ready', () => {
-    if (lost) logger.info('Redis is back');
-    lost = false;
-  });
-  for (const connection of [redis, patientRedis]) {
-    teardown.add(() => connection.disconnect());
-    connection.on('error', ({ message }: Error) => {
-      if (!lost) logger.error({ reason: message }, 'Redis is out of reach');
-      lost = true;
-    });
-  }
-  await once(redis, 'ready', { signal: AbortSignal.timeout(REDIS_START_MS) }).catch(refuseUnanswered);
-  await refuseCluster(redis);
-  return { redis, patientRedis };
 }
 
 /** Nothing, if Redis fails or hangs. */

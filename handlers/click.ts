@@ -94,24 +94,24 @@ async function onCommandButton(
   { request, action, target }: CommandButton,
 ): Promise<void> {
   const { user, channel, responseUrl } = press;
-  const held = await services.ledger.held(user, request);
+  const kept = await services.ledger.kept(user, request);
   if (action === 'deliver') {
-    if (held?.kind !== 'reply') throw new Refusal(FORGOTTEN);
+    if (kept?.kind !== 'reply') throw new Refusal(FORGOTTEN);
     const asking = conversationOf(target);
     const isStored = asking
-      ? await storeDirectReply(services, { key: target, from: channel }, held.event, held.dedupeKey)
-      : await services.conversations.append(target, held.event, held.dedupeKey);
+      ? await storeDirectReply(services, { key: target, from: channel }, kept.event, kept.dedupeKey)
+      : await services.conversations.append(target, kept.event, kept.dedupeKey);
     if (!isStored) throw new Refusal('That message has already gone to a thread.');
     advance(services, asking ?? target);
     return removeNote(services, responseUrl);
   }
 
-  const command = held?.kind === 'command' ? held : undefined;
+  const command = kept?.kind === 'command' ? kept : undefined;
   if (action === 'run' && !command) throw new Refusal(FORGOTTEN);
   const { text = '', flags = { auto: false }, source } = command ?? {};
   const answer = await services.commands.run(
     { subcommand: subcommandNamed(target), argument: text, flags },
-    // The held request's own id, so that a second click starts nothing more.
+    // The kept request's own id, so that a second click starts nothing more.
     { id: request, dedupeKey: `held:${request}`, user, channel, source, responseUrl, typed: text },
   );
   if (answer.kind === 'say') return respond(services, responseUrl, answer.message, request);

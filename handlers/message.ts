@@ -65,7 +65,7 @@ export async function route(services: Services, event: MessageEvent): Promise<Fa
     case 'silent':
       return sorted.reason;
     case 'own_post': {
-      const post = { channel, thread: threadOf(event), ts, key: sorted.key };
+      const post = { channel, ts, key: sorted.key };
       services.background.run('check a post for a twin', () => services.conversations.noticeOwnPost(post));
       return 'handled';
     }
@@ -176,7 +176,7 @@ async function onUnthreadedDirect(services: Services, message: Written): Promise
   if (open.length === 1 && asks[0]) return onAskedReply(services, message, asks[0].key);
   const replied = await reply(services, message);
   if (open.length === 1) return store(services, first.listing.id, replied, dedupeKey);
-  await services.ledger.hold(user, conversationIdFor(dedupeKey), {
+  await services.ledger.keep(user, conversationIdFor(dedupeKey), {
     kind: 'reply',
     event: withoutSecrets(replied),
     dedupeKey,
@@ -210,7 +210,7 @@ async function onCommand(services: Services, message: Written): Promise<Fate> {
       case 'say':
         return await answerOnce(services, message, answer.message);
       case 'form':
-        await services.ledger.hold(user, id, { kind: 'command', text: '', flags: answer.flags, source });
+        await services.ledger.keep(user, id, { kind: 'command', text: '', flags: answer.flags, source });
         return await answerOnce(services, message, formOffer(answer.subcommand, answer.label));
     }
   } catch (error) {

@@ -1,13 +1,11 @@
 import type { Job, Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { PREFIX } from '../src/adapters/redis/keys.js';
+import { keys } from '../src/adapters/redis/keys.js';
 import type { Backlog } from '../src/adapters/metrics.js';
 import { GAP_KEYS } from '../src/runtime/catch-up/heard.js';
 import { Stalled } from '../src/runtime/conversation/stalled.js';
 import { QUEUE_NAMES, withQueue } from './queues.js';
 import { SCORES_QUEUE } from './tournament-fan-out.js';
-
-const DUE = `${PREFIX}due`;
 
 /** A job that waits for room in its lane is younger than those that fill it, so those stand for it. */
 async function oldestJobMsIn(queue: Queue): Promise<number> {
@@ -26,9 +24,9 @@ export async function readBacklog(redis: Redis): Promise<Backlog> {
   const [seconds, microseconds] = await redis.time();
   const nowMs = Number(seconds) * 1000 + Math.floor(Number(microseconds) / 1000);
   const [due, [, firstMs = nowMs], setAside, queues, oldestJobMs, stalled, behind] = await Promise.all([
-    redis.zcount(DUE, '-inf', nowMs),
-    redis.zrange(DUE, '0', '0', 'WITHSCORES'),
-    redis.scard(`${PREFIX}aside`),
+    redis.zcount(keys.due, '-inf', nowMs),
+    redis.zrange(keys.due, '0', '0', 'WITHSCORES'),
+    redis.scard(keys.anyAside),
     byQueue((queue) => queue.getJobCounts('waiting', 'active', 'delayed')),
     byQueue(oldestJobMsIn),
     new Stalled(redis).countByReason(),

@@ -6,6 +6,7 @@ import type { Directory } from '../src/adapters/slack/directory.js';
 import { answerTask } from '../src/interview/model/answer.js';
 import { findFilesTask } from '../src/interview/model/code/find-files.js';
 import { checkedFiles, lookUp, mapOf } from '../src/interview/model/code/look-up.js';
+import { placeNow } from './place.js';
 import type { JobContext, Processors } from './processor.js';
 
 /** Whether a repository's code may go to the model, and from there into this channel. */
@@ -16,12 +17,10 @@ export function codeGuard(
   repositories: Pick<Repositories, 'allowedIn'>,
   directory: Pick<Directory, 'channel'>,
 ): MayShowCode {
-  return async (repo, { channel, shared: wasShared }) => {
-    const shared = wasShared || (await directory.channel(channel))?.shared !== false;
-    return repositories
-      .allowedIn({ channel, shared })
+  return async (repo, place) =>
+    repositories
+      .allowedIn(await placeNow(directory, place))
       .some(({ name, codeExcerpts }) => name === repo && codeExcerpts !== false);
-  };
 }
 
 export function lookingProcessors(

@@ -10,6 +10,7 @@ import { within } from '../src/delivery/memory/within.js';
 import { unreadIn } from '../src/interview/record.js';
 import { nameOf } from '../src/specification/statements.js';
 import type { MayShowCode } from './looking.js';
+import { placeNow } from './place.js';
 import type { JobContext, Processor, Processors } from './processor.js';
 
 const MAX_NEIGHBOURS = 3;
@@ -34,14 +35,12 @@ interface Dependencies {
 
 /** What may be posted in a channel: threads that all its members can read, and the files of this repository. */
 async function postable({ directory, repositories }: Dependencies, repo: string | null, place: JobContext) {
-  // The job's own flag is as old as the thread.
-  const shared = place.shared || ((await directory.channel(place.channel))?.shared ?? true);
-  const isAllowed = repositories.allowedIn({ ...place, shared }).some(({ name }) => name === repo);
+  const { channel, shared } = await placeNow(directory, place);
+  const isAllowed = repositories.allowedIn({ channel, shared }).some(({ name }) => name === repo);
   return {
     isAllowed,
     where: (spec: About) => spec.channel !== undefined || (isAllowed && spec.repo === repo),
-    mayRead: async (id: string) =>
-      id === place.channel || (!shared && directory.canAllSee(place.channel, id)),
+    mayRead: async (id: string) => id === channel || (!shared && directory.canAllSee(channel, id)),
   };
 }
 

@@ -15,6 +15,7 @@ import { verify, withUnseenTests } from '../src/delivery/verify/verify.js';
 import { Refusal } from '../src/refusal.js';
 import { listed } from '../src/text/phrases.js';
 import type { MayShowCode } from './looking.js';
+import { placeNow } from './place.js';
 import type { JobContext, Processors } from './processor.js';
 
 interface Parts {
@@ -56,8 +57,8 @@ export function verifyProcessors(
     const { repo, branch, files, sender } = input;
     const subject = subjectOf(input.sessionId, input.edition);
     const results = await resultsIn(files);
-    const shared = job.shared || (await directory.channel(job.channel))?.shared !== false;
-    const { git, base, commit } = repo === null ? {} : await open(repo, { ...job, shared }, branch);
+    const place = await placeNow(directory, job);
+    const { git, base, commit } = repo === null ? {} : await open(repo, place, branch);
     if (git && branch && !commit) return { status: 'no_branch' };
     const tree = git && commit ? { git, commit } : undefined;
     const report = await verify(subject, tree, results);

@@ -116,12 +116,12 @@ export class Reader {
   async #failed(heard: Heard, gap: string, progress: Progress, error: unknown): Promise<void> {
     if (error instanceof SlackFailure && error.kind === 'rate_limited') {
       this.#atOnce = 1;
-      return this.gaps.holdFor(error.retryAfterMs + DEFERENCE_MS);
+      return this.gaps.backOff(error.retryAfterMs + DEFERENCE_MS);
     }
     progress.notBeforeMs = Date.now() + Math.min(FIRST_BACKOFF_MS * 2 ** progress.failures++, MAX_BACKOFF_MS);
     this.services.logger.warn({ conversation: heard.id, ...traceOf(error) }, 'could not catch up yet');
     // No other conversation would fare better.
-    if (isTokenRefused(error)) return this.gaps.holdFor(progress.notBeforeMs - Date.now());
+    if (isTokenRefused(error)) return this.gaps.backOff(progress.notBeforeMs - Date.now());
     if (progress.failures < PATIENT_TRIES) return;
     await heard.release({ gap, rest: 'later' });
     advance(this.services, heard.id);

@@ -47,7 +47,7 @@ export class Eraser {
     for (const path of uploadsNamedIn(said)) {
       if (!(await this.#anyNames(others, path))) await removeUpload(this.dataDir, path);
     }
-    await this.#forgetHeld(names, id, said);
+    await this.#forgetKept(names, id, said);
     await this.#forgetSnoozes(id, record);
 
     // The list of its specs outlasts the record, so that one that a job saves meanwhile is found too.
@@ -72,7 +72,7 @@ export class Eraser {
 
   /** What the conversation holds outside its state. */
   async #waiting(id: string, own: string[]): Promise<string[]> {
-    const lists = ['inbox', 'outbox', 'aside'].map((box) =>
+    const lists = ['inbox', 'held', 'outbox', 'aside'].map((box) =>
       this.redis.lrange(`${keys.record(id)}:${box}`, 0, -1),
     );
     const fields = own
@@ -111,7 +111,7 @@ export class Eraser {
   }
 
   /** The command that started it, or a reply that went to it, kept while a button asked what was meant. */
-  async #forgetHeld(names: string[], id: string, said: string): Promise<void> {
+  async #forgetKept(names: string[], id: string, said: string): Promise<void> {
     for (const name of names.filter((candidate) => candidate.startsWith('command:held:'))) {
       for (const entry of await this.redis.lrange(PREFIX + name, 0, -1)) {
         const { data } = json(storedInputSchema).safeParse(entry);

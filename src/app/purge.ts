@@ -42,7 +42,7 @@ export class Purge {
     for await (const names of scanNames(redis)) {
       for (const name of names) {
         if (/^jobs:[^:]+:[^:]+$/.test(name) && name.includes(`:${id}.`)) await this.#job(PREFIX + name);
-        else if (name.startsWith('command:held:')) await this.#held(PREFIX + name);
+        else if (name.startsWith('command:held:')) await this.#kept(PREFIX + name);
       }
     }
   }
@@ -83,7 +83,7 @@ export class Purge {
   }
 
   /** A reply or a command that was kept while a button asked what it was for. */
-  async #held(key: string): Promise<void> {
+  async #kept(key: string): Promise<void> {
     const { gone } = this;
     for (const entry of await this.redis.lrange(key, 0, -1)) {
       const { id, held } = json(storedInputSchema).safeParse(entry).data ?? {};
@@ -103,7 +103,7 @@ export async function requestErasure(redis: Redis, user: string, atMs: number): 
       if (name.startsWith('command:held:') && name.endsWith(`:${user}`)) await redis.del(PREFIX + name);
       const id = /^c:([0-9a-f]{16})$/.exec(name)?.[1];
       if (id === undefined || asked.has(id)) continue;
-      const lists = ['inbox', 'aside'].map((box) => redis.lrange(`${keys.record(id)}:${box}`, 0, -1));
+      const lists = ['inbox', 'held', 'aside'].map((box) => redis.lrange(`${keys.record(id)}:${box}`, 0, -1));
       const texts = (await Promise.all([redis.hvals(keys.record(id)), ...lists])).flat();
       const isKnown = texts.some((text) => text.includes(`"${user}"`) || text.includes(`"${user}\\"`));
       if (isKnown && (await new Store(redis).append(id, { type: 'erase', atMs, user }))) asked.add(id);

@@ -77,7 +77,7 @@ test('a whole conversation passes against emulate', async () => {
 
   const [page] = renderMessage(saying('Question'), `${id}.2`);
   const twin = await client.call((web) => web.chat.postMessage({ channel, thread_ts: thread, ...page }));
-  await conversations.noticeOwnPost({ channel, thread, ts: String(twin.ts), key: `${id}.2` });
+  await conversations.noticeOwnPost({ channel, ts: String(twin.ts), key: `${id}.2` });
   await rig.settled();
 
   const { messages = [] } = await client.call((web) => web.conversations.replies({ channel, ts: thread }));

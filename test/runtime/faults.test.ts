@@ -232,8 +232,8 @@ test('a second message with one key is deleted when Slack reports it', async () 
   const twin = await rig.bot.client.call((web) =>
     web.chat.postMessage({ channel, thread_ts: thread, ...page }),
   );
-  await rig.bot.conversations.noticeOwnPost({ channel, thread, key, ts: String(twin.ts) });
-  await rig.bot.conversations.noticeOwnPost({ channel, thread, key, ts: first });
+  await rig.bot.conversations.noticeOwnPost({ channel, key, ts: String(twin.ts) });
+  await rig.bot.conversations.noticeOwnPost({ channel, key, ts: first });
   await rig.settled();
   expect(talk.messages().map(({ ts }) => ts)).toEqual([thread, first]);
 });

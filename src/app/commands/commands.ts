@@ -73,7 +73,7 @@ export class Commands {
       return this.run({ subcommand: subcommand ?? (blank ? help : spec), argument, flags }, request, text);
     }
     if (isDiscovery && argument === '') return this.run({ subcommand: pick, argument, flags }, request, text);
-    await this.#hold({ argument, flags }, request);
+    await this.#keep({ argument, flags }, request);
     return { kind: 'say', message: pickOffer(file.name, pick.name, spec.name) };
   }
 
@@ -90,7 +90,7 @@ export class Commands {
     switch (result.kind) {
       case 'say':
         if (!result.mayBeIdea) return result;
-        await this.#hold(parseCommand(text, []), request);
+        await this.#keep(parseCommand(text, []), request);
         return {
           kind: 'say',
           message: async () => notice(...(await messageOf(result.message)).parts, ideaButton(spec.name)),
@@ -102,7 +102,7 @@ export class Commands {
       }
       case 'misfit': {
         const idea = parseCommand(text, []);
-        await this.#hold(idea, request);
+        await this.#keep(idea, request);
         return { kind: 'say', message: ideaOffer(result.why, idea.argument, spec.name) };
       }
       case 'start':
@@ -111,11 +111,11 @@ export class Commands {
   }
 
   /** Keeps a command for the button that offers to run it. */
-  #hold(
+  #keep(
     { argument: text, flags }: Omit<Invocation, 'subcommand'>,
     { user, id, source }: Request,
   ): Promise<void> {
-    return this.options.ledger.hold(user, id, { kind: 'command', text: unlessVouched(text), flags, source });
+    return this.options.ledger.keep(user, id, { kind: 'command', text: unlessVouched(text), flags, source });
   }
 
   async #lookUp(request: Request): Promise<Pick<Call, 'by' | 'channel'>> {

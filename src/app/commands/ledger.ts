@@ -3,7 +3,7 @@ import { storedInputSchema, type WaitingInput } from '../../../schemas/command.j
 
 const MINUTE_MS = 60_000;
 const SEEN_MS = 48 * 60 * MINUTE_MS;
-const HELD_PER_PERSON = 50;
+const KEPT_PER_PERSON = 50;
 
 /** Counts a start once, however often it is delivered, unless the last minute is full. */
 const COUNT_START = `
@@ -36,14 +36,14 @@ export class Ledger {
     return (await this.redis.eval(COUNT_START, 1, key, request, this.now(), MINUTE_MS, perMinute)) === 1;
   }
 
-  /** Each person's newest are kept. */
-  async hold(user: string, id: string, held: WaitingInput): Promise<void> {
+  /** Keeps a command or a reply while a button asks what was meant. Only each person's newest stay. */
+  async keep(user: string, id: string, input: WaitingInput): Promise<void> {
     const key = this.#key('held', user);
-    await this.redis.lpush(key, JSON.stringify({ version: 1, id, held }));
-    await this.redis.ltrim(key, 0, HELD_PER_PERSON - 1);
+    await this.redis.lpush(key, JSON.stringify({ version: 1, id, held: input }));
+    await this.redis.ltrim(key, 0, KEPT_PER_PERSON - 1);
   }
 
-  async held(user: string, id: string): Promise<WaitingInput | undefined> {
+  async kept(user: string, id: string): Promise<WaitingInput | undefined> {
     const entries = await this.redis.lrange(this.#key('held', user), 0, -1);
     return entries.map((entry) => storedInputSchema.parse(JSON.parse(entry))).find((entry) => entry.id === id)
       ?.held;

@@ -7,7 +7,7 @@ import { GAP_KEYS, isWatched, watchedSchema } from './heard.js';
 
 const { gap: GAP, active: ACTIVE, behind: BEHIND } = GAP_KEYS;
 const LEASE = `${PREFIX}catchup:lease`;
-const HOLD = `${PREFIX}hold:catchup`;
+const BACKOFF = `${PREFIX}hold:catchup`;
 const IN_VIEW = 100;
 
 /** A gap is named by when it ended, on Redis's clock. */
@@ -55,7 +55,7 @@ export class Gaps {
    * and then the most recently active. Nothing when all is read, or another process is reading.
    */
   async next(token: string, leaseMs: number): Promise<Next | undefined> {
-    const answer = await this.redis.eval(NEXT, 4, GAP, BEHIND, LEASE, HOLD, token, leaseMs);
+    const answer = await this.redis.eval(NEXT, 4, GAP, BEHIND, LEASE, BACKOFF, token, leaseMs);
     return answer === null ? undefined : nextSchema.parse(answer);
   }
 
@@ -63,8 +63,8 @@ export class Gaps {
     await this.redis.eval(LET_GO, 1, LEASE, token);
   }
 
-  async holdFor(waitMs: number): Promise<void> {
-    await this.redis.set(HOLD, '', 'PX', Math.ceil(waitMs));
+  async backOff(waitMs: number): Promise<void> {
+    await this.redis.set(BACKOFF, '', 'PX', Math.ceil(waitMs));
   }
 
   /** Once after an upgrade or a restore, finds the conversations to watch. */

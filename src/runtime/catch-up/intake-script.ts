@@ -47,6 +47,8 @@ end
 -- Keeps what people do from overtaking what they did during a gap.
 local function holdBack(target, event)
   local kind = string.match(event, '^{"type":"([%a_]+)"')
+  -- An erasure must come after the words that it is to erase.
+  if kind == 'erase' then return call('RPUSHX', P .. 'c:' .. target .. ':held', event) > 0 end
   if not BY_PEOPLE[kind] and kind ~= 'start' then return false end
   call('ZADD', P .. 'catchup:active', now, target)
   local gap = kind ~= 'start' and call('GET', GAP)

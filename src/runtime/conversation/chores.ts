@@ -77,11 +77,10 @@ async function attempt(
   thread: Required<Destination> | undefined,
 ): Promise<Outcome> {
   const { slack, logger } = runtime;
-  let chore: Chore | undefined;
+  let chore = choreSchema.safeParse(value).data;
   try {
-    chore = choreSchema.safeParse(
-      thread ? await screenUpdate(runtime, id, thread.channel, value) : value,
-    ).data;
+    if (chore?.type === 'update' && thread)
+      chore = await screenUpdate(runtime, id, thread.channel, chore, value);
     if (chore?.type === 'update') return await update(slack, chore, posted);
     if (chore?.type === 'remove') for (const place of posted) await remove(slack, place);
     if (chore?.type === 'delete') await remove(slack, chore);

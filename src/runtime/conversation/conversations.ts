@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { ClickEvent, Event } from '../../../schemas/event.js';
 import type { Form } from '../../../schemas/message.js';
-import { recordSchema } from '../../../schemas/stored.js';
+import { recordSchema, type Posted } from '../../../schemas/stored.js';
 import { conversationOf } from '../../adapters/slack/keys.js';
 import { STATUS_LIFE_MS, StatusIndicator } from '../../adapters/slack/status.js';
 import { doChores } from './chores.js';
@@ -12,13 +12,14 @@ import { LeasedConversation, type Rest, type Work } from './leased.js';
 import { list, type Listing } from './indexes.js';
 import { CHORES, keys } from '../../adapters/redis/keys.js';
 import { withLease, type Lease } from './lease.js';
+import { loadState } from './load-state.js';
 import { withNames } from './names.js';
 import type { Runtime } from './runtime.js';
 import { Screen } from './screen.js';
 import { withoutSecrets } from './secrets.js';
-import { loadState, step } from './step.js';
+import { step } from './step.js';
 import { stateFieldsIn } from './state-fields.js';
-import { Store, type Opening } from './store.js';
+import { eventText, Store, type Opening } from './store.js';
 import { traceOf } from './trace.js';
 
 export { conversationIdFor } from './ids.js';
@@ -120,7 +121,7 @@ export class Conversations {
     dedupeKey = '',
   ): Promise<string | undefined> {
     const mayBeOurs = parentUser === undefined || parentUser === this.#runtime.workspace.botUserId;
-    const args = [JSON.stringify(withoutSecrets(event)), dedupeKey, `${team}:${channel}`, thread, mayBeOurs];
+    const args = [eventText(withoutSecrets(event)), dedupeKey, `${team}:${channel}`, thread, mayBeOurs];
     return this.#store.enqueue('appendToThread', '', ...args);
   }
 
@@ -188,16 +189,7 @@ export class Conversations {
   }
 
   /** Call it for each of the bot's own messages that Slack reports. A second one with a key is deleted. */
-  async noticeOwnPost({
-    channel,
-    ts,
-    key,
-  }: {
-    channel: string;
-    thread?: string;
-    ts: string;
-    key: string;
-  }): Promise<void> {
+  async noticeOwnPost({ channel, ts, key }: Posted & { key: string }): Promise<void> {
     const id = conversationOf(key);
     if (id === undefined) return;
     const known = await this.#store.recorded.get(key);
@@ -221,10 +213,10 @@ export class Conversations {
     const runtime = this.#runtime;
     const screen = runtime.screening && new Screen(runtime, runtime.screening, leased);
     while (work.kind !== 'rest') {
-      if (work.kind === 'send') work = (await screen?.beforeSend()) ?? (await deliver(runtime, leased));
+      if (work.kind === 'send') work = await deliver(runtime, leased, screen);
       else {
         if (runtime.namer) leased.task.item = await withNames(work.item, runtime.namer);
-        work = await step(runtime, leased, await screen?.beforeStep());
+        work = await step(runtime, leased, screen);
       }
     }
     stopTimer?.();

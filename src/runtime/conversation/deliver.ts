@@ -12,11 +12,10 @@ import { conversationIdFor } from './ids.js';
 import { rootRefused } from './notices.js';
 import { ChannelLimited, Posting } from './post.js';
 import type { Runtime } from './runtime.js';
+import type { Screen } from './screen.js';
 import { markStalled } from './stalled.js';
 import { traceOf } from './trace.js';
 
-const FIRST_BACKOFF_MS = 250;
-const MAX_BACKOFF_MS = 30_000;
 const MAX_WHISPER_TRIES = 3;
 /** A delivery that has failed this often, which takes about half a minute, is listed as stalled while it is retried. */
 const STALLED_TRIES = 8;
@@ -146,7 +145,7 @@ async function explainMissingRoot(runtime: Runtime, leased: LeasedConversation, 
 
 function retryLater(leased: LeasedConversation, error: unknown): Promise<Work> {
   if (error instanceof LeaseLost) throw error;
-  const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** (leased.task.tries - 1), MAX_BACKOFF_MS);
+  const { backoffMs } = leased;
   if (!(error instanceof SlackFailure) || error.kind !== 'rate_limited')
     return leased.postpone(backoffMs, {});
   // Only a 429 says how long its limit lasts.
@@ -184,14 +183,16 @@ async function afterFailure(
 }
 
 /** Sends the first effect in the outbox, and decides what a failure means for the conversation. */
-export async function deliver(runtime: Runtime, leased: LeasedConversation): Promise<Work> {
+export async function deliver(runtime: Runtime, leased: LeasedConversation, screen?: Screen): Promise<Work> {
   const { data: effect } = storedEffectSchema.safeParse(leased.task.item);
   if (!effect) {
     runtime.logger.error({ conversation: leased.id }, 'Unreadable effect set aside');
     return leased.delivered({ aside: asideOf(runtime, leased, 'invalid_effect') });
   }
+  const screened = screen ? await screen.beforeSend(effect) : effect;
+  if ('kind' in screened) return screened;
   try {
-    return await send(runtime, leased, effect);
+    return await send(runtime, leased, screened);
   } catch (error) {
     if (error instanceof LeaseLost) throw error;
     runtime.logger.warn(

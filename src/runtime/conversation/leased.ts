@@ -18,7 +18,10 @@ import { POSTED_FIELD } from '../../adapters/redis/keys.js';
 import type { Lease } from './lease.js';
 import type { Recent } from './recent.js';
 import { applyChanges, changedFields, STATE_FIELD, stateFieldsIn, type StateFields } from './state-fields.js';
-import type { Argument, Store } from './store.js';
+import type { Argument, Script, Store } from './store.js';
+
+const FIRST_BACKOFF_MS = 250;
+const MAX_BACKOFF_MS = 30_000;
 
 const [string, number] = [z.string(), z.number()];
 
@@ -106,6 +109,11 @@ export class LeasedConversation {
 
   get task(): Task {
     return this.#task;
+  }
+
+  /** The wait after this try of the task, which doubles with each. */
+  get backoffMs(): number {
+    return Math.min(FIRST_BACKOFF_MS * 2 ** (this.#task.tries - 1), MAX_BACKOFF_MS);
   }
 
   /** Stores the outcome of the event, and takes the event off the inbox. */
@@ -204,7 +212,7 @@ export class LeasedConversation {
     );
   }
 
-  async #next(script: Parameters<Store['run']>[0], ...args: Argument[]): Promise<Work> {
+  async #next(script: Script, ...args: Argument[]): Promise<Work> {
     return this.#follow(compiled(workSchema).parse(await this.#run(script, ...args)));
   }
 
@@ -219,7 +227,7 @@ export class LeasedConversation {
     return work;
   }
 
-  #run(script: Parameters<Store['run']>[0], ...args: Argument[]): Promise<unknown> {
+  #run(script: Script, ...args: Argument[]): Promise<unknown> {
     return this.#store.run(
       script,
       this.id,

@@ -2,7 +2,6 @@ import { compiled } from '../../../schemas/compiled.js';
 import { effectSchema, type Effect } from '../../../schemas/effect.js';
 import { eventSchema, type Event } from '../../../schemas/event.js';
 import type { Message } from '../../../schemas/message.js';
-import { READABLE_FORMATS } from '../../../schemas/stored.js';
 import { summarySchema, type Summary } from '../../../schemas/summary.js';
 import { Refusal } from '../../refusal.js';
 import type { Flow, ThreadInfo, Step } from './flow.js';
@@ -10,41 +9,21 @@ import { apply, packStep } from './heavy.js';
 import { copyOf } from './json-data.js';
 import type { LeasedConversation, Work } from './leased.js';
 import { linkTo } from './link.js';
+import { loadState, type Loaded } from './load-state.js';
 import { eventSetAside, stateUnreadable } from './notices.js';
 import type { Runtime } from './runtime.js';
+import type { Screen } from './screen.js';
 import { markStalled } from './stalled.js';
-import { joinState } from './state-fields.js';
 import { traceOf } from './trace.js';
 
 /** An event that was handed out this often without a commit is taken to be killing the process. */
 const MAX_TRIES = 8;
-
-interface Loaded {
-  flow: Flow;
-  state: unknown;
-}
 
 class Unsteppable extends Error {
   override readonly name = 'Unsteppable';
 
   constructor(readonly code: string) {
     super(code);
-  }
-}
-
-/** The state, or the name of what is wrong with it. Nothing before the first event. */
-export function loadState(
-  flows: Flow[],
-  { record, state, parsed }: Pick<LeasedConversation, 'record' | 'state'> & { parsed?: unknown },
-): Loaded | { fault: string } | undefined {
-  if (!READABLE_FORMATS.includes(record.version)) return { fault: 'unknown_format' };
-  if (record.flow === undefined) return undefined;
-  const flow = flows.find(({ name }) => name === record.flow);
-  if (!flow) return { fault: 'unknown_flow' };
-  try {
-    return { flow, state: parsed ?? flow.schema.parse(JSON.parse(joinState(state))) };
-  } catch {
-    return { fault: 'invalid_state' };
   }
 }
 
@@ -86,7 +65,7 @@ export function checked<State>(flow: Flow<State>, { state, effects }: Step<State
 export async function step(
   { flows, logger, workspace, ...runtime }: Runtime,
   leased: LeasedConversation,
-  withheld?: boolean,
+  screen?: Screen,
 ): Promise<Work> {
   const loaded = loadState(flows, leased);
   if (loaded && 'fault' in loaded) {
@@ -101,7 +80,6 @@ export async function step(
   const info: ThreadInfo = {
     id: leased.id,
     model: runtime.model,
-    withheld,
     postedTs: (key) => leased.posted.get(key)?.ts,
     link: (ts) => linkTo(workspace, leased.record, ts),
   };
@@ -111,6 +89,7 @@ export async function step(
     event = compiled(eventSchema).parse(JSON.parse(item));
     if (tries > MAX_TRIES) throw new Unsteppable('too_many_tries');
     const flow = flowFor(flows, loaded, event);
+    info.withheld = await screen?.beforeStep(event);
     const stepped =
       runtime.stepIsolated && flow.isHeavy?.(loaded?.state, event)
         ? await runtime.stepIsolated(packStep(flow, loaded?.state, event, info, leased.posted))

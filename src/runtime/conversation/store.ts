@@ -19,7 +19,7 @@ export interface Opening {
 }
 
 export type Argument = string | number | boolean;
-type Script = keyof typeof SCRIPTS;
+export type Script = keyof typeof SCRIPTS;
 type Commands = Record<`discover_${Script}`, (...args: (string | number)[]) => Promise<unknown>>;
 
 class RedisDown extends Error {
@@ -32,6 +32,9 @@ const idSchema = z
   .string()
   .nullable()
   .transform((id) => id ?? undefined);
+
+/** The scripts know an event by how its JSON starts, and one that a schema has parsed has its `type` further on. */
+export const eventText = (event: Event): string => JSON.stringify(Object.assign({ type: event.type }, event));
 
 /** What can be done to a conversation without holding its lease. Each method is one round trip. */
 export class Store {
@@ -75,11 +78,11 @@ export class Store {
       ([field, value]) => (value === undefined ? [] : [field, value]),
     );
     const threadKey = thread === undefined ? '' : keys.thread(team, channel, thread);
-    return this.enqueue('open', id, JSON.stringify(event), dedupeKey, threadKey, ...fields);
+    return this.enqueue('open', id, eventText(event), dedupeKey, threadKey, ...fields);
   }
 
   async append(id: string, event: Event, dedupeKey = ''): Promise<boolean> {
-    return (await this.enqueue('append', id, JSON.stringify(event), dedupeKey)) === id;
+    return (await this.enqueue('append', id, eventText(event), dedupeKey)) === id;
   }
 
   /** Runs a script that stores an event, and gives the conversation that took it. */

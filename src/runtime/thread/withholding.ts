@@ -37,19 +37,19 @@ export class Withholding<Data> {
   handle(event: Event): void {
     const { turn } = this;
     const { thread, info } = turn;
-    const isHeld = info.withheld ?? thread.withheld !== undefined;
-    if (!isHeld && !thread.withheld && event.type !== 'withheld') return this.dispatch(event);
+    const isWithheld = info.withheld ?? thread.withheld !== undefined;
+    if (!isWithheld && !thread.withheld && event.type !== 'withheld') return this.dispatch(event);
     // It was made before the thread left its repository.
     if (event.type === 'withheld' && thread.repo === null) return;
     const match = this.match(event);
     const name = match?.action.name;
-    if (!isHeld) {
+    if (!isWithheld) {
       this.release();
       if (event.type === 'withheld') turn.effects.push(effectSchema.parse(event.effect));
       else if (name !== CHECK.id && name !== LEAVE.id) this.dispatch(event);
       return;
     }
-    // Erasing moves the flow on, and what it then says is held back like anything else.
+    // Erasing moves the flow on, and what it then says is withheld like anything else.
     if (event.type === 'deleted' || event.type === 'erase' || match?.offer.id === ERASE_FOR_GOOD.id)
       return this.dispatch(event);
     if (STILL_TAKEN.some(({ id }) => id === name) || ('name' in event && STILL_HEARD.includes(event.name)))
