@@ -11,7 +11,7 @@ import { folderSession, isPlanned, readAt, type Stored } from '../src/delivery/s
 import { Refusal } from '../src/refusal.js';
 import { Code } from '../src/adapters/git/code.js';
 import type { Repositories } from '../src/adapters/git/repositories.js';
-import { changesAt, folderOf } from '../src/delivery/export/commit.js';
+import { changesAt, exportFolderOf } from '../src/delivery/export/commit.js';
 import { pointSpecKitAt } from '../src/delivery/export/current-feature.js';
 import { renderTasks } from '../src/delivery/export/tasks.js';
 import type { Processor } from './processor.js';
@@ -56,7 +56,7 @@ export function exportProcessor(
       return {
         status: 'done',
         ...rendered,
-        folder: folderOf(format, slug),
+        folder: exportFolderOf(format, slug),
         written: {},
         kept: [],
         git: null,

@@ -22,7 +22,7 @@ import {
 } from './handoff/branch.js';
 import { relocate, statePaths } from './handoff/bundle.js';
 import { commitOnBranch } from './handoff/commit-on-branch.js';
-import { documentFiles, makeDocsDir, saveSignal } from './handoff/documents.js';
+import { documentsIn, makeDocsDir, saveSignal } from './handoff/documents.js';
 import { layoutInRepo, type RepoLayout } from './handoff/names.js';
 import { planFiles, planSubject, savePlanSignal, withoutPlan } from './handoff/plan-files.js';
 
@@ -149,7 +149,7 @@ async function commitAmendments(git: Git, { state }: Handoff, layout: RepoLayout
 async function placeDocuments(handoff: Handoff, docsDir: string, overwrite: boolean): Promise<string[]> {
   const kept: string[] = [];
   const superseded = handoff.state.amendments?.flatMap(({ supersedes }) => supersedes) ?? [];
-  for (const { path, text } of documentFiles(docsDir, handoff.documents)) {
+  for (const { path, text } of documentsIn(docsDir, handoff.documents)) {
     const found = await lstat(path).catch(() => undefined);
     const own = found?.isFile() ? await readFile(path, 'utf8') : undefined;
     const isOutdated = own !== undefined && superseded.includes(shortHashOf(own));

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Edit, Evidence, Spec, Statement } from '../../schemas/spec.js';
+import { threeDigits } from '../text/phrases.js';
 import { prefixOf } from './sections.js';
 
 export interface Changed {
@@ -38,7 +39,7 @@ export class Draft {
     const prefix = prefixOf(statement.section);
     const number = (this.spec.lastNumbers[prefix] ?? 0) + 1;
     this.spec.lastNumbers[prefix] = number;
-    return this.put({ ...statement, id: `${prefix}-${String(number).padStart(3, '0')}` }, at);
+    return this.put({ ...statement, id: `${prefix}-${threeDigits(number)}` }, at);
   }
 
   /** In place of the statement with its id, or else at `at`. */

@@ -24,6 +24,8 @@ export type Operation =
   /** `id` is the objection's. */
   | { op: 'settle'; id: string; keep: Outcome };
 
+export type Added = Extract<Operation, { op: 'add' }>;
+
 /** A message that evidence may cite: its words, and those of the bot's that it could choose. */
 export interface Citable {
   source: Source;

@@ -6,7 +6,7 @@ import { recordOf, TAKE_OUT } from './disagreements.js';
 import { type Changed, Draft, joined } from './draft.js';
 import { isAuthor, type Occasion, type Operation, type Outcome, type Wording } from './operation.js';
 import { prefixOf } from './sections.js';
-import { partsOf, sourcesOf, statementById, statementsIn, wordsOf } from './statements.js';
+import { lacksValue, partsOf, sourcesOf, statementById, statementsIn, wordsOf } from './statements.js';
 
 /** The first operation that failed its check, and why. None of the list is applied. */
 export interface Refused {
@@ -65,7 +65,7 @@ function asEntitled(spec: Spec, operation: Operation, { speaker, askedAbout }: O
   const target = statementById(spec, operation.id);
   if (!target || !speaker || speaker.isEditor || isAuthor(spec, target, speaker)) return operation;
   // An adjective or a "don't know" is anyone's to make into a value.
-  if (target.fields?.grade === 'vague' || target.fields?.grade === 'unknown') return operation;
+  if (lacksValue(target.fields)) return operation;
   if (target.evidence.length === 0 || target.section === 'question' || target.section === 'name')
     return operation;
   // To add to it and keep all its words, as a target does to a metric, contests nothing.

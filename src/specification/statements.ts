@@ -30,6 +30,10 @@ export function authorsOf(spec: Spec, statement: Pick<Statement, 'evidence'>): s
 export const isAssumption = ({ section, evidence }: Statement): boolean =>
   evidence.length === 0 && section !== 'question';
 
+/** A goal's line that is only an adjective, or a "don't know". */
+export const lacksValue = (fields: Statement['fields']): boolean =>
+  fields?.grade === 'vague' || fields?.grade === 'unknown';
+
 export function nameOf(spec: Spec): string {
   const named = statementsIn(spec, 'name').at(-1)?.text;
   const [opening] = statementsIn(spec, 'summary', 'goal', 'story', 'actual');

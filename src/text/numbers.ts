@@ -81,7 +81,7 @@ function readNumber(tokens: string[], start: number): { value: number; end: numb
  * Every number in digits of any script or in English words, in plain digits. Its `unit` is the currency sign before it,
  * or else whatever follows it. `loose` counts every "one".
  */
-export function figuresIn(text: string, { loose = false } = {}): { value: string; unit: string }[] {
+export function quantitiesIn(text: string, { loose = false } = {}): { value: string; unit: string }[] {
   const tokens = tokensOf(text);
   const figures = [];
   for (let at = 0; at < tokens.length;) {
@@ -100,4 +100,4 @@ export function figuresIn(text: string, { loose = false } = {}): { value: string
 }
 
 export const numbersIn = (text: string, options?: { loose?: boolean }): string[] =>
-  figuresIn(text, options).map(({ value }) => value);
+  quantitiesIn(text, options).map(({ value }) => value);

@@ -17,6 +17,9 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }
 
+/** As ids and numbered folders have it: 007. */
+export const threeDigits = (number: number): string => String(number).padStart(3, '0');
+
 /** As 2025-12-31, in UTC. */
 export function dayOf(atMs: number): string {
   return new Date(atMs).toISOString().slice(0, 10);

@@ -28,7 +28,7 @@ import { parseNames } from '../../src/flows/tournament/names.js';
 import { readings } from '../../src/flows/tournament/numbers.js';
 import { readDeadline } from '../../src/flows/tournament/thread/deadline.js';
 import { parseWeights } from '../../src/flows/tournament/weights.js';
-import { decodeText, mentionedIds } from '../../src/adapters/slack/incoming-text.js';
+import { asTyped, mentionedIds } from '../../src/adapters/slack/incoming-text.js';
 import { readInstruction } from '../../src/flows/specify/changing/instructions.js';
 import { disputeOf } from '../../src/flows/specify/disagreements/raising.js';
 import { fillBlanks } from '../../src/interview/plain/forms.js';
@@ -77,7 +77,7 @@ export const PARSERS: Record<string, Parser> = {
   'command times': (text) => [readTiming(text), readDeadline(text, 0, 'UTC')],
   'command names': parseNames,
   'command weights': parseWeights,
-  'Slack text in': (text) => [mentionedIds(text), decodeText(text, new Map([['U1', 'Ana']]), 'UBOT')],
+  'Slack text in': (text) => [mentionedIds(text), asTyped(text, new Map([['U1', 'Ana']]), 'UBOT')],
   'Slack text out': (text) => [
     splitMarkup(escapeText(text), 3000),
     clipMarkup(text, 3000),

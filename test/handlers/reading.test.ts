@@ -6,7 +6,7 @@ import { SUBCOMMANDS } from '../../src/app/commands/registry.js';
 import { isSmallTalk } from '../../src/app/commands/small-talk.js';
 import { readSpecInput, toSpecRequest } from '../../src/app/commands/spec-input.js';
 import { escapeText } from '../../src/adapters/slack/markup.js';
-import { decodeText } from '../../src/adapters/slack/incoming-text.js';
+import { asTyped } from '../../src/adapters/slack/incoming-text.js';
 
 function parse(text: string) {
   const { subcommand, argument, flags } = parseCommand(text, SUBCOMMANDS);
@@ -85,7 +85,7 @@ describe('the JSON input', () => {
 });
 
 describe('incoming text', () => {
-  const decode = (raw: string) => decodeText(raw, new Map([['UBEN', 'Ben']]), 'UBOT');
+  const decode = (raw: string) => asTyped(raw, new Map([['UBEN', 'Ben']]), 'UBOT');
 
   test.each([
     ['p95 &lt; 200ms &amp; no errors', 'p95 < 200ms & no errors'],

@@ -5,7 +5,7 @@ import { composed, tableOf } from '../../sandbox/composer.js';
 import type { Json } from '../../sandbox/index.js';
 import { messageEventSchema } from '../../schemas/slack-payload.js';
 import { contentOf } from '../../src/adapters/slack/content.js';
-import { decodeText } from '../../src/adapters/slack/incoming-text.js';
+import { asTyped } from '../../src/adapters/slack/incoming-text.js';
 import { piecesOf, spoken } from '../../src/interview/plain/pieces.js';
 import { asForward, forwardedFrom } from '../../src/text/forward.js';
 import { startSpec, upTo } from '../spec/thread.js';
@@ -14,7 +14,7 @@ import { Talk } from '../support/talk.js';
 import { interview, question, stored } from './watching.js';
 
 const eventOf = (fields: Json) => messageEventSchema.parse({ channel: 'C1', ts: '1.1', ...fields });
-const read = (fields: Json) => decodeText(contentOf(eventOf(fields)).own, new Map([['UBEN', 'Ben']]), 'UBOT');
+const read = (fields: Json) => asTyped(contentOf(eventOf(fields)).own, new Map([['UBEN', 'Ben']]), 'UBOT');
 const filed = (text: string) =>
   piecesOf(spoken(text, [])).map((piece) => [piece.leadIn, piece.text].filter(Boolean).join(' '));
 

@@ -81,6 +81,17 @@ function editIntro(checkout: string) {
   git(checkout, 'commit', '-am', 'Say how many');
 }
 
+/** Gives the repository an origin, and gives the clone from which someone pushed an edit of the spec. */
+function pushEditFromLaptop(root: string): string {
+  const remote = bareCopyOf(root);
+  git(root, 'remote', 'add', 'origin', remote);
+  const laptop = join(temporaryFolder(), 'shop');
+  git(root, 'clone', remote, laptop);
+  editIntro(laptop);
+  git(laptop, 'push');
+  return laptop;
+}
+
 const specBranch = { branch: SPEC, folder: FOLDER };
 const DOCUMENTS = ['ADR.md', 'PRD.md', 'TECHNICAL_DESIGN.md'];
 
@@ -142,12 +153,7 @@ describe('spec/<id>', { timeout: 60_000 }, () => {
   it('keeps an edit that someone pushed to it', async () => {
     const { root, handOff, plan, amend, show } = bot();
     await handOff();
-    const remote = bareCopyOf(root);
-    git(root, 'remote', 'add', 'origin', remote);
-    const laptop = join(temporaryFolder(), 'shop');
-    git(root, 'clone', remote, laptop);
-    editIntro(laptop);
-    git(laptop, 'push');
+    pushEditFromLaptop(root);
     await plan();
     await amend(1);
     await amend(2);
@@ -237,12 +243,7 @@ describe('after a merge', { timeout: 60_000 }, () => {
       const { root, handOff, plan, amend } = bot();
       await handOff();
       await plan();
-      const remote = bareCopyOf(root);
-      git(root, 'remote', 'add', 'origin', remote);
-      const laptop = join(temporaryFolder(), 'shop');
-      git(root, 'clone', remote, laptop);
-      editIntro(laptop);
-      git(laptop, 'push');
+      const laptop = pushEditFromLaptop(root);
       git(laptop, 'switch', 'main');
       git(laptop, 'commit', '--allow-empty', '-m', 'Other work');
       git(laptop, ...command);

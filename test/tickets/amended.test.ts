@@ -4,7 +4,7 @@ import { TASKS_FILE } from '../../schemas/plan.js';
 import { rewordedFiles } from '../../src/delivery/amend/task-words.js';
 import { planTasks } from '../../src/delivery/plan/built-in.js';
 import { unplannedTasks } from '../../src/delivery/plan/unplanned.js';
-import { bodyOf, linesOf } from '../../src/delivery/tickets/body.js';
+import { bodyOf, ticketLines } from '../../src/delivery/tickets/body.js';
 import { draftsOf } from '../../src/delivery/tickets/drafts.js';
 import { jiraCsv } from '../../src/delivery/tickets/jira.js';
 import { buildersOf, tasksOf } from '../../src/flows/specify/builders/state.js';
@@ -47,7 +47,7 @@ it("gives the built-in planner's title and objective the amended words, uncut", 
 it("keeps someone else's words, and says that the story has changed", () => {
   const draft = amended({ title: 'The 10 minutes export' });
   expect(draft.title).toBe('The 10 minutes export');
-  for (const text of [jiraCsv([draft]), bodyOf(linesOf(draft, () => undefined))])
+  for (const text of [jiraCsv([draft]), bodyOf(ticketLines(draft, () => undefined))])
     expect(text).toContain('US-001 has changed');
 });
 

@@ -1,12 +1,12 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { bodyOf, linesOf, taskMarkedIn, titleOf } from '../../src/delivery/tickets/body.js';
+import { bodyOf, ticketLines, taskMarkedIn, titleOf } from '../../src/delivery/tickets/body.js';
 import { jiraCsv } from '../../src/delivery/tickets/jira.js';
 import { mergeBody } from '../../src/delivery/tickets/merge.js';
 import { draft, SPEC_ID } from './drafts.js';
 
-const lines = (...args: Parameters<typeof draft>) => linesOf(draft(...args), () => undefined);
+const lines = (...args: Parameters<typeof draft>) => ticketLines(draft(...args), () => undefined);
 
 it("keeps people's text from mentioning anyone, naming an issue or posing as a marker", () => {
   const text = '@ana and @acme/ops: fixes #12, GH-3 and !4 <img src=x> for a@b.example, in `@scope/pkg`';

@@ -37,6 +37,17 @@ function apiOf(kind: ForgeKind, { host, root }: { host: string; root: string }):
   return host === 'github.com' ? 'https://api.github.com' : `${root}/api/v3`;
 }
 
+/** Refuses a token that is missing, or that no header could carry. */
+export function checkedToken(token: string | undefined, service: string, variable: string): string {
+  if (!token)
+    throw new Refusal(
+      `I have no token for ${service}. Whoever runs the bot can set ${variable} and restart it.`,
+    );
+  if (!/^[!-~]+$/.test(token))
+    throw new Refusal(`${variable} has a space or a character that no token has. Copy it again.`);
+  return token;
+}
+
 /**
  * The repository's forge, or nothing if it has none. Only github.com is recognised by itself, so that a token
  * never goes to a host that nobody chose for it. Refuses when a setting or the token is missing.
@@ -57,12 +68,6 @@ export async function forgeAccessOf(config: Configured): Promise<ForgeAccess | u
       `The origin of ${name} doesn't say where it is on ${FORGE_NAMES[kind]}. Set its forge.apiUrl and forge.repo in the config file.`,
     );
   const tokenEnv = forge.tokenEnv ?? TOKEN_VARIABLES[kind];
-  const token = forge.tokens[tokenEnv];
-  if (!token)
-    throw new Refusal(
-      `I have no token for ${FORGE_NAMES[kind]}. Whoever runs the bot can set ${tokenEnv} and restart it.`,
-    );
-  if (!/^[!-~]+$/.test(token))
-    throw new Refusal(`${tokenEnv} has a space or a character that no token has. Copy it again.`);
+  const token = checkedToken(forge.tokens[tokenEnv], FORGE_NAMES[kind], tokenEnv);
   return { kind, apiUrl, repo, token, tokenEnv };
 }

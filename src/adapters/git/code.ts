@@ -35,7 +35,7 @@ const listings = new LRUCache<string, Listing>({
 });
 
 /** Blanks secrets and keeps every line at its number. */
-function withoutSecrets(text: string): string[] {
+function redactedLines(text: string): string[] {
   const blanked = text.replace(
     /(?<=BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----)[^]*?(?=-----END|$)/g,
     (key) => key.replace(/[^\n]/g, ''),
@@ -101,7 +101,7 @@ export class Code {
     if (!(await this.files()).has(path)) return undefined;
     const content = await this.git.run(['cat-file', 'blob', `${this.commit}:${path}`], { whole: true });
     if (content.includes('\0')) return undefined;
-    return withoutSecrets(content).map((text, index) => ({ path, line: index + 1, text }));
+    return redactedLines(content).map((text, index) => ({ path, line: index + 1, text }));
   }
 
   /** The whole text of several files, to rank them by. Secrets aren't blanked, so none of it may be shown or sent. */
@@ -153,21 +153,12 @@ export class Code {
 
   /** The files whose paths are wanted, each with an id that changes when its content does. */
   async objects(isWanted: (path: string) => boolean): Promise<[path: string, object: string][]> {
-    const files = await this.files();
-    if (![...files].some(isWanted)) return [];
-    const entries = await this.git.run(['ls-tree', '-r', '-z', '--full-tree', this.commit]);
-    return entries.split('\0').flatMap((entry) => {
-      const [, object = '', path = ''] = /(\w+)\t(.+)$/s.exec(entry) ?? [];
-      return files.has(path) && isWanted(path) ? [[path, object]] : [];
-    });
+    return [...(await this.listing()).objects].filter(([path]) => isWanted(path));
   }
 
   /** The bytes of one of `objects`. Secrets in it are the caller's to redact. */
-  async bytes(object: string): Promise<Buffer> {
-    return Buffer.from(
-      await this.git.run(['cat-file', 'blob', object], { encoding: 'latin1', whole: true }),
-      'latin1',
-    );
+  bytes(object: string): Promise<Buffer> {
+    return this.git.bytesOf(object);
   }
 
   /** The text files that hold these exact words, in any case. */

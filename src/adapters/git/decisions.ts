@@ -35,13 +35,13 @@ export async function openDecisions(repo: OpenRepo, git: Git): Promise<Decisions
 }
 
 /** The path with its folders resolved and confined. Its last part is never followed. */
-async function placeOf(root: string, path: string): Promise<string> {
+async function confinedPath(root: string, path: string): Promise<string> {
   return join(await confine(root, dirname(path)), basename(path));
 }
 
 export function decisionsInFolder(root: string): Decisions {
   async function plainFile(path: string): Promise<{ real: string; exists: boolean }> {
-    const real = await placeOf(root, path);
+    const real = await confinedPath(root, path);
     const found = await lstat(real).catch(() => undefined);
     if (found && !found.isFile()) {
       const kind = found.isSymbolicLink() ? 'a symlink, which I never write through' : 'not a regular file';
@@ -50,7 +50,7 @@ export function decisionsInFolder(root: string): Decisions {
     return { real: await confine(root, real), exists: found !== undefined };
   }
   return {
-    has: async (path) => (await lstat(await placeOf(root, path)).catch(() => undefined)) !== undefined,
+    has: async (path) => (await lstat(await confinedPath(root, path)).catch(() => undefined)) !== undefined,
     async read(path) {
       const { real, exists } = await plainFile(path);
       return exists ? readFileBytes(real, path) : null;
@@ -80,13 +80,6 @@ async function changedSince(git: Git, other: string | null, tip: string): Promis
   return new Set(names.split('\0').filter(Boolean));
 }
 
-async function blobAt(git: Git, tip: string, path: string): Promise<Buffer> {
-  return Buffer.from(
-    await git.run(['cat-file', 'blob', `${tip}:${path}`], { encoding: 'latin1', whole: true }),
-    'latin1',
-  );
-}
-
 /** Puts our branch on top of the remote's. Where both set a file the remote's stands, and ours is in the history. */
 async function catchUp(git: Git): Promise<string | undefined> {
   const [local, remote] = await Promise.all([git.commitOf(LOCAL), git.commitOf(REMOTE)]);
@@ -98,7 +91,7 @@ async function catchUp(git: Git): Promise<string | undefined> {
     const theirs = await changedSince(git, local, remote);
     const files = new Map<string, Buffer>();
     for (const path of await changedSince(git, remote, local)) {
-      if (!theirs.has(path)) files.set(path, await blobAt(git, local, path));
+      if (!theirs.has(path)) files.set(path, await git.bytesOf(`${local}:${path}`));
     }
     const merge = { parent: remote, merged: local, message: 'chore: merge decisions', at: new Date() };
     tip = await commitFiles(git, { ...merge, files: Object.fromEntries(files) });
@@ -109,7 +102,7 @@ async function catchUp(git: Git): Promise<string | undefined> {
 
 async function decisionsOnBranch({ root, config, baseCommit }: OpenRepo, git: Git): Promise<Decisions> {
   const checkout = decisionsInFolder(root);
-  const inTree = async (path: string) => relative(await realpath(root), await placeOf(root, path));
+  const inTree = async (path: string) => relative(await realpath(root), await confinedPath(root, path));
   let tip: string | undefined;
   /** The branch's copies of other files are only as new as its start, so those are read from the checkout. */
   let decided = new Set<string>();
@@ -131,7 +124,7 @@ async function decisionsOnBranch({ root, config, baseCommit }: OpenRepo, git: Gi
 
   async function read(path: string): Promise<Buffer | null> {
     const file = await inTree(path);
-    return tip && decided.has(file) ? blobAt(git, tip, file) : checkout.read(path);
+    return tip && decided.has(file) ? git.bytesOf(`${tip}:${file}`) : checkout.read(path);
   }
 
   await refresh();

@@ -122,6 +122,31 @@ export class Git {
     return (await this.ask(['merge-base', '--is-ancestor', older, newer])) !== undefined;
   }
 
+  /** Whether two commits hold the same files. */
+  async hasSameFiles(one: string, other: string): Promise<boolean> {
+    return (await this.run(['diff-tree', '--name-only', one, other])) === '';
+  }
+
+  /** The id of the file or folder at `path`, if the commit has one there. */
+  idAt(commit: string, path: string): Promise<string | undefined> {
+    return this.ask(['rev-parse', '--verify', '--quiet', `${commit}:${path}`]);
+  }
+
+  /** A file's content, by its id or as `commit:path`. */
+  async bytesOf(blob: string): Promise<Buffer> {
+    return Buffer.from(
+      await this.run(['cat-file', 'blob', blob], { encoding: 'latin1', whole: true }),
+      'latin1',
+    );
+  }
+
+  /** Fetches the branches that a name or `*` stands for. An origin that can't be reached stays as it was last seen. */
+  async tryFetch(branches: string): Promise<void> {
+    if (!(await this.hasOrigin())) return;
+    const refspec = `+refs/heads/${branches}:${this.origin.tracking}/${branches}`;
+    await this.ask(['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', this.origin.remote, refspec]);
+  }
+
   /** The `.git` folder that all of the repository's worktrees share. */
   commonDir(): Promise<string> {
     return this.run(['rev-parse', '--path-format=absolute', '--git-common-dir']);

@@ -18,7 +18,7 @@ const RULE_WORDING =
 const plain = (node: Nodes): string =>
   oneLine(toString(node, { includeHtml: false, includeImageAlt: false }));
 
-export function blocksOf(markdown: string): Nodes[] {
+export function markdownBlocks(markdown: string): Nodes[] {
   const head = markdown.slice(0, MAX_PARSED_CHARACTERS);
   const whole = head.length < markdown.length ? head.slice(0, head.lastIndexOf('\n') + 1) : head;
   try {
@@ -29,7 +29,7 @@ export function blocksOf(markdown: string): Nodes[] {
   }
 }
 
-/** Isolates a reader of `blocksOf`. What a repository says of itself is a help, not a need, so past a limit it gives nothing. */
+/** Isolates a reader of `markdownBlocks`. What a repository says of itself is a help, not a need, so past a limit it gives nothing. */
 export function proseReader<Result>(
   moduleUrl: string,
   read: (markdown: string) => Result,
@@ -53,7 +53,7 @@ export function shorten(text: string): string {
 /** The README's opening paragraph, past badges and rows of links. Later sections are about other things. */
 function openingParagraph(readme: string): string | undefined {
   let headings = 0;
-  for (const block of blocksOf(readme)) {
+  for (const block of markdownBlocks(readme)) {
     if (block.type === 'heading')
       headings += /^(about|overview|introduction|what)/i.test(plain(block)) ? 0 : 1;
     if (headings > 1) return undefined;
@@ -72,7 +72,7 @@ function openingParagraph(readme: string): string | undefined {
 function ruleBullets(markdown: string): string[] {
   const rules: string[] = [];
   let underRuleHeading = false;
-  for (const block of blocksOf(markdown)) {
+  for (const block of markdownBlocks(markdown)) {
     if (block.type === 'heading') underRuleHeading = RULE_HEADING.test(plain(block));
     const items = block.type === 'list' ? block.children.map((item) => item.children[0]) : [block];
     for (const item of items) {

@@ -46,7 +46,7 @@ export async function discardUnfinished(git: Git, path: string): Promise<void> {
   }
 }
 
-async function isFree(path: string): Promise<boolean> {
+async function isVacant(path: string): Promise<boolean> {
   const found = await lstat(path).catch(() => undefined);
   return !found || (found.isDirectory() && (await readdir(path)).length === 0);
 }
@@ -68,7 +68,7 @@ export async function addWorktree(git: Git, path: string, branch: string): Promi
       `${branch} is checked out in ${elsewhere.path}. Switch that to another branch and try again.`,
     );
   }
-  if (!(await isFree(path))) {
+  if (!(await isVacant(path))) {
     throw new Refusal(`${path} is in the way of the worktree. Move it away and try again.`);
   }
   // Someone deleted the folder by hand, and git still has it registered.
@@ -84,7 +84,7 @@ export async function removeWorktree(git: Git, path: string): Promise<string[]> 
   await discardUnfinished(git, path);
   const here = (await listWorktrees(git)).find((worktree) => worktree.path === path);
   if (!here) {
-    if (await isFree(path)) return [];
+    if (await isVacant(path)) return [];
     throw new Refusal(`${path} isn't a worktree of this repository, so I left it alone.`);
   }
   if (existsSync(path)) {
@@ -98,7 +98,7 @@ export async function removeWorktree(git: Git, path: string): Promise<string[]> 
     const changed = status.split('\0').flatMap((entry) => (entry ? [entry.slice(3)] : []));
     const kept: string[] = [];
     for (const file of changed) {
-      if (!file.endsWith('/') || !(await isFree(join(path, file)))) kept.push(file);
+      if (!file.endsWith('/') || !(await isVacant(join(path, file)))) kept.push(file);
     }
     if (kept.length > 0) return kept;
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { oneLine } from '../../text/lists.js';
+import { REDACTED } from '../../text/marks.js';
 import { excerpt } from '../../text/phrases.js';
 import { redactSecrets } from './secrets.js';
 
@@ -39,8 +40,8 @@ export function complaintIn(body = '', key = ''): Complaint {
     return { complaint: undefined, codes: [] };
   }
   const { message, type, code, details } = error;
-  const keyless = key.length < SHORTEST_KEY ? message : message.replaceAll(key, '[redacted]');
-  const shown = excerpt(oneLine(redactSecrets(keyless.replace(STARRED_KEY, '[redacted]'))), SHOWN_CHARS);
+  const keyless = key.length < SHORTEST_KEY ? message : message.replaceAll(key, REDACTED);
+  const shown = excerpt(oneLine(redactSecrets(keyless.replace(STARRED_KEY, REDACTED))), SHOWN_CHARS);
   return {
     complaint: shown || undefined,
     codes: [details?.error_code, code, type].filter((name) => name !== undefined),

@@ -1,10 +1,10 @@
 /** The child process that holds the search's models. It gets their folder as its argument. */
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { env, InferenceSession, Tensor } from 'onnxruntime-web';
 import { z } from 'zod';
+import { hashOf } from '../../text/hash.js';
 import { answerParent } from './on-demand.js';
 import { DIMENSIONS, ENCODER, ENCODER_SHA256, FILES, RERANKER, SCALE } from './search-models.js';
 
@@ -22,7 +22,7 @@ type Run = (texts: string[]) => Promise<Float32Array>;
 async function open(folder: string, sha256?: string): Promise<Run> {
   const path = join(root, folder, WEIGHTS);
   const weights = await readFile(path);
-  if (sha256 && createHash('sha256').update(weights).digest('hex') !== sha256)
+  if (sha256 && hashOf(weights) !== sha256)
     throw new Error(`${path} is damaged, or isn't from ${ENCODER.name}.`);
   const objectIn = async (file: string) =>
     z.looseObject({}).parse(JSON.parse(await readFile(join(root, folder, file), 'utf8')));

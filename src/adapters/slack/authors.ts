@@ -2,9 +2,12 @@ import type { SlackMessage } from '../../../schemas/slack-payload.js';
 import type { Workspace } from './client.js';
 
 const WRITTEN_SUBTYPES = new Set([undefined, 'file_share', 'thread_broadcast']);
-const SLACKBOT = 'USLACKBOT';
+export const SLACKBOT = 'USLACKBOT';
 
-export function isOwn({ user, bot_id }: SlackMessage, { botUserId, botId }: Workspace): boolean {
+export function isOwn(
+  { user, bot_id }: Partial<Pick<SlackMessage, 'user' | 'bot_id'>>,
+  { botUserId, botId }: Workspace,
+): boolean {
   return user === botUserId || (bot_id !== undefined && bot_id === botId);
 }
 

@@ -8,6 +8,7 @@ import {
   membersPageSchema,
   userInfoSchema,
 } from '../../../schemas/slack-payload.js';
+import { SLACKBOT } from './authors.js';
 import type { SlackClient, Workspace } from './client.js';
 import { failureOf, isRefused, SlackFailure } from './errors.js';
 import { Sharing } from './sharing.js';
@@ -218,13 +219,17 @@ export class Directory {
     }
   }
 
+  async #userInfo(user: string) {
+    return userInfoSchema.parse(await this.options.slack.call((web) => web.users.info({ user })));
+  }
+
   async #askForPerson(id: string): Promise<Person> {
-    const { slack, workspace, admins } = this.options;
-    const { user } = userInfoSchema.parse(await slack.call((web) => web.users.info({ user: id })));
+    const { workspace, admins } = this.options;
+    const { user } = await this.#userInfo(id);
     const name = user.profile?.display_name || user.profile?.real_name || user.real_name || user.name || id;
     this.#zones.set(id, user.tz && isZone(user.tz) ? user.tz : 'UTC');
     // Slackbot is the one bot that Slack doesn't mark as one.
-    if (user.is_bot || id === 'USLACKBOT') return { id, name, access: 'guest', admin: false, bot: true };
+    if (user.is_bot || id === SLACKBOT) return { id, name, access: 'guest', admin: false, bot: true };
     if (user.deleted) return { id, name, access: 'guest', admin: false, deactivated: true };
     const ours =
       user.team_id === workspace.team || (await this.#inOurEnterprise(user.enterprise_user?.enterprise_id));
@@ -248,8 +253,8 @@ export class Directory {
 
   /** Guests can't browse public channels, and a colleague from another workspace of the Grid may not be able to. */
   async #askIfMayBrowse(id: string): Promise<boolean> {
-    const { slack, workspace } = this.options;
-    const { user } = userInfoSchema.parse(await slack.call((web) => web.users.info({ user: id })));
+    const { workspace } = this.options;
+    const { user } = await this.#userInfo(id);
     return (
       user.team_id === workspace.team &&
       !(user.deleted || user.is_stranger || user.is_restricted || user.is_ultra_restricted)

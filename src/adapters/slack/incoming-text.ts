@@ -23,7 +23,7 @@ export function leadingMention(raw: string): string | undefined {
  * What the person typed, from the text as Slack delivers it. `names` holds the mentioned people, channels and groups
  * by id. The bot's own mention is dropped, with the comma or colon that follows it at the start.
  */
-export function decodeText(raw: string, names: ReadonlyMap<string, string>, botUserId: string): string {
+export function asTyped(raw: string, names: ReadonlyMap<string, string>, botUserId: string): string {
   const bot = `<@${botUserId}(?:\\|[^<>]*)?>`;
   const withoutBot = raw
     .trim()

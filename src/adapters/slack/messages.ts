@@ -1,3 +1,4 @@
+import { isOwn } from './authors.js';
 import type { SlackClient, Workspace } from './client.js';
 import { isRefused, isTokenRefused, SlackFailure } from './errors.js';
 import { z } from 'zod';
@@ -56,7 +57,7 @@ const ownSchema = z.object({
 /** The `ts` of the bot's first message with this key after `oldest`, in a thread or at the top of a channel. */
 export async function findPost(
   slack: SlackClient,
-  { botUserId, botId }: Workspace,
+  workspace: Workspace,
   { channel, thread, oldest }: Destination & { oldest?: string },
   key: string,
 ): Promise<string | undefined> {
@@ -73,8 +74,7 @@ export async function findPost(
     for (const message of page.messages ?? []) {
       const { data } = ownSchema.safeParse(message);
       // Any app can write any metadata.
-      const isOurs = data?.user === botUserId || (botId !== undefined && data?.bot_id === botId);
-      if (isOurs && data?.metadata.event_payload.key === key) found.push(data.ts);
+      if (data && isOwn(data, workspace) && data.metadata.event_payload.key === key) found.push(data.ts);
     }
     cursor = page.response_metadata?.next_cursor;
   } while (cursor && found.length === 0);

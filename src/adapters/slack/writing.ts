@@ -4,7 +4,7 @@ import { asForward } from '../../text/forward.js';
 import type { Workspace } from './client.js';
 import type { Content } from './content.js';
 import type { Directory } from './directory.js';
-import { decodeText, leadingMention, mentionedIds, unnamedIds } from './incoming-text.js';
+import { asTyped, leadingMention, mentionedIds, unnamedIds } from './incoming-text.js';
 
 interface Surroundings {
   directory: Directory;
@@ -55,12 +55,12 @@ export async function readWriting(
     const known = names.get(authorId);
     const author = known && known !== authorId ? known : authorName;
     if (author && author !== known) quoted.push(author);
-    const words = decodeText(markup, names, botUserId);
+    const words = asTyped(markup, names, botUserId);
     return words && asForward(author ? `@${author}` : 'someone else', words);
   });
   const first = leadingMention(own);
   return {
-    text: [decodeText(own, names, botUserId), ...passedOn].filter(Boolean).join('\n'),
+    text: [asTyped(own, names, botUserId), ...passedOn].filter(Boolean).join('\n'),
     mentions: named.filter(({ id }) => ownIds.has(id)),
     ...(quoted.length > 0 && { quoted }),
     toColleague: first !== undefined && first !== botUserId,

@@ -1,6 +1,6 @@
 import type { RepoConfig } from '../../../schemas/settings.js';
 import { Refusal } from '../../refusal.js';
-import { forgeAccessOf } from '../forge/access.js';
+import { checkedToken, forgeAccessOf } from '../forge/access.js';
 import { openIssues } from './issues.js';
 import { openLinear } from './linear.js';
 import type { Tracker } from './tracker.js';
@@ -10,13 +10,7 @@ export async function openTracker(config: RepoConfig): Promise<Tracker | undefin
   const { name, tracker, forge, push } = config;
   if (tracker?.kind === 'linear') {
     const { apiUrl, token, team } = tracker;
-    if (!token)
-      throw new Refusal(
-        'I have no token for Linear. Whoever runs the bot can set LINEAR_API_KEY and restart it.',
-      );
-    if (!/^[!-~]+$/.test(token))
-      throw new Refusal('LINEAR_API_KEY has a space or a character that no token has. Copy it again.');
-    return openLinear({ apiUrl, token }, team);
+    return openLinear({ apiUrl, token: checkedToken(token, 'Linear', 'LINEAR_API_KEY') }, team);
   }
   if (tracker ? tracker.kind === 'none' : !(forge?.push ?? push)) return undefined;
   const access = await forgeAccessOf(config);

@@ -3,14 +3,15 @@ import type { Blobs, ExportFiles, ExportFormat } from '../../../schemas/export.j
 import type { JobInput } from '../../../schemas/job.js';
 import { Refusal } from '../../refusal.js';
 import type { Git } from '../../adapters/git/git.js';
+import { threeDigits } from '../../text/phrases.js';
 import { freeNumber, projectFor } from './place.js';
 
 type Input = JobInput<'export'>;
 
-export function folderOf(format: ExportFormat, slug: string, number = 1): string {
+export function exportFolderOf(format: ExportFormat, slug: string, number = 1): string {
   return {
     openspec: `openspec/changes/${slug}`,
-    speckit: `specs/${String(number).padStart(3, '0')}-${slug}`,
+    speckit: `specs/${threeDigits(number)}-${slug}`,
     docs: `docs/specs/${slug}`,
   }[format];
 }
@@ -38,14 +39,14 @@ async function newFolder(git: Git, tip: string, input: Input): Promise<string> {
     slug,
     codePaths: code?.files.map(({ path }) => path),
   });
-  if (format !== 'speckit') return posix.join(project, folderOf(format, slug));
+  if (format !== 'speckit') return posix.join(project, exportFolderOf(format, slug));
   const specs = posix.join(project, 'specs');
   for (const { path } of await entriesAt(git, tip, [`${specs}/`])) {
     if (/^\d{3,9}-(.*)$/s.exec(posix.basename(path))?.[1] !== slug) continue;
     const [spec] = await entriesAt(git, tip, [`${path}/spec.md`]);
     if (spec?.id === (await blobOf(git, files['spec.md'] ?? ''))) return path;
   }
-  return posix.join(project, folderOf(format, slug, await freeNumber(git, tip, specs)));
+  return posix.join(project, exportFolderOf(format, slug, await freeNumber(git, tip, specs)));
 }
 
 interface Changes {

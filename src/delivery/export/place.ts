@@ -54,16 +54,12 @@ export function featureOf(folder: string): { project: string; feature: string } 
   return { project: parentOf(parentOf(folder)), feature: `specs/${posix.basename(folder)}` };
 }
 
-const numbersIn = (names: string[]): number[] =>
+const featureNumbersIn = (names: string[]): number[] =>
   names.flatMap((name) => NUMBERED.exec(posix.basename(name))?.[1] ?? []).map(Number);
 
 /** One above the highest in `specs` on any branch, local or remote, and past any that a branch is named after. */
 export async function freeNumber(git: Git, tip: string, specs: string): Promise<number> {
-  // An origin that can't be reached counts as it was last seen.
-  if (await git.hasOrigin()) {
-    const only = ['--quiet', '--no-tags', '--no-write-fetch-head'];
-    await git.ask(['fetch', ...only, git.origin.remote, `+refs/heads/*:${git.origin.tracking}/*`]);
-  }
+  await git.tryFetch('*');
   const refs = (
     await git.run(['for-each-ref', '--format=%(refname)', 'refs/heads', 'refs/remotes', git.origin.tracking])
   ).split('\n');
@@ -73,9 +69,9 @@ export async function freeNumber(git: Git, tip: string, specs: string): Promise<
   let number = 1;
   for (const tree of new Set(found.match(/(?<=^tree )\w+$/gm))) {
     const names = (await git.run(['ls-tree', '-z', '--name-only', tree])).split('\0');
-    number = Math.max(number, ...numbersIn(names).map((used) => used + 1));
+    number = Math.max(number, ...featureNumbersIn(names).map((used) => used + 1));
   }
-  const named = new Set(numbersIn(refs));
+  const named = new Set(featureNumbersIn(refs));
   while (named.has(number)) number += 1;
   return number;
 }

@@ -38,11 +38,8 @@ async function merge(git: Git, layout: RepoLayout, local: string, remote: string
 
 /** The branch's tip on origin, or as it was last seen there if origin can't be reached. */
 export async function fetchBranch(git: Git, branch: string): Promise<string | undefined> {
-  const tracking = `${git.origin.tracking}/${branch}`;
-  const only = ['--quiet', '--no-tags', '--no-write-fetch-head'];
-  if (await git.hasOrigin())
-    await git.ask(['fetch', ...only, git.origin.remote, `+refs/heads/${branch}:${tracking}`]);
-  return git.commitOf(tracking);
+  await git.tryFetch(branch);
+  return git.commitOf(`${git.origin.tracking}/${branch}`);
 }
 
 /** A commit with all that developers have committed here or pushed to origin. No branch is moved. */
@@ -92,8 +89,7 @@ export async function commitOnBranch(
   const parent = await newestOfBranch(git, layout, at);
   const files = await filesAt(parent);
   const commit = await commitFiles(git, { parent, files, message, at });
-  const isSame = (await git.run(['diff-tree', '--name-only', parent, commit])) === '';
-  const tip = isSame ? parent : commit;
+  const tip = (await git.hasSameFiles(parent, commit)) ? parent : commit;
 
   if (tip !== before) {
     const worktree = await freeWorktree(git, layout, Object.keys(files));

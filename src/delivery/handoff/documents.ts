@@ -9,10 +9,7 @@ import { toJson, makeFolder, writeByRename } from '../../adapters/files/write.js
 const SIGNAL_FILE = 'signal.json';
 
 /** Each document's path, with its text, or null for one that this feature doesn't have. */
-export function documentFiles(
-  docsDir: string,
-  documents: Documents,
-): { path: string; text: string | null }[] {
+export function documentsIn(docsDir: string, documents: Documents): { path: string; text: string | null }[] {
   return documentsSchema
     .keyof()
     .options.map((key) => ({ path: join(docsDir, DOCUMENT_FILES[key]), text: documents[key] }));
@@ -27,7 +24,7 @@ export async function makeDocsDir(docsDir: string): Promise<void> {
 /** Replaces any earlier draft, including wireframes that the feature no longer has. */
 export async function saveDocuments(docsDir: string, documents: Documents): Promise<void> {
   await makeDocsDir(docsDir);
-  for (const { path, text } of documentFiles(docsDir, documents)) {
+  for (const { path, text } of documentsIn(docsDir, documents)) {
     await (text === null ? rm(path, { force: true }) : writeByRename(path, text));
   }
 }

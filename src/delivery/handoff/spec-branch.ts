@@ -22,7 +22,7 @@ import type { RepoLayout } from './names.js';
 import { withoutFolders } from './plan-files.js';
 
 const SPEC_FILE = 'spec.json';
-const TASKS_FILE = 'tasks.json';
+const PLAN_FILE = 'tasks.json';
 const countedSchema = json(z.object({ amendments: z.array(z.unknown()) }));
 
 /** All of a spec as it stands, so that a branch that is gone or behind can catch up. */
@@ -38,10 +38,15 @@ export interface SpecChange {
   at: Date;
 }
 
-const folderOf = ({ specFolder = SPEC_FOLDER }: OpenRepo['config'], id: string): string =>
+export const specBranchOf = (id: string): string => `spec/${id}`;
+
+export const specFolderOf = ({ specFolder = SPEC_FOLDER }: OpenRepo['config'], id: string): string =>
   `${specFolder}/${id}`;
-const idAt = (git: Git, commit: string, path: string): Promise<string | undefined> =>
-  git.ask(['rev-parse', '--verify', '--quiet', `${commit}:${path}`]);
+
+async function textAt(git: Git, commit: string | null, path: string): Promise<string | undefined> {
+  const blob = commit && (await git.idAt(commit, path));
+  return blob ? git.run(['cat-file', 'blob', blob], { whole: true }) : undefined;
+}
 
 /** Whether the base has had all that the branch changes, by a merge, a rebase or a squash. */
 async function isMerged(git: Git, tip: string, base: string | null, folder: string): Promise<boolean> {
@@ -62,12 +67,12 @@ async function isMerged(git: Git, tip: string, base: string | null, folder: stri
 async function isOvertaken(git: Git, tip: string, base: string | null, folder: string): Promise<boolean> {
   const fork = base && (await git.ask(['merge-base', base, tip]));
   if (!base || !fork) return false;
-  const differs = async (path: string) => (await idAt(git, base, path)) !== (await idAt(git, fork, path));
-  return differs((await idAt(git, fork, folder)) ? `${folder}/${SPEC_FILE}` : folder);
+  const differs = async (path: string) => (await git.idAt(base, path)) !== (await git.idAt(fork, path));
+  return differs((await git.idAt(fork, folder)) ? `${folder}/${SPEC_FILE}` : folder);
 }
 
 /** The branch with all that is here and on origin. If the two conflict, as it is here. */
-async function joined(git: Git, local: string, remote: string, at: Date): Promise<string> {
+async function mergedWithOrigin(git: Git, local: string, remote: string, at: Date): Promise<string> {
   if (await git.isAncestor(local, remote)) return remote;
   if (await git.isAncestor(remote, local)) return local;
   const tree = await git.ask(['merge-tree', '--write-tree', local, remote]);
@@ -89,7 +94,7 @@ async function startOf(
   const local = await git.commitOf(`refs/heads/${branch}`);
   const isKnown = local ?? (await git.commitOf(`${git.origin.tracking}/${branch}`));
   const remote = isKnown && (await fetchBranch(git, branch));
-  const tip = local && remote ? await joined(git, local, remote, at) : (local ?? remote);
+  const tip = local && remote ? await mergedWithOrigin(git, local, remote, at) : (local ?? remote);
   if (!tip) return { parent: base };
   const isWhole = await isMerged(git, tip, base, folder);
   if (!isWhole && !(await isOvertaken(git, tip, base, folder))) return { parent: tip };
@@ -121,18 +126,19 @@ export async function baseWith(
 export const specBase = async (git: Git, repo: OpenRepo, id: string): Promise<string | null> =>
   repo.config.specBranch === false
     ? repo.baseCommit
-    : baseWith(git, repo, (commit) => idAt(git, commit, folderOf(repo.config, id)));
+    : baseWith(git, repo, (commit) => git.idAt(commit, specFolderOf(repo.config, id)));
 
 /** The text of the plan in the spec's folder: on its branch, or else where that was merged. */
 export async function specTasks(git: Git, repo: OpenRepo, id: string): Promise<string | undefined> {
-  const path = `${folderOf(repo.config, id)}/${TASKS_FILE}`;
+  const path = `${specFolderOf(repo.config, id)}/${PLAN_FILE}`;
+  const branch = specBranchOf(id);
   for (const commit of [
-    `refs/heads/spec/${id}`,
-    `${git.origin.tracking}/spec/${id}`,
+    `refs/heads/${branch}`,
+    `${git.origin.tracking}/${branch}`,
     await specBase(git, repo, id),
   ]) {
-    const blob = commit && (await idAt(git, commit, path));
-    if (blob) return git.run(['cat-file', 'blob', blob], { whole: true });
+    const text = await textAt(git, commit, path);
+    if (text !== undefined) return text;
   }
   return undefined;
 }
@@ -145,10 +151,7 @@ async function specFiles(
   id: string,
   { documents, edition, before }: SpecChange,
 ): Promise<Record<string, string | null>> {
-  const read = async (commit: string | null, name: string): Promise<string | undefined> => {
-    const blob = commit && (await idAt(git, commit, `${folder}/${name}`));
-    return blob ? git.run(['cat-file', 'blob', blob], { whole: true }) : undefined;
-  };
+  const read = (commit: string | null, name: string) => textAt(git, commit, `${folder}/${name}`);
   const known = countedSchema.safeParse(await read(tip, SPEC_FILE)).data?.amendments.length;
   const behind = edition && known !== undefined ? edition.amendments.length - known : undefined;
   if (behind !== undefined && behind <= 0) return {};
@@ -187,21 +190,21 @@ export async function commitSpec(
   change: SpecChange,
 ): Promise<SpecBranchResult> {
   if (config.specBranch === false) return {};
-  const branch = `spec/${layout.sessionId}`;
-  const folder = folderOf(config, layout.sessionId);
+  const branch = specBranchOf(layout.sessionId);
+  const folder = specFolderOf(config, layout.sessionId);
   const ref = `refs/heads/${branch}`;
   try {
     const old = await git.commitOf(ref);
     const { parent, merged } = await startOf(git, branch, folder, baseCommit, change.at);
     const named = await specFiles(git, parent, folder, layout.sessionId, change);
     if (change.tasks)
-      named[TASKS_FILE] =
+      named[PLAN_FILE] =
         `${withoutFolders(change.tasks, [layout.docsDir, layout.worktree, root]).trimEnd()}\n`;
     const files = Object.fromEntries(
       Object.entries(named).map(([name, text]) => [`${folder}/${name}`, text]),
     );
     const commit = await commitFiles(git, { parent, merged, files, message: change.message, at: change.at });
-    if (parent && (await git.run(['diff-tree', '--name-only', parent, commit])) === '')
+    if (parent && (await git.hasSameFiles(parent, commit)))
       return old ? { specBranch: { branch, folder } } : {};
 
     // Moving a branch under a checkout would show there as the reverse of the commit.

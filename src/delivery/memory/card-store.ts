@@ -7,7 +7,7 @@ import { ENCODER } from '../../adapters/model/search-models.js';
 import { keys } from '../../adapters/redis/keys.js';
 import { inGroups } from '../../adapters/slack/fit.js';
 import { runAll } from '../../runtime/backup/keyspace.js';
-import { termsOf } from './ranking.js';
+import { termsByLine } from './ranking.js';
 import { vectorsOf } from './vectors.js';
 
 const CHANGES_AT_ONCE = 200;
@@ -42,7 +42,7 @@ export class CardStore {
       lateFor ? PUT_LATE : PUT,
       named.length,
       ...named,
-      JSON.stringify({ card, terms: termsOf(card) }),
+      JSON.stringify({ card, terms: termsByLine(card) }),
     );
   }
 

@@ -21,7 +21,7 @@ const LABELS: Partial<Record<Section, string>> = {
 };
 
 /** What a spec states, with who said it. What is in dispute appears as an open question. */
-export function linesOf(whole: Spec): Line[] {
+export function cardLines(whole: Spec): Line[] {
   const spec = agreed(whole);
   return spec.statements
     .filter(({ section }) => !UNSEARCHED.has(section))
@@ -44,5 +44,5 @@ export function cardOf(
   { spec, date }: Pick<Edition, 'spec' | 'date'>,
   place: Pick<Card, 'team' | 'id' | 'repo' | 'channel' | 'path'>,
 ): Card {
-  return { ...place, name: nameOf(spec), date, link: spec.link, lines: linesOf(spec) };
+  return { ...place, name: nameOf(spec), date, link: spec.link, lines: cardLines(spec) };
 }

@@ -7,8 +7,8 @@ import { ENCODER } from '../../adapters/model/search-models.js';
 import { PREFIX } from '../../adapters/redis/keys.js';
 import { ownerOf } from '../../runtime/backup/keyspace.js';
 import { CardStore } from './card-store.js';
-import { linesOf } from './cards.js';
-import { type Query, Ranking, termsOf } from './ranking.js';
+import { cardLines } from './cards.js';
+import { type Query, Ranking, termsByLine } from './ranking.js';
 import { RERANKED, reranked } from './rerank.js';
 import { vectorsOf } from './vectors.js';
 import { within } from './within.js';
@@ -113,8 +113,10 @@ export class Memory {
       const stored = await this.#store.read(best.map(({ spec }) => spec.key));
       const found = best.flatMap(({ spec: { key }, at, score = 0 }, index): Found[] => {
         const card = stored[index]?.card;
-        if (!card) this.#forget(key);
-        if (!card) return [];
+        if (!card) {
+          this.#forget(key);
+          return [];
+        }
         const { lines, ...spec } = card;
         return [{ spec, line: at === undefined ? undefined : lines[at], score }];
       });
@@ -207,11 +209,11 @@ export async function lookInSpec(
   encoder: Encoder,
   more: Line[] = [],
 ): Promise<Line[]> {
-  const lines = [...linesOf(spec), ...more];
+  const lines = [...cardLines(spec), ...more];
   const card = { name: '', lines };
   const vectors = await within(THREAD_PATIENCE_MS, vectorsOf(card, encoder));
   const ranking = new Ranking<Spec>();
-  ranking.add(spec, termsOf(card), vectors);
+  ranking.add(spec, termsByLine(card), vectors);
   return ranking
     .rank({ words, vector: vectors && (await encoder.encode(words)) })
     .filter(({ score }, _, [best]) => score >= Math.max(MIN_SCORE, (best?.score ?? 0) * 0.7))

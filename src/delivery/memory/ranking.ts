@@ -12,7 +12,7 @@ const AROUND = 0.6;
 /** The stems of each line: its own, and those only around it. */
 export type Terms = [own: string[], around: string[]][];
 
-export function termsOf({ name, lines }: Pick<Card, 'name' | 'lines'>): Terms {
+export function termsByLine({ name, lines }: Pick<Card, 'name' | 'lines'>): Terms {
   return lines.map(({ text, label, under = '' }) => {
     const own = stemsOf(text);
     return [[...own], [...stemsOf(`${name}\n${label}\n${under}`)].filter((term) => !own.has(term))];

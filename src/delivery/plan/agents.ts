@@ -10,7 +10,7 @@ import { isMarketer } from '../agents/domains.js';
 import { GENERALIST, Installed } from '../agents/installed.js';
 import { pickAgents } from '../agents/pick.js';
 import { indexAgents, isSmallRegistry, loadRegistry, type Agent } from '../agents/registry/index.js';
-import { Refusal } from '../../refusal.js';
+import { nothingIfRefused } from '../../refusal.js';
 
 const SPEC_AGENTS = 6;
 const SUBJECT_RIVALS = 3;
@@ -67,14 +67,8 @@ export function agentsForSpec(
  * for its files' framework, language or layer, or for its type, else a default.
  */
 export async function withAgents(plan: Plan, root: string | null, repo?: RepoContext | null): Promise<Plan> {
-  const registry =
-    root === null
-      ? []
-      : await loadRegistry(root).catch((error: unknown) => {
-          if (error instanceof Refusal) return [];
-          throw error;
-        });
-  return assignIsolated(plan, registry, repo);
+  const registry = root === null ? [] : await loadRegistry(root).catch(nothingIfRefused);
+  return assignIsolated(plan, registry ?? [], repo);
 }
 
 function assign({ tasks }: Plan, registry: Agent[], repo: RepoContext | null | undefined): Plan {

@@ -3,7 +3,7 @@ import { DOCUMENT_FILES, type Traceability } from '../../../schemas/spec-documen
 import type { Spec } from '../../../schemas/spec.js';
 import { inGroups } from '../../adapters/slack/fit.js';
 import { withoutStop } from '../../text/lists.js';
-import { excerpt, listed } from '../../text/phrases.js';
+import { excerpt, listed, threeDigits } from '../../text/phrases.js';
 import { sharedStems, stemsOf } from '../../text/words.js';
 import { briefOf, type Brief } from './brief.js';
 import { ACCESS, CREATES, ENDPOINT, MEASURABLE, READS, STORY_TYPES } from './cues.js';
@@ -93,7 +93,7 @@ class Planner {
     for (const id of implied)
       for (const earlier of this.tasks[Number(id) - 1]?.depends_on ?? []) implied.add(earlier);
     const task: Task = {
-      id: String(this.tasks.length + 1).padStart(3, '0'),
+      id: threeDigits(this.tasks.length + 1),
       title: excerpt(withoutStop(title) || title, MAX_TITLE_CHARS),
       objective: objective.filter(Boolean).join(' '),
       task_type: type,

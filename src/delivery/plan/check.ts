@@ -3,6 +3,7 @@ import type { Traceability } from '../../../schemas/spec-documents.js';
 import { parseWith } from '../../adapters/files/read.js';
 import { Refusal } from '../../refusal.js';
 import { capped, excerpt } from '../../text/phrases.js';
+import { criterionIdsOf } from './unplanned.js';
 
 const MAX_PROBLEMS_SHOWN = 8;
 
@@ -21,15 +22,13 @@ function graphProblems(tasks: Task[]): string[] {
   ];
 }
 
-const criteriaOf = (task: Task): string[] => task.acceptance_criteria.map(({ id }) => id);
-
 function traceProblems(tasks: Task[], spec: Traceability): string[] {
-  const covered = new Set(tasks.flatMap(criteriaOf));
+  const covered = new Set(tasks.flatMap(criterionIdsOf));
   return [
     ...tasks.flatMap((task) => {
       const { user_stories, acceptance_criteria, adr_decisions } = task.traces_to;
       const unknown = new Set([
-        ...[...criteriaOf(task), ...acceptance_criteria].filter(
+        ...[...criterionIdsOf(task), ...acceptance_criteria].filter(
           (id) => !Object.hasOwn(spec.acceptance_criteria, id),
         ),
         ...user_stories.filter((id) => !Object.hasOwn(spec.user_stories, id)),
@@ -45,7 +44,7 @@ function traceProblems(tasks: Task[], spec: Traceability): string[] {
 
 /** Criteria keep the team's wording, and a task traces to each of its criteria and to their stories. */
 function inTeamsWords(task: Task, { acceptance_criteria: known }: Traceability): Task {
-  const criteria = [...new Set([...criteriaOf(task), ...task.traces_to.acceptance_criteria])];
+  const criteria = [...new Set([...criterionIdsOf(task), ...task.traces_to.acceptance_criteria])];
   const stories = criteria.flatMap((id) => known[id]?.story || []);
   return {
     ...task,

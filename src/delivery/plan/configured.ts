@@ -25,7 +25,7 @@ interface Run {
   signal: AbortSignal;
 }
 
-function withoutSecrets(text: string, { env }: PlannerConfig): string {
+function withoutEnvValues(text: string, { env }: PlannerConfig): string {
   return Object.entries(env)
     .filter(([, value]) => value.length >= MIN_SECRET_CHARS)
     .reduce((safe, [name, value]) => safe.replaceAll(value, () => `$${name}`), text);
@@ -65,7 +65,7 @@ async function attempt(
   // Not a refusal, so the job runs again after the restart.
   signal.throwIfAborted();
   if (status === 'ok') return takePlan(scratch, assignment);
-  const said = withoutSecrets(stderr.trim() || stdout.trim(), planner)
+  const said = withoutEnvValues(stderr.trim() || stdout.trim(), planner)
     .split('\n')
     .slice(-LAST_LINES_SHOWN)
     .join(' ');

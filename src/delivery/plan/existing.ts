@@ -1,7 +1,7 @@
 import type { CodeMap } from '../../../schemas/code.js';
 import type { Spec } from '../../../schemas/spec.js';
 import type { Code } from '../../adapters/git/code.js';
-import { isSource, isTest, subjectOf } from '../../interview/code/kinds.js';
+import { isSource, isTest, bareNameOf } from '../../interview/code/kinds.js';
 import { statementsIn, wordsOf } from '../../specification/statements.js';
 import { stemsOf } from '../../text/words.js';
 
@@ -60,7 +60,7 @@ export function byName(things: Existing[], files: CodeMap['files'] = []): Map<st
   const designed = new Set(files.map(({ path }) => path));
   const merit = ({ name, path }: Existing): number =>
     4 * Number(designed.has(path)) +
-    2 * Number(keyOf(subjectOf(path)) === keyOf(name)) +
+    2 * Number(keyOf(bareNameOf(path)) === keyOf(name)) +
     Number(isSource(path));
   const best = new Map<string, Existing>();
   for (const thing of things) {
@@ -81,7 +81,7 @@ function screensIn(paths: ReadonlySet<string>): Existing[] {
   return [...paths]
     .filter((path) => SCREEN_FILE.test(path) && isSource(path))
     .map((path) => {
-      const name = subjectOf(path).replace(SCREEN_SUFFIX, '');
+      const name = bareNameOf(path).replace(SCREEN_SUFFIX, '');
       return { path, name: INDEX.test(name) ? (path.split('/').at(-2) ?? name) : name };
     });
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { CodeFile } from '../../../schemas/code.js';
 import type { Plan, Task, TaskFile } from '../../../schemas/plan.js';
 import { isTest } from '../../interview/code/kinds.js';
-import { testFinder } from '../../interview/code/paths.js';
+import { endsIn, testFinder } from '../../interview/code/paths.js';
 import { sharedStems, stemsOf } from '../../text/words.js';
 import type { Ground } from './existing.js';
 
@@ -11,7 +11,6 @@ const PATH = /(?<![\w./@:+[\])-]|\/\()(?:\.\/)?([\w.@+[\]-][\w.@+[\]()/-]*\.[a-z
 
 const pathsIn = (text: string): string[] => [...text.matchAll(PATH)].map(([, path = '']) => path);
 export const withoutPaths = (text: string): string => text.replace(PATH, ' ');
-const endsIn = (path: string, tail: string): boolean => path === tail || path.endsWith(`/${tail}`);
 
 /** The paths in a text that neither the repository, the design's files nor the `sources` have. */
 export function falsePaths(text: string, { files, paths }: Ground, sources: string[]): string[] {
@@ -34,7 +33,7 @@ export function filesNamedIn(text: string, { files, paths, used }: Ground): Code
   });
 }
 
-const wordsOf = ({ path, why = '', lines }: CodeFile): Set<string> =>
+const stemsOfFile = ({ path, why = '', lines }: CodeFile): Set<string> =>
   stemsOf(
     [path.replace(/\.\w+$/, '').replace(/[/-]/g, ' '), why, ...lines.map(({ text }) => text)].join(' '),
   );
@@ -48,7 +47,7 @@ function filesFor(task: Task, files: CodeFile[]): CodeFile[] {
   );
   if (task.acceptance_criteria.length > 0 && own.length > 0) return own;
   const stems = stemsOf(`${task.title} ${task.objective}`);
-  const close = (own.length > 0 ? own : files).filter((file) => sharedStems(stems, wordsOf(file)) > 0);
+  const close = (own.length > 0 ? own : files).filter((file) => sharedStems(stems, stemsOfFile(file)) > 0);
   return close.length > 0 ? close : own;
 }
 

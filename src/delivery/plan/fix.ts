@@ -6,7 +6,7 @@ import { agreed } from '../../specification/disagreements.js';
 import { detailsOf } from '../../specification/documents/details.js';
 import { nameOf, statementsIn } from '../../specification/statements.js';
 import { withoutStop } from '../../text/lists.js';
-import { excerpt } from '../../text/phrases.js';
+import { excerpt, threeDigits } from '../../text/phrases.js';
 
 const MAX_NAME_CHARS = 60;
 
@@ -62,7 +62,7 @@ export function planFix(
   ];
   return {
     tasks: drafts.map((draft, index) => ({
-      id: String(index + 1).padStart(3, '0'),
+      id: threeDigits(index + 1),
       ...draft,
       status: 'pending',
       depends_on: index === 0 ? [] : [index === 1 ? '001' : '002'],

@@ -5,7 +5,7 @@ import type { Documents, Traceability } from '../../../schemas/spec-documents.js
 import { inventedFigures } from '../../text/quotation.js';
 import type { Model } from '../../adapters/model/model.js';
 import { Refusal } from '../../refusal.js';
-import { excerpt, listed } from '../../text/phrases.js';
+import { excerpt, listed, threeDigits } from '../../text/phrases.js';
 import { inline } from '../../text/markdown.js';
 import { escapeRegExp } from '../../text/words.js';
 import { checkPlan } from './check.js';
@@ -72,8 +72,6 @@ function factsOf(
   };
 }
 
-const idOf = (place: number): string => String(place).padStart(3, '0');
-
 /** A task with too many criteria becomes several in a row, and what needed it waits for the last of them. */
 function inParts(tasks: Split['tasks']): Split['tasks'] {
   const sizes = tasks.map(({ criteria }) => Math.ceil(new Set(criteria).size / MAX_TASK_CRITERIA) || 1);
@@ -112,13 +110,13 @@ function planOf({ tasks }: Split, spec: Traceability, sources: string[], ground:
   if (invented.size > 0)
     throw new Refusal(`The spec doesn't have ${listed([...invented])}. Write no figure that it lacks.`);
   const drafts = inParts(tasks).map(({ title, objective, task_type, criteria, after }, index) => ({
-    id: idOf(index + 1),
+    id: threeDigits(index + 1),
     title,
     objective,
     task_type,
     acceptance_criteria: criteria.map((id) => ({ id, criterion: id })),
     status: 'pending',
-    depends_on: [...new Set(after)].map(idOf).toSorted(),
+    depends_on: [...new Set(after)].map(threeDigits).toSorted(),
     traces_to: {
       // Work that meets no criterion, such as a data model, serves every story.
       user_stories: criteria.length === 0 ? Object.keys(spec.user_stories) : [],

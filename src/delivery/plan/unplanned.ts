@@ -10,13 +10,13 @@ interface Planned {
 export const SPEC_ID = /^(?:AC|US)-\d+$/;
 
 const tracesSchema = z.object({ user_stories: z.array(z.string()) }).catch({ user_stories: [] });
-const storiesOf = ({ traces_to }: Planned): string[] => tracesSchema.parse(traces_to).user_stories;
-const criteriaOf = ({ acceptance_criteria = [] }: Planned): string[] =>
+const storyIdsOf = ({ traces_to }: Planned): string[] => tracesSchema.parse(traces_to).user_stories;
+export const criterionIdsOf = ({ acceptance_criteria = [] }: Planned): string[] =>
   acceptance_criteria.map(({ id }) => id);
 
 /** All its criteria have left the spec or, if it had none, all its stories. */
 export function isDropped(task: Planned, { user_stories, acceptance_criteria }: Traceability): boolean {
-  const [criteria, stories] = [criteriaOf(task), storiesOf(task)];
+  const [criteria, stories] = [criterionIdsOf(task), storyIdsOf(task)];
   if (criteria.length > 0) return criteria.every((id) => SPEC_ID.test(id) && !acceptance_criteria[id]);
   return stories.length > 0 && stories.every((id) => !user_stories[id]);
 }
@@ -26,10 +26,10 @@ export function isDropped(task: Planned, { user_stories, acceptance_criteria }: 
  * Tickets and coding agents share its id.
  */
 export function unplannedTasks(planned: Planned[], traceability: Traceability): TaskList['tasks'] {
-  const covered = new Set(planned.flatMap(criteriaOf));
+  const covered = new Set(planned.flatMap(criterionIdsOf));
   const criteria = Object.entries(traceability.acceptance_criteria);
   const served = new Set([
-    ...planned.flatMap(storiesOf),
+    ...planned.flatMap(storyIdsOf),
     ...criteria.flatMap(([id, { story }]) => (covered.has(id) ? [story] : [])),
   ]);
   const stories = new Map(Object.entries(traceability.user_stories).filter(([id]) => !served.has(id)));

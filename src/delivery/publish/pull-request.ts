@@ -1,4 +1,3 @@
-import { SPEC_FOLDER } from '../../../schemas/config.js';
 import type { JobInput, JobOutput } from '../../../schemas/job.js';
 import type { RepoConfig } from '../../../schemas/settings.js';
 import { forgeAccessOf, originOf } from '../../adapters/forge/access.js';
@@ -8,7 +7,7 @@ import type { Git } from '../../adapters/git/git.js';
 import type { OpenRepo } from '../../adapters/git/repositories.js';
 import { Refusal } from '../../refusal.js';
 import { layoutInRepo } from '../handoff/names.js';
-import { commitSpec } from '../handoff/spec-branch.js';
+import { commitSpec, specBranchOf, specFolderOf } from '../handoff/spec-branch.js';
 import { describePull, redescribe } from './description.js';
 import { fetchTip, hasHad, pushSpec, tokenForGit } from './push-spec.js';
 
@@ -27,8 +26,8 @@ async function connect(
   const [origin, access] = [await originOf(config), await forgeAccessOf(config)];
   if (!(await git.hasOrigin())) throw new Refusal(`${config.name} has no remote called origin.`);
   const push = {
-    branch: `spec/${sessionId}`,
-    folder: `${config.specFolder ?? SPEC_FOLDER}/${sessionId}`,
+    branch: specBranchOf(sessionId),
+    folder: specFolderOf(config, sessionId),
     env: tokenForGit(origin, access),
     at: new Date(atMs),
   };

@@ -31,11 +31,10 @@ export async function fetchTip(git: Git, branch: string, env: Env): Promise<stri
 
 /** Whether the history of `holder` has had the folder as it is at `commit`, as after a squash or a rebase. */
 export async function hasHad(git: Git, holder: string, commit: string, folder: string): Promise<boolean> {
-  const treeAt = (at: string) => git.ask(['rev-parse', '--verify', '--quiet', `${at}:${folder}`]);
-  const wanted = await treeAt(commit);
+  const wanted = await git.idAt(commit, folder);
   const changes = await git.run(['--literal-pathspecs', 'rev-list', holder, '--', folder]);
   for (const change of changes.split('\n').filter(Boolean))
-    if ((await treeAt(change)) === wanted) return true;
+    if ((await git.idAt(change, folder)) === wanted) return true;
   return false;
 }
 

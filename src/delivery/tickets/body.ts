@@ -27,7 +27,7 @@ export const cautionsOf = ({ changed = [] }: Draft): string[] =>
       `${id} has changed since this task was worded. Where they differ, go by the story and criteria below.`,
   );
 
-export function linesOf(draft: Draft, ticketOf: (task: string) => TaskTicket | undefined): Line[] {
+export function ticketLines(draft: Draft, ticketOf: (task: string) => TaskTicket | undefined): Line[] {
   const { task, objective, stories, criteria, files, after, spec } = draft;
   const section = (key: string, items: Line[]): Line[] =>
     items.length > 0 ? [{ key, text: `### ${key}` }, ...items] : [];

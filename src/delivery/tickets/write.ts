@@ -1,7 +1,7 @@
 import type { JobInput, JobOutput } from '../../../schemas/job.js';
 import type { Draft, TaskTicket } from '../../../schemas/tickets.js';
 import type { TicketChange, Tracker } from '../../adapters/tracker/tracker.js';
-import { bodyOf, DROPPED, linesOf, taskMarkedIn, titleOf } from './body.js';
+import { bodyOf, DROPPED, ticketLines, taskMarkedIn, titleOf } from './body.js';
 import { mergeBodyIsolated } from './merge.js';
 
 type Request = Omit<JobInput<'write_tickets'>, 'repo' | 'destination'>;
@@ -36,7 +36,7 @@ export async function writeTickets(
   const tickets = await existing(tracker, request);
   const drafts = new Map(request.drafts.map((draft) => [draft.task, draft]));
   const outcome: Omit<Outcome, 'made'> = { updated: [], clashed: [], closed: [] };
-  const lines = (draft: Draft) => linesOf(draft, (task) => tickets.get(task));
+  const lines = (draft: Draft) => ticketLines(draft, (task) => tickets.get(task));
 
   async function update(known: TaskTicket, draft: Draft | undefined): Promise<TaskTicket['state']> {
     const wasDropped = known.state === 'dropped';

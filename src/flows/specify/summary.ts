@@ -4,7 +4,7 @@ import { answeredQuestions } from '../../interview/record.js';
 import { topicLabel } from '../../interview/topics.js';
 import type { Script } from '../../runtime/thread/script.js';
 import { disagreementsIn } from '../../specification/disagreements.js';
-import { labelOf } from '../../specification/documents/sign-off.js';
+import { versionLabel } from '../../specification/documents/sign-off.js';
 import { counted } from '../../text/phrases.js';
 import { asksOf } from './ask/referrals.js';
 import { builderAsks } from './builders/state.js';
@@ -55,7 +55,7 @@ export const summarize: Script<SpecData>['summarize'] = (data) => {
   const { round, approvals, approvers } = signOff;
   return {
     ...summary,
-    stage: `sign-off of version ${labelOf(round.version)}, ${approvals.length} of ${approvers.length} approved`,
+    stage: `sign-off of version ${versionLabel(round.version)}, ${approvals.length} of ${approvers.length} approved`,
     waitingOn: pendingOf(signOff).map(({ id }) => id),
   };
 };

@@ -29,7 +29,7 @@ export const isSource = (path: string): boolean =>
   SOURCE.test(path) && !isTest(path) && !NOT_WRITTEN_BY_HAND.test(path) && !isTranslation(path);
 
 /** A file's name without its folder, its ending and the mark of a test. */
-export const subjectOf = (path: string): string =>
+export const bareNameOf = (path: string): string =>
   posix
     .basename(path)
     .replace(TEST_NAME, '')

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { isolated } from '../../adapters/process/isolated.js';
 import { Code, type CodeAddress } from '../../adapters/git/code.js';
+import { tally } from '../../text/words.js';
 import { corpusFor, type Depth, type SourceFile } from './corpus.js';
-import { tally, termsOf } from './terms.js';
+import { termsOf } from './terms.js';
 import { codeTermsFor } from './wording.js';
 
 const BM25 = { saturation: 2, length: 0.35 };

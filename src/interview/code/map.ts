@@ -11,7 +11,7 @@ import { Code, type CodeAddress } from '../../adapters/git/code.js';
 import { isSource } from './kinds.js';
 import { Ranker, type Ranking } from './likely.js';
 import { isTelling, namesIn, type Place, placesOf, typesIn } from './names.js';
-import { filesEnding } from './paths.js';
+import { endsIn, filesEnding } from './paths.js';
 import { testsOf } from './tests.js';
 import { ownWords, resolveFrames, splitTrace } from './trace.js';
 
@@ -49,7 +49,7 @@ async function namedAt(code: Code, { path, line }: Place): Promise<CodeFile> {
 }
 
 /** A path that git doesn't have, and that could be made. */
-async function isFree(code: Code, path: string): Promise<boolean> {
+async function canBeCreated(code: Code, path: string): Promise<boolean> {
   const isPlain = /^[^/.][^\p{Cc}\\:]*\.\w+$/u.test(path) && posix.normalize(path) === path;
   return isPlain && !(await code.has(path));
 }
@@ -58,11 +58,9 @@ async function isFree(code: Code, path: string): Promise<boolean> {
 async function addedFiles(code: Code, added: string[], unknown: string[]): Promise<CodeFile[]> {
   const found: CodeFile[] = [];
   for (const name of added) {
-    const [path, other] = filesEnding(await code.files(), name).filter((file) =>
-      `/${file}`.endsWith(`/${name}`),
-    );
+    const [path, other] = filesEnding(await code.files(), name).filter((file) => endsIn(file, name));
     if (path && !other) found.push(fileAt(path, 'named'));
-    else if (!path && name.includes('/') && (await isFree(code, name)))
+    else if (!path && name.includes('/') && (await canBeCreated(code, name)))
       found.push({ ...fileAt(name, 'named'), isNew: true });
     else unknown.push(name);
   }
@@ -89,7 +87,8 @@ async function namedFiles(
     const isPath = text.includes('/') && isSource(text);
     if (places.length === 0) {
       const hasFolder = isPath && paths.some((path) => path.startsWith(`${posix.dirname(text)}/`));
-      if (hasFolder && (await isFree(code, text))) files.push({ ...fileAt(text, 'named'), isNew: true });
+      if (hasFolder && (await canBeCreated(code, text)))
+        files.push({ ...fileAt(text, 'named'), isNew: true });
       else if (isPath || name.isMarked) unknown.push(text);
     }
     found.push(files.map((file) => ({ ...file, stories: storiesWith(text) })));
@@ -122,7 +121,7 @@ async function modelFilesIn(code: Code, { modelFiles, stories }: MapRequest): Pr
   const found: CodeFile[] = [];
   for (const file of modelFiles) {
     const lines = await code.lines(file.path);
-    if (!lines && !(file.isNew && (await isFree(code, file.path)))) continue;
+    if (!lines && !(file.isNew && (await canBeCreated(code, file.path)))) continue;
     found.push({
       ...file,
       isNew: !lines,

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Code } from '../../adapters/git/code.js';
 import { escapeRegExp } from '../../text/words.js';
-import { isSource, subjectOf } from './kinds.js';
+import { isSource, bareNameOf } from './kinds.js';
 import type { Ranker, Ranking } from './likely.js';
 import { filesEnding } from './paths.js';
 import { declaredIn } from './terms.js';
@@ -135,7 +135,7 @@ export async function placesOf(code: Code, { text, isMarked }: Name, ranking: Ra
   const declared = firstOfEach(uses.map((lines) => lines.filter(declares)));
   if (declared.length > 0) return declared;
   const namesakes = [...files].filter(
-    (path) => path.includes(name) && subjectOf(path) === name && isSource(path),
+    (path) => path.includes(name) && bareNameOf(path) === name && isSource(path),
   );
   if (namesakes.length > 0) return namesakes.map((path) => ({ path }));
   const mayBeBrand = !isMarked && /^[a-z]?[A-Z][^_]*$/.test(name);

@@ -1,9 +1,12 @@
 import { posix } from 'node:path';
-import { isTest, subjectOf } from './kinds.js';
+import { isTest, bareNameOf } from './kinds.js';
 
 export const MAX_TESTS = 2;
 
-const partsOf = (path: string): string[] => path.split(/[\\/]+/).filter((part) => part && part !== '.');
+const segmentsOf = (path: string): string[] => path.split(/[\\/]+/).filter((part) => part && part !== '.');
+
+/** Whether `tail` is the path, whole or without its first folders. */
+export const endsIn = (path: string, tail: string): boolean => path === tail || path.endsWith(`/${tail}`);
 
 /** How many names two paths have in common at their ends. */
 function sharedEnd(one: string[], other: string[]): number {
@@ -13,12 +16,12 @@ function sharedEnd(one: string[], other: string[]): number {
 
 /** The files that a path may mean, when it is only the end of theirs, or is from another machine. */
 export function filesEnding(files: Iterable<string>, path: string, shape = (file: string) => file): string[] {
-  const wanted = partsOf(shape(path));
+  const wanted = segmentsOf(shape(path));
   const name = wanted.at(-1) ?? '';
   const matches = [...files]
     .filter((file) => file.includes(name))
     .map((file) => {
-      const parts = partsOf(shape(file));
+      const parts = segmentsOf(shape(file));
       const shared = sharedEnd(wanted, parts);
       const isWhole = shared === Math.min(wanted.length, parts.length);
       return { file, fit: isWhole || shared > 1 ? shared + (shared === parts.length ? 0.5 : 0) : 0 };
@@ -27,8 +30,8 @@ export function filesEnding(files: Iterable<string>, path: string, shape = (file
   return matches.filter(({ fit }) => fit > 0 && fit === best).map(({ file }) => file);
 }
 
-const keyOf = (path: string): string => subjectOf(path).toLowerCase().replace(/[_-]/g, '');
-const foldersOf = (path: string): string[] => partsOf(posix.dirname(path));
+const keyOf = (path: string): string => bareNameOf(path).toLowerCase().replace(/[_-]/g, '');
+const foldersOf = (path: string): string[] => segmentsOf(posix.dirname(path));
 
 /** Gives a file's tests: those named after it, nearest first. */
 export function testFinder(files: ReadonlySet<string>): (path: string) => string[] {

@@ -32,9 +32,3 @@ const DECLARATION =
 export function declaredIn(code: string): string[] {
   return [...code.matchAll(DECLARATION)].map(([, name = '']) => name);
 }
-
-export function tally(items: Iterable<string>): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return counts;
-}

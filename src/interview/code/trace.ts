@@ -66,7 +66,7 @@ export function ownWords(text: string): string {
 }
 
 /** A built file's numbers aren't its source's, and the code may have moved since it ran. */
-function lineOf(frame: Frame, lines: CodeLine[], isBuilt: boolean): CodeLine | undefined {
+function sourceLineOf(frame: Frame, lines: CodeLine[], isBuilt: boolean): CodeLine | undefined {
   const { name = '', below, line } = frame;
   const printed = lines.filter(({ text }) => below && text.trim() === below);
   if (printed.length === 1) return printed[0];
@@ -87,7 +87,7 @@ export async function resolveFrames(code: Code, frames: Frame[]): Promise<Map<st
       ? filesEnding(scripts, frame.path.replace(BUILT, ''), (file) => file.replace(/\.\w+$/, ''))
       : exact;
     if (!path || other) continue;
-    const line = lineOf(frame, (await code.lines(path)) ?? [], isBuilt);
+    const line = sourceLineOf(frame, (await code.lines(path)) ?? [], isBuilt);
     found.set(path, [...(found.get(path) ?? []), ...(line ? [line] : [])]);
   }
   return found;

@@ -1,6 +1,7 @@
 import type { Code } from '../../adapters/git/code.js';
+import { tally } from '../../text/words.js';
 import { isWording } from './kinds.js';
-import { tally, termsOf } from './terms.js';
+import { termsOf } from './terms.js';
 
 const MAX_FILES = 20;
 /** A key and its words on one line, as JSON, YAML, properties and scripts have them. */

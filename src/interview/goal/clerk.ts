@@ -1,9 +1,9 @@
 /** The plain reader of a goal: a line goes under its label, or else under what was asked, whole and as it was typed. */
 import type { Question } from '../../../schemas/interview.js';
 import type { Aspect, Section, Spec, Statement } from '../../../schemas/spec.js';
-import type { Citable, Operation } from '../../specification/operation.js';
+import type { Added, Citable, Operation } from '../../specification/operation.js';
 import { isAspect } from '../../specification/sections.js';
-import { sourcesOf, statementsIn } from '../../specification/statements.js';
+import { lacksValue, sourcesOf, statementsIn } from '../../specification/statements.js';
 import { replaceWords } from '../../text/quotation.js';
 import { chosenOptions } from '../plain/options.js';
 import { piecesOf } from '../plain/pieces.js';
@@ -12,12 +12,7 @@ import { ASPECTS } from './aspects.js';
 import { areRivals, BESIDE, hasFigure, spotted } from './units.js';
 import { gradeFor } from './values.js';
 
-type Added = Extract<Operation, { op: 'add' }>;
-
 const REPLACING = /^(?:change|set) /i;
-
-const isEmpty = (fields: Statement['fields']): boolean =>
-  fields?.grade === 'vague' || fields?.grade === 'unknown';
 
 export function goalLines(message: Citable, asked: Section, typed = message.text): Added[] {
   const source = message.source.id;
@@ -32,7 +27,7 @@ export function goalLines(message: Citable, asked: Section, typed = message.text
 }
 
 /** The node in "500 MHz on N12" has counted as one, so it outlives the clock. */
-function secondHalf(spec: Spec, aspect: Aspect, old: Statement, lines: Added[]): Added[] {
+function keptFromOld(spec: Spec, aspect: Aspect, old: Statement, lines: Added[]): Added[] {
   const section = BESIDE[aspect];
   if (!section || !hasFigure(aspect, old.text) || statementsIn(spec, section).length > 0) return [];
   const isGiven = lines.some(
@@ -66,9 +61,9 @@ export function makingRoom(
     const old = statementsIn(spec, section).find(
       (each) => areRivals(section, each.text, text) && ![...moved, ...room.replaced].includes(each),
     );
-    if (!old || isEmpty(fields)) continue;
+    if (!old || lacksValue(fields)) continue;
     const authors = sourcesOf(spec, statement).map(({ by }) => by.id);
-    if (!isEmpty(old.fields) && sourcesOf(spec, old).some(({ by }) => !authors.includes(by.id))) {
+    if (!lacksValue(old.fields) && sourcesOf(spec, old).some(({ by }) => !authors.includes(by.id))) {
       room.operations.push(
         { op: 'dispute', id: old.id, into: section, text, fields, evidence },
         { op: 'remove', id, evidence: [] },
@@ -102,7 +97,7 @@ export function overOldValues(spec: Spec, { text: typed }: Citable, lines: Added
     if (!old) return [line];
     const mended = REPLACING.test(typed) ? undefined : withFigure(section, old, line.text);
     return [
-      ...secondHalf(spec, section, old, lines),
+      ...keptFromOld(spec, section, old, lines),
       ...others.map(({ id }): Operation => ({ op: 'remove', id, evidence })),
       mended ? { ...line, op: 'reword', id: old.id, text: mended } : { ...line, op: 'replace', id: old.id },
     ];

@@ -15,7 +15,7 @@ const FIRST_NUMBER = /\d+(?:[.,]\d+)*(?:k\b)?/i;
 const SENTENCE = /(?<=[.!?] )(?=\S)/;
 
 const numberOf = (figure: string): string => FIRST_NUMBER.exec(figure)?.[0] ?? '';
-const numbersIn = (text: string): string[] => text.match(new RegExp(FIRST_NUMBER, 'gi')) ?? [];
+const numeralsIn = (text: string): string[] => text.match(new RegExp(FIRST_NUMBER, 'gi')) ?? [];
 
 export interface Figure {
   aspect: Aspect;
@@ -58,7 +58,7 @@ export function correctedFigures(spec: Spec, words: string): Figure[] {
 export function isRuledOut(spec: Spec, { section, text }: Statement, figure: Figure): boolean {
   if (section !== 'out_of_scope' || namesField(text, figure.aspect)) return false;
   const [first = ''] = text.split(SENTENCE);
-  const others = numbersIn(text.replace(figure.text, ''));
+  const others = numeralsIn(text.replace(figure.text, ''));
   return !heldIn(spec, figure.aspect).some(
     (held) => others.includes(numberOf(held)) || !isQuoted(figure.text, first),
   );
@@ -71,13 +71,13 @@ export function isRuledOut(spec: Spec, { section, text }: Statement, figure: Fig
 export function leavingOldFields(spec: Spec, chosen: Figure[]): Operation[] {
   const standsApart = (sentence: string, { section }: Statement): boolean => {
     const own = chosen.filter(({ aspect, text }) => aspect !== section && isQuoted(text, sentence));
-    const known = own.flatMap(({ aspect, text }) => [text, ...heldIn(spec, aspect)]).flatMap(numbersIn);
+    const known = own.flatMap(({ aspect, text }) => [text, ...heldIn(spec, aspect)]).flatMap(numeralsIn);
     const saysMore = aspectSchema.options.some(
       (aspect) =>
         !own.some((figure) => figure.aspect === aspect) &&
         (namesField(sentence, aspect) || spotted(aspect, sentence).length > 0),
     );
-    return own.length > 0 && !saysMore && numbersIn(sentence).every((number) => known.includes(number));
+    return own.length > 0 && !saysMore && numeralsIn(sentence).every((number) => known.includes(number));
   };
   return agreed(spec).statements.flatMap((statement): Operation[] => {
     const { id, section, evidence } = statement;

@@ -1,6 +1,6 @@
 /** Finds which messages of a discussion may be on one point. It can't tell what they settled, so a person is shown both. */
-import { figuresIn } from '../../text/numbers.js';
-import { sharedStems, stemsOf } from '../../text/words.js';
+import { quantitiesIn } from '../../text/numbers.js';
+import { sharedStems, stemsOf, tally } from '../../text/words.js';
 import { sortMessage } from './sorting.js';
 
 /** A word is rare in up to this many messages, or in this share of a long thread's. */
@@ -20,7 +20,7 @@ interface Traits<Message> {
 }
 
 function traitsOf<Message extends { text: string }>(message: Message, at: number): Traits<Message> {
-  const figures = figuresIn(message.text);
+  const figures = quantitiesIn(message.text);
   const units = figures.map(({ unit }) => (/^[%\p{Sc}]$/u.test(unit) ? unit : [...stemsOf(unit)][0]));
   return {
     message,
@@ -61,8 +61,7 @@ export function comebacksIn<Message extends { text: string }>(
   messages: Message[],
 ): Map<Message, Comebacks<Message>> {
   const all = messages.map((message, at) => traitsOf(message, at));
-  const counts = new Map<string, number>();
-  for (const { words } of all) for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const counts = tally(all.flatMap(({ words }) => [...words]));
   const most = Math.max(RARE, all.length * RARE_SHARE);
   for (const { words } of all)
     for (const word of words) if ((counts.get(word) ?? 0) > most) words.delete(word);

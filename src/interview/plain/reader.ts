@@ -1,6 +1,6 @@
 import type { Question } from '../../../schemas/interview.js';
 import type { Evidence, Section, Spec } from '../../../schemas/spec.js';
-import type { Citable, Operation, Wording } from '../../specification/operation.js';
+import type { Added, Citable, Operation, Wording } from '../../specification/operation.js';
 import { statementById, statementsIn } from '../../specification/statements.js';
 import { isForwarded } from '../../text/forward.js';
 import { TOPICS } from '../topics.js';
@@ -13,8 +13,6 @@ import { tracesIn } from '../../text/stack-trace.js';
 import { isFix } from '../../specification/fix.js';
 
 const MAX_TITLE_CHARS = 80;
-
-type Added = Extract<Operation, { op: 'add' }>;
 
 export const quoting = ({ source }: Citable, ...quotes: string[]): Evidence[] =>
   quotes.map((text) => ({ kind: 'quote', source: source.id, text }));
@@ -30,7 +28,7 @@ export function sectionFor({ kind, topic }: Pick<Question, 'kind' | 'topic'>): S
   return kind === 'reason' ? 'reason' : kind === 'screens' ? 'screen' : TOPICS[topic].section;
 }
 
-function wordingOf(message: Citable, { text, leadIn }: Piece): Wording {
+function withLeadIn(message: Citable, { text, leadIn }: Piece): Wording {
   return leadIn
     ? { text: `${leadIn} ${text}`, evidence: quoting(message, leadIn, text) }
     : verbatim(message, text);
@@ -80,7 +78,7 @@ export function readInto(
       ? [{ text: text.replace(/\s+/g, ' '), isMarked: false }]
       : piecesOf(text, section === 'screen', spec);
   const drafts = pieces.map((piece: Piece) => ({
-    ...wordingOf(message, piece),
+    ...withLeadIn(message, piece),
     section: piece.section ?? section,
     number: piece.number,
   }));

@@ -2,6 +2,7 @@ import type { Question } from '../../../schemas/interview.js';
 import { isQuoted } from '../../text/quotation.js';
 import { ANSWER_THRESHOLD, classify, type Talk } from './classifier.js';
 import { fillBlanks, readForm } from './forms.js';
+import { TALK } from './labels.js';
 import { chosenOptions } from './options.js';
 import { piecesOf } from './pieces.js';
 import { isAspect } from '../../specification/sections.js';
@@ -26,7 +27,7 @@ export const ANSWER: Sorted = { kind: 'answer', isSure: true, strays: [] };
 
 /** The likeliest kind of talk, whether or not it is likelier than an answer. */
 function likeliestTalk(odds: Record<Talk, number>): Sorted {
-  const kinds = ['question', 'steer', 'agree', 'hold', 'chatter', 'correct', 'refer', 'undecided'] as const;
+  const kinds = TALK.filter((kind) => kind !== 'answer');
   const kind = kinds.reduce((best, each) => (odds[each] > odds[best] ? each : best));
   return { kind, isSure: odds[kind] >= (kind === 'chatter' ? SURE_OF_CHATTER : SURE), strays: [] };
 }

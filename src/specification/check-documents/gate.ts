@@ -1,4 +1,5 @@
 import { isolated } from '../../adapters/process/isolated.js';
+import { threeDigits } from '../../text/phrases.js';
 import { judgeCriterion, type Judgement } from './criterion.js';
 import { flatten, outline, type Part } from './outline.js';
 import { readDocument } from './reader.js';
@@ -118,20 +119,20 @@ export function checkDocuments(documents: {
     failures,
     warnings,
     criteria: [...[...on('fix.expected'), ...on('fix.unchanged')].map(asCriterion), ...criteria],
-    stories: linesOf(stories),
-    questions: linesOf(on(QUESTIONS)),
-    unplaced: linesOf([...unread, ...on(UNPLACED)]),
+    stories: inLineOrder(stories),
+    questions: inLineOrder(on(QUESTIONS)),
+    unplaced: inLineOrder([...unread, ...on(UNPLACED)]),
   };
 }
 
 /** A fix's outcomes are tested by its steps, so their wording alone can't fail them. */
 function asCriterion({ text: whole, line }: Line, index: number): GateResult['criteria'][number] {
-  const [lead = '', id = `AC-${String(index + 1).padStart(3, '0')}`] = /^(AC-\d+): /.exec(whole) ?? [];
+  const [lead = '', id = `AC-${threeDigits(index + 1)}`] = /^(AC-\d+): /.exec(whole) ?? [];
   const text = whole.slice(lead.length);
   return { id, text, line, ...judgeCriterion(text), testable: true, reason: 'The reproduction tests it.' };
 }
 
-function linesOf(all: Line[]): Line[] {
+function inLineOrder(all: Line[]): Line[] {
   return all.map(({ text, line }) => ({ text, line })).toSorted((a, b) => a.line - b.line);
 }
 
@@ -149,7 +150,7 @@ export function checkMetrics(prd: Part[]): Finding[] {
   const stated = metrics.flatMap((section) =>
     content(section, ['questions', 'non_goals', 'other', 'stories', 'criteria']),
   );
-  if ([...stated, ...tables].some(hasTarget)) return [];
+  if ([...stated, ...tables].some(holdsTarget)) return [];
   // With no section for metrics, or only a reviewer's ticks under that name, a goal that sets a figure to reach is one.
   const hasOwn = metrics.length > 0 && !(stated.length > 0 && stated.every(({ checkbox }) => checkbox));
   const goals = hasOwn ? [] : sections(prd, 'goals').flatMap((section) => content(section));
@@ -157,10 +158,10 @@ export function checkMetrics(prd: Part[]): Finding[] {
   const message = metrics[0]
     ? 'No success metric has a numeric target.'
     : 'The PRD has no success metrics. Add one with a numeric target.';
-  return [{ code: 'no_metric', message, ...lineOf(metrics[0]) }];
+  return [{ code: 'no_metric', message, ...atLineOf(metrics[0]) }];
 }
 
-function hasTarget({ cells, text }: Part): boolean {
+function holdsTarget({ cells, text }: Part): boolean {
   if (!cells) return statesTarget(text);
   const candidates = cells.filter(
     ({ column }) => !CONTEXT_COLUMN.test(column) || /^target(?! date)/i.test(column),
@@ -202,7 +203,7 @@ function statesTarget(text: string): boolean {
 function checkNonGoals(prd: Part[]): Finding[] {
   if (states(prd, 'non_goals')) return [];
   const message = 'The PRD has no non-goal. Name one thing that this work leaves out.';
-  return [{ code: 'no_non_goal', message, ...lineOf(sections(prd, 'non_goals')[0]) }];
+  return [{ code: 'no_non_goal', message, ...atLineOf(sections(prd, 'non_goals')[0]) }];
 }
 
 function checkAdr(adr: Part[]): Finding[] {
@@ -218,7 +219,7 @@ function checkAdr(adr: Part[]): Finding[] {
     const message = decisions[0]
       ? "The ADR's decision gives no reason."
       : 'The ADR records no decision, and no reason for one.';
-    findings.push({ code: 'decision_without_reason', message, ...lineOf(decisions[0]) });
+    findings.push({ code: 'decision_without_reason', message, ...atLineOf(decisions[0]) });
   }
   return findings;
 }
@@ -263,7 +264,7 @@ function content(section: Part, except?: SectionKind[]): Part[] {
   });
 }
 
-function lineOf(part: Part | undefined): { line?: number } {
+function atLineOf(part: Part | undefined): { line?: number } {
   return part ? { line: part.line } : {};
 }
 

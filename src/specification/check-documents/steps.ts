@@ -110,11 +110,11 @@ export function rowCriteria(cells: NonNullable<Part['cells']>, listed: boolean):
       others.toSorted((a, b) => b.text.length - a.text.length)[0])
     : labelled;
   if (!cell || isReference(cell.text)) return [];
-  return joinSteps(linesOf(cell.text)).map(({ text }, index) => (index === 0 ? prefix : '') + text);
+  return joinSteps(cellLines(cell.text)).map(({ text }, index) => (index === 0 ? prefix : '') + text);
 }
 
 /** A cell's lines. Exports write its bullets as `<br>* …`. */
-export function linesOf(cell: string): Part[] {
+export function cellLines(cell: string): Part[] {
   return cell
     .replace(/• \s*/g, '• ')
     .split('\u2028')

@@ -1,7 +1,8 @@
+import { threeDigits } from '../../text/phrases.js';
 import type { Part } from './outline.js';
 import { CRITERION_ID } from './steps.js';
 import { StoryReader } from './story-reader.js';
-import { type Criterion, keyOf, STAND_INS, type StandIns, type Statement, type Story } from './story.js';
+import { type Criterion, storyKeyOf, STAND_INS, type StandIns, type Statement, type Story } from './story.js';
 import { LOOSE } from './topics.js';
 
 /** A document's stories and criteria, in order, and the rest of it. A criterion with no id is given a free one. */
@@ -19,7 +20,7 @@ export function readStories(document: Part[]): { stories: Story[]; criteria: Cri
     if (reader.stories.length === 0) ({ rest, reader } = read(standIns));
   const { stories, found, headed } = reader;
 
-  const key = ({ id, title }: Story): string | undefined => id ?? keyOf(title);
+  const key = ({ id, title }: Story): string | undefined => id ?? storyKeyOf(title);
   const byKey = new Map(stories.map((story) => [key(story), story]));
   const statements = found.map(({ named, ...statement }) => {
     const story = statement.story ?? (named ? byKey.get(named) : undefined);
@@ -50,7 +51,7 @@ function withIds(statements: Statement[]): Criterion[] {
   let count = 0;
   const freeId = (): string => {
     let id: string;
-    do id = `AC-${String(++count).padStart(3, '0')}`;
+    do id = `AC-${threeDigits(++count)}`;
     while (taken.has(id));
     return id;
   };

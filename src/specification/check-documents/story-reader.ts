@@ -8,13 +8,13 @@ import {
   isReference,
   isScenario,
   joinSteps,
-  linesOf,
+  cellLines,
   rowCriteria,
   wholeText,
 } from './steps.js';
 import { isAside, isCriterion, isRequirement, type Pass, startsStory } from './story-signs.js';
 import { storyWords } from './story-words.js';
-import { keyOf, type Place, type Statement, type Story, storyId } from './story.js';
+import { storyKeyOf, type Place, type Statement, type Story, storyId } from './story.js';
 import { LOOSE, STORIES, topicOf, UNREAD } from './topics.js';
 
 /** Each `visit` takes the stories and criteria out of some parts, and gives back what is left. */
@@ -72,7 +72,7 @@ export class StoryReader {
     if (listed && (isTitle || part.type === 'item') && isStoryTitle(part.text) && !place.story)
       return flatten([part]).some(({ text }) => tellsStory(text))
         ? this.visitStory(part, false)
-        : this.visit(part.children, { ...place, named: keyOf(part.text) });
+        : this.visit(part.children, { ...place, named: storyKeyOf(part.text) });
     if (place.hasSection && !listed && part.type === 'heading' && !topic && !holdsScenario(part))
       return [part];
     // A title such as "Metrics dashboard" names the product, and no section.
@@ -94,7 +94,7 @@ export class StoryReader {
       return inside({
         section: part.kind,
         topic: topic ?? UNREAD,
-        named: keyOf(part.text) ?? place.named,
+        named: storyKeyOf(part.text) ?? place.named,
         counts: undefined,
         inRequirements: isRequirements && topic === STORIES,
       });
@@ -171,7 +171,7 @@ export class StoryReader {
     const plain = isRequirement(row, place, this.pass, criteria.length > 0) && described;
     const mayHoldStories = !place.section || place.section === 'other' || place.topic === STORIES;
     const cell = !listed && !place.story && mayHoldStories && (titled ?? plain);
-    const [first, ...lines] = cell ? linesOf(cell.text) : [];
+    const [first, ...lines] = cell ? cellLines(cell.text) : [];
     let { story } = place;
     let rest: Part[] = [];
     if (first) {
@@ -180,7 +180,7 @@ export class StoryReader {
       story = this.stories.at(-1);
       if (story) story.id ??= cells.map(({ text }) => storyId(text)).find(Boolean);
     }
-    const named = (listed && label && keyOf(label.text)) || place.named;
+    const named = (listed && label && storyKeyOf(label.text)) || place.named;
     for (const text of criteria) this.add(text, row.line, { ...place, story, named });
     return first || criteria.length > 0 ? rest : [row];
   }

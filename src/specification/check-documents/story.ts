@@ -49,6 +49,6 @@ export function storyId(title: string): string | undefined {
 }
 
 /** What a story is referred to by: "US-2" or "Story 1.2". */
-export function keyOf(title: string): string | undefined {
+export function storyKeyOf(title: string): string | undefined {
   return storyId(title) ?? /\b(?:story|requirement) ?#?(\d+(?:\.\d+)*)/i.exec(title)?.[1];
 }

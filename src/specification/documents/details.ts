@@ -21,13 +21,13 @@ export function splitText(text: string): { head: string; rest: string } {
 export function detailsOf(rest: string): Detail[] {
   // Slack lets code start and end on the line of its fence.
   return rest.split(/^[ \t]*```([^]*?)```[ \t]*$/m).flatMap((part, index): Detail[] => {
-    if (index % 2 === 0) return linesOf(part);
+    if (index % 2 === 0) return lineDetailsOf(part);
     const [opening = '', language = ''] = /^([\w+#-]{0,20})[ \t]*\n/.exec(part) ?? [];
     return [{ kind: 'code', language, text: part.slice(opening.length).trimEnd() }];
   });
 }
 
-function linesOf(text: string): Detail[] {
+function lineDetailsOf(text: string): Detail[] {
   let indents: number[] = [];
   return text.split('\n').flatMap((line): Detail[] => {
     const [opening = '', indent, marker = '-'] = BULLET.exec(line) ?? [];

@@ -2,15 +2,14 @@ import type { Edition } from '../../../schemas/edition.js';
 import type { Numbers } from '../../../schemas/export.js';
 import type { Statement } from '../../../schemas/spec.js';
 import { blocks, inline, item, under } from '../../text/markdown.js';
-import { listed } from '../../text/phrases.js';
-import { buildable } from '../fix.js';
+import { listed, threeDigits } from '../../text/phrases.js';
+import { buildable, isFix } from '../fix.js';
 import { errorHandling } from '../documents/design.js';
 import { ASSUMED, Page } from '../documents/page.js';
 import { askedOf, constraints, figuresOf } from '../documents/prd.js';
 import { looseCriteria, storyOpening } from '../documents/stories.js';
 import { criteriaOf, isAssumption, nameOf } from '../statements.js';
 import { stepsOf } from './steps.js';
-import { isFix } from '../fix.js';
 
 const unclear = (question: string): string =>
   `[NEEDS CLARIFICATION: ${inline(question).replaceAll(']', '\\]')}]`;
@@ -30,7 +29,7 @@ class Numbering {
     const count = Object.keys(this.given).filter((key) => key.startsWith(`${prefix}-`)).length;
     const id =
       keys.map((key) => this.given[key]).find((old) => old && !this.inUse.has(old)) ??
-      `${prefix}-${String(count + 1).padStart(3, '0')}`;
+      `${prefix}-${threeDigits(count + 1)}`;
     for (const key of [id, ...keys]) this.given[key] = id;
     this.inUse.add(id);
     return id;

@@ -3,7 +3,7 @@ import { join, posix, relative, sep } from 'node:path';
 import { isolated } from '../../../adapters/process/isolated.js';
 import { type Agent, registrySchema } from '../../../../schemas/registry.js';
 import { parseJson, parseWith, readTextFile } from '../../../adapters/files/read.js';
-import { Refusal } from '../../../refusal.js';
+import { nothingIfRefused, Refusal } from '../../../refusal.js';
 import { readAgentFile } from './front-matter.js';
 
 const REGISTRY_FILE = '.monomind/registry.json';
@@ -57,7 +57,7 @@ async function* readAgentFiles(top: string): AsyncGenerator<Agent> {
         queue.push(posix.join(path, name));
       }
     } else if (/\.md$/i.test(path)) {
-      const agent = readAgentFile(path, await readTextFile(real).catch(emptyIfRefused));
+      const agent = readAgentFile(path, (await readTextFile(real).catch(nothingIfRefused)) ?? '');
       if (!agent) continue;
       if (!agent.deprecated && !nameBySlug.has(agent.slug)) nameBySlug.set(agent.slug, agent.name);
       // Two folders may each have a reviewer.md. The later agent is then known by its path.
@@ -73,11 +73,6 @@ async function* readAgentFiles(top: string): AsyncGenerator<Agent> {
         : agent;
     }
   }
-}
-
-function emptyIfRefused(error: unknown): string {
-  if (error instanceof Refusal) return '';
-  throw error;
 }
 
 /** Where a path really leads, if that exists and is inside `top`. */

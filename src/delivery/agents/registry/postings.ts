@@ -1,5 +1,5 @@
 import type { Agent } from '../../../../schemas/registry.js';
-import { fold, termOf, wordsOf } from './terms.js';
+import { fold, termOf, splitWords } from './terms.js';
 
 const MAX_FIELD_CHARS = 4000;
 
@@ -8,7 +8,7 @@ const FIELDS: { weight: number; dilution: number; text: (agent: Agent) => string
   {
     weight: 3,
     dilution: 0.5,
-    text: ({ name, slug }) => [...new Set(wordsOf(fold(`${name} ${slug}`)))].join(' '),
+    text: ({ name, slug }) => [...new Set(splitWords(fold(`${name} ${slug}`)))].join(' '),
   },
   { weight: 1, dilution: 0.75, text: (agent) => `${agent.whenToUse} ${agent.description}` },
   {
@@ -59,7 +59,7 @@ export function buildPostings(agents: readonly Agent[]): Postings {
     for (const { weight, dilution, texts, meanLength } of fields) {
       const text = texts[position] ?? '';
       const share = weight / (1 - dilution + (dilution * text.length) / meanLength);
-      for (const word of wordsOf(text)) {
+      for (const word of splitWords(text)) {
         const posting = postingOf(word);
         if (posting) add(posting, position, share);
       }

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import type { Postings } from './postings.js';
-import { fold, foreignStopWords, isGeneric, MAX_WORD_CHARS, termOf, wordsOf } from './terms.js';
+import { fold, foreignStopWords, isGeneric, MAX_WORD_CHARS, termOf, splitWords } from './terms.js';
 
 const MAX_TASK_CHARS = 40_000;
 const MAX_TASK_WORDS = 300;
@@ -27,7 +27,7 @@ export interface QueryWord {
 
 /** The task's distinct meaningful words, also those that no agent has. */
 export function readQuery(task: string, postings: Postings): QueryWord[] {
-  const words = wordsOf(task.slice(0, MAX_TASK_CHARS));
+  const words = splitWords(task.slice(0, MAX_TASK_CHARS));
   const foreign = foreignStopWords(words);
   const query = new Map<string, QueryWord>();
   const entries = words.map((word) => {

@@ -28,7 +28,7 @@ export function isGeneric(term: string): boolean {
 }
 
 /** Words as they were typed. `C++` and `C#` keep their signs; scripts without spaces give pairs of letters. */
-export function wordsOf(text: string): string[] {
+export function splitWords(text: string): string[] {
   if (!/[^\s -~\u2010-\u2027]/.test(text)) return text.match(ASCII_WORD) ?? [];
   return (text.normalize('NFKC').match(WORD) ?? []).flatMap((word) =>
     IS_UNSPACED.test(word) && word.length > 2

@@ -2,7 +2,7 @@ import type { Nodes } from 'mdast';
 import { toString } from 'mdast-util-to-string';
 import type { Dimension, GoalContext } from '../../../../schemas/goal-jobs.js';
 import { oneLine } from '../../../text/lists.js';
-import { blocksOf, proseReader } from '../../../adapters/git/prose.js';
+import { markdownBlocks, proseReader } from '../../../adapters/git/prose.js';
 import { readIfThere } from '../../../adapters/git/scan.js';
 import { dimensionNamed } from '../document/sections.js';
 
@@ -25,7 +25,7 @@ function questionsIn(node: Nodes): string[] {
 function questionsByDimension(text: string): Rubric['questions'] {
   const questions: Rubric['questions'] = {};
   let section: { dimension: Dimension; depth: number } | undefined;
-  for (const block of blocksOf(text)) {
+  for (const block of markdownBlocks(text)) {
     if (block.type === 'heading') {
       if (section && block.depth > section.depth) continue;
       const dimension = dimensionNamed(toString(block));

@@ -6,7 +6,7 @@ import type { LookUp } from '../../../../schemas/looking.js';
 import { NO_USAGE } from '../../../../schemas/model.js';
 import { isStep } from '../../../../schemas/steps.js';
 import { md, note, text } from '../../../adapters/slack/markup.js';
-import { linesOf } from '../../../delivery/memory/cards.js';
+import { cardLines } from '../../../delivery/memory/cards.js';
 import { lineText } from '../../../delivery/memory/hit-text.js';
 import { citationsIn, faultIn, idsIn, lookUpsFor } from '../../../interview/model/answer.js';
 import { TURN, withSights } from '../../../interview/model/code/view.js';
@@ -131,7 +131,7 @@ export function onLookedToAnswer(context: Context, output: JobOutput<'look_to_an
 }
 
 function postAnswer({ turn }: Context, remark: Remark, input: Input, answer: Answer): void {
-  const lines = linesOf(input.spec);
+  const lines = cardLines(input.spec);
   const quoted = idsIn(answer).flatMap((id) => lines.find((line) => line.id === id) ?? []);
   remark.reply = excerpt(new Pseudonyms(input.people).show(answer.reply), MAX_REPLY_CHARS);
   turn.post('notice', [

@@ -6,7 +6,7 @@ import { join, md, mention, text } from '../../../adapters/slack/markup.js';
 import { buttons, plainWords, textAfter } from '../../../runtime/thread/offers.js';
 import { mayUse, turnAway } from '../../../runtime/thread/ownership.js';
 import type { Action } from '../../../runtime/thread/script.js';
-import { labelOf } from '../../../specification/documents/sign-off.js';
+import { versionLabel } from '../../../specification/documents/sign-off.js';
 import { listed } from '../../../text/phrases.js';
 import { didYouMean, misspelt } from '../../near-miss.js';
 import { advance } from '../advance.js';
@@ -56,7 +56,7 @@ function approve(context: Context, { by }: Action): void {
         : '';
     return turn.whisper(by, `Nothing is up for approval now. I ask the approvers after the review.${owner}`);
   }
-  const label = labelOf(round.version);
+  const label = versionLabel(round.version);
   if (!isAmong(approvers, by))
     return turn.whisper(by, md`Only ${listed(namesOf(approvers))} can approve this. Nothing changed.`);
   if (!isAmong(pendingOf(state), by)) return turn.whisper(by, md`You already approved version \`${label}\`.`);
@@ -110,7 +110,7 @@ function requestChanges(context: Context, { by, ts, values, text: typed }: Actio
     );
   }
   if (!words || !state.round) return turn.whisper(by, 'Say what should change: `request changes: …`');
-  const label = labelOf(state.round.version);
+  const label = versionLabel(state.round.version);
   state.approvals = state.approvals.filter((approval) => approval.by.id !== by.id);
   state.objectors = [...new Set([...state.objectors, by.id])];
   turn.audit.confirmed(by, `Request changes to version ${label}: ${words}`);

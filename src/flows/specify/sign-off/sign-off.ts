@@ -7,7 +7,7 @@ import { HAND_OVER } from '../../../runtime/thread/ownership.js';
 import type { Turn } from '../../../runtime/thread/turn.js';
 import { documentFiles } from '../../../specification/documents/files.js';
 import { renderDocuments } from '../../../specification/documents/render.js';
-import { labelOf } from '../../../specification/documents/sign-off.js';
+import { versionLabel } from '../../../specification/documents/sign-off.js';
 import { listed } from '../../../text/phrases.js';
 import { dropNearMisses } from '../../near-miss.js';
 import { type Context, tell, titleOf } from '../context.js';
@@ -59,7 +59,7 @@ export function lapseApprovals(context: Context): void {
   const { signOff: state } = data;
   if (!state?.round || isWritten(data) || state.round.version === versionOf(data.spec)) return;
   const { round, approvals } = state;
-  const label = labelOf(round.version);
+  const label = versionLabel(round.version);
   state.round = null;
   dropNearMisses(turn);
   state.approvals = [];
@@ -96,7 +96,7 @@ function approvalRequest(data: SpecData, version: string): OfferPart[] {
   const status: Part = lines.length > 0 ? text(join(lines)) : note('No approval is needed any more.');
   return [
     text(
-      md`Sign-off for *${titleOf(data)}*, version \`${labelOf(version)}\`. The documents are attached above.`,
+      md`Sign-off for *${titleOf(data)}*, version \`${versionLabel(version)}\`. The documents are attached above.`,
     ),
     status,
     buttons([APPROVE, REQUEST_CHANGES], [APPROVERS, HAND_OVER, AUDIT, stopOf(data)]),

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { CodeLine } from '../../../../schemas/code.js';
 import type { CodeView } from '../../../../schemas/looking.js';
+import { endsIn } from '../../code/paths.js';
 
 const URLS = /\b[a-z]{2,10}:\/\/\S+|(?<![\w./-])[\w.-]+:\d+\/[a-z]\S*/gi;
 /** A word that starts with a slash, or with a host. */
@@ -35,9 +36,6 @@ function citationsIn(text: string): Citation[] {
     }),
   );
 }
-
-/** A path may be cited without its first folders. */
-const endsIn = (whole: string, cited: string): boolean => whole === cited || whole.endsWith(`/${cited}`);
 
 /** Checks what a model says about code against what it was shown. */
 export class Citations {

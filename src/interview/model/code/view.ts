@@ -17,8 +17,7 @@ const sizeOf = ({ asked, paths, lines }: Sight): number =>
     0,
   );
 
-/** The newest that fit. */
-function within(sights: Sight[], chars: number): Sight[] {
+function newestThatFit(sights: Sight[], chars: number): Sight[] {
   let room = chars;
   return sights
     .toReversed()
@@ -32,8 +31,9 @@ export function withSights(view: CodeView, sights: Sight[], chars: number): Code
   const latest = all.filter(
     ({ asked }, index) => all.findLastIndex((each) => each.asked === asked) === index,
   );
-  const [noted, others] = [true, false].map((is) => latest.filter(({ asked }) => (asked === NOTED) === is));
-  return { ...view, seen: [...(noted ?? []), ...within(others ?? [], chars)] };
+  const noted = latest.filter(({ asked }) => asked === NOTED);
+  const others = latest.filter(({ asked }) => asked !== NOTED);
+  return { ...view, seen: [...noted, ...newestThatFit(others, chars)] };
 }
 
 /** What a turn hands to the next: the notes that hold, the lines that they cite, and the latest few sights. */
@@ -44,7 +44,7 @@ export function carried(view: CodeView, given: string[]): CodeView {
     .filter((note) => note !== '' && !citations.falseIn(note))
     .slice(-MAX_NOTES);
   const lines = citations.citedIn(notes.join('\n'));
-  const recent = within(
+  const recent = newestThatFit(
     view.seen.filter(({ asked }) => asked !== NOTED),
     CARRIED_CHARS,
   );
