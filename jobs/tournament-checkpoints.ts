@@ -2,9 +2,9 @@ import type { Redis } from 'ioredis';
 import type { Run } from '../schemas/tournament-jobs.js';
 import { scoredSchema, type Entrant, type Scored } from '../schemas/tournament.js';
 import { keys } from '../src/adapters/redis/keys.js';
+import { inGroups } from '../src/text/groups.js';
 import { shortHashOf } from '../src/text/hash.js';
 import { Refusal } from '../src/refusal.js';
-import { inGroups } from '../src/adapters/slack/fit.js';
 import { counted, excerpt, listed } from '../src/text/phrases.js';
 
 const SEAL_LENGTH = 16;

@@ -6,7 +6,7 @@ import { scoredSchema, type Entrant, type Field, type Scored, type Scorer } from
 import type { Conversations } from '../src/runtime/conversation/conversations.js';
 import { traceOf } from '../src/runtime/conversation/trace.js';
 import { Refusal } from '../src/refusal.js';
-import { inGroups } from '../src/adapters/slack/fit.js';
+import { inGroups } from '../src/text/groups.js';
 import { QUEUE_PREFIX } from './queues.js';
 import { MAX_ATTEMPTS, MAX_STALLS, PROGRESS_EVERY_MS, storeProgress } from './run.js';
 import { Checkpoints, quoted } from './tournament-checkpoints.js';

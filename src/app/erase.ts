@@ -9,8 +9,8 @@ import { joinState, stateFieldsIn } from '../runtime/conversation/state-fields.j
 import { SpecStore } from '../delivery/spec-store.js';
 import { Store } from '../runtime/conversation/store.js';
 import { removeUpload, uploadsNamedIn } from '../flows/pick/targets/uploads.js';
-import { inGroups } from '../adapters/slack/fit.js';
 import { ownerOf, runAll, scanNames } from '../runtime/backup/keyspace.js';
+import { inGroups } from '../text/groups.js';
 
 const AT_ONCE = 500;
 const fieldsSchema = z.array(z.array(z.string().nullable()));

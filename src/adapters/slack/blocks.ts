@@ -6,8 +6,9 @@ import type {
   PlainTextElement,
 } from '@slack/types';
 import type { Button, Part } from '../../../schemas/message.js';
+import { inGroups } from '../../text/groups.js';
 import { ACTION_PREFIX, linkValue } from './click.js';
-import { inGroups, label, splitMarkup } from './fit.js';
+import { label, splitMarkup } from './fit.js';
 import { bullets, escapeText, join, md, type Rich } from './markup.js';
 
 const SECTION_CHARS = 3000;

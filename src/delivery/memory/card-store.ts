@@ -5,8 +5,8 @@ import { json } from '../../../schemas/stored.js';
 import type { Encoder } from '../../adapters/model/encoder.js';
 import { ENCODER } from '../../adapters/model/search-models.js';
 import { keys } from '../../adapters/redis/keys.js';
-import { inGroups } from '../../adapters/slack/fit.js';
 import { runAll } from '../../runtime/backup/keyspace.js';
+import { inGroups } from '../../text/groups.js';
 import { termsByLine } from './ranking.js';
 import { vectorsOf } from './vectors.js';
 

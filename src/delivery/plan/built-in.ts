@@ -1,7 +1,7 @@
 import { MAX_TASK_CRITERIA, type Plan, type Task } from '../../../schemas/plan.js';
 import { DOCUMENT_FILES, type Traceability } from '../../../schemas/spec-documents.js';
 import type { Spec } from '../../../schemas/spec.js';
-import { inGroups } from '../../adapters/slack/fit.js';
+import { inGroups } from '../../text/groups.js';
 import { withoutStop } from '../../text/lists.js';
 import { excerpt, listed, threeDigits } from '../../text/phrases.js';
 import { sharedStems, stemsOf } from '../../text/words.js';

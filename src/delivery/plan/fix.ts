@@ -1,10 +1,10 @@
 import { MAX_TASK_CRITERIA, type Plan, type Task } from '../../../schemas/plan.js';
 import type { Traceability } from '../../../schemas/spec-documents.js';
 import type { Section, Spec } from '../../../schemas/spec.js';
-import { inGroups } from '../../adapters/slack/fit.js';
 import { agreed } from '../../specification/disagreements.js';
 import { detailsOf } from '../../specification/documents/details.js';
 import { nameOf, statementsIn } from '../../specification/statements.js';
+import { inGroups } from '../../text/groups.js';
 import { withoutStop } from '../../text/lists.js';
 import { excerpt, threeDigits } from '../../text/phrases.js';
 

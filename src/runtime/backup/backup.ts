@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { ConversationEntry, Entry, StoredKey } from '../../../schemas/backup.js';
 import { queuedJobSchema } from '../../../schemas/stored.js';
 import { PREFIX } from '../../adapters/redis/keys.js';
-import { inGroups } from '../../adapters/slack/fit.js';
+import { inGroups } from '../../text/groups.js';
 import { STATE_FIELD } from '../conversation/state-fields.js';
 import { writeBackup } from './backup-file.js';
 import { isCarried, ownerOf, scanNames } from './keyspace.js';

@@ -12,7 +12,7 @@ import {
   type Progress,
 } from '../../../schemas/stored.js';
 import type { Summary } from '../../../schemas/summary.js';
-import { inGroups } from '../../adapters/slack/fit.js';
+import { inGroups } from '../../text/groups.js';
 import { indexChanges } from './indexes.js';
 import { POSTED_FIELD } from '../../adapters/redis/keys.js';
 import type { Lease } from './lease.js';

@@ -1,4 +1,4 @@
-import { inGroups } from '../../adapters/slack/fit.js';
+import { inGroups } from '../../text/groups.js';
 import { isObject } from './json-data.js';
 
 /**
