@@ -8,7 +8,7 @@ import { DELETED } from '../../src/runtime/catch-up/intake-script.js';
 import { tsOf } from '../../src/runtime/catch-up/order.js';
 import { conversationIdFor } from '../../src/runtime/conversation/ids.js';
 import { wasAway } from '../../src/runtime/conversation/notices.js';
-import { DEDUPE_SECONDS } from '../../src/runtime/conversation/scripts.js';
+import { DEDUPE_SECONDS } from '../../src/runtime/conversation/scripts/base.js';
 import { advance, type Services } from '../services.js';
 import { editKey, messageKey, route } from '../message.js';
 import { leftovers } from './leftovers.js';

@@ -5,6 +5,7 @@ import { withMarksFilled } from '../../src/text/marks.js';
 import { notIn, printsOf, withoutQuotations } from '../../src/text/prints.js';
 import { startGoal } from '../goal/thread.js';
 import { said, startSpec, type Thread, upTo, WRITERS } from '../spec/thread.js';
+import { saying } from '../runtime/echo-flow.js';
 import { PEOPLE, playFrom } from '../support/play.js';
 
 const stored = ({ state }: Pick<Thread, 'state'> | { state: unknown }) => JSON.stringify(state);
@@ -78,6 +79,24 @@ describe('erasing', () => {
     expect(stored(thread)).not.toContain('spreadsheet');
     expect(thread.data.request.prompt).toBe('[deleted]');
   });
+
+  test.each([true, false])(
+    'reaches a post that was on its way back to the thread (still shared: %s)',
+    (withheld) => {
+      const words = 'The quokka desk copies orders by hand.';
+      const info = { id: '0123456789abcdef', withheld, postedTs: () => undefined, link: () => undefined };
+      const effect = { type: 'post', key: `${info.id}.99`, message: saying(`Noted: ${words}`) };
+      const { thread, data } = startSpec().say('ben', words).state;
+      const erased = specFlow.step(
+        { thread: { ...thread, repo: 'shop' }, data },
+        { type: 'erase', atMs: 0, user: 'UBEN' },
+        info,
+      );
+      const after = JSON.stringify(specFlow.step(erased.state, { type: 'withheld', atMs: 0, effect }, info));
+      expect(after).toContain('Noted: [deleted]');
+      expect(after).not.toContain('quokka');
+    },
+  );
 
   test('leaves words that someone else said too', () => {
     const prints = notIn(printsOf('Refunds over 50 EUR need a quokka'), [

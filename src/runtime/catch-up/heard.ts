@@ -9,7 +9,7 @@ import {
   type Posted,
 } from '../../../schemas/stored.js';
 import { keys, POSTED_FIELD, PREFIX } from '../../adapters/redis/keys.js';
-import { DEDUPE_SECONDS } from '../conversation/scripts.js';
+import { DEDUPE_SECONDS } from '../conversation/scripts/base.js';
 import { CAUGHT_UP, DELETED, OPENED_BY } from './intake-script.js';
 import { inOrder } from './order.js';
 

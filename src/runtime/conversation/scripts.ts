@@ -3,6 +3,4 @@ import { CLEARING_SCRIPTS } from './scripts/clearing.js';
 import { STORING_SCRIPTS } from './scripts/storing.js';
 import { TURN_SCRIPTS } from './scripts/turn.js';
 
-export { DEDUPE_SECONDS } from './scripts/base.js';
-
 export const SCRIPTS = { ...STORING_SCRIPTS, ...TURN_SCRIPTS, ...CHORE_SCRIPTS, ...CLEARING_SCRIPTS };

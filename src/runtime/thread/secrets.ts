@@ -26,7 +26,7 @@ function adviceFor(event: Event): { where: string; seen: boolean; again: string 
   return { where: 'What you sent', seen, again: 'send it again with' };
 }
 
-/** Tells each author, privately, that a secret of theirs was held back. */
+/** Tells each author, privately, that a secret of theirs was taken out. */
 export function tellOfSecrets(turn: Turn, event: Event): void {
   if (!event.secretsOf || event.type === 'agent') return;
   const { where, seen, again } = adviceFor(event);

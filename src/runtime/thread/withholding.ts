@@ -1,7 +1,9 @@
-import { effectSchema } from '../../../schemas/effect.js';
+import { effectSchema, type Effect } from '../../../schemas/effect.js';
 import type { Event } from '../../../schemas/event.js';
+import { JOBS } from '../../../schemas/job.js';
 import type { Offer } from '../../../schemas/message.js';
 import { md, note, text } from '../../adapters/slack/markup.js';
+import { dropQuotations } from '../../text/prints.js';
 import { PLAIN_TOPICS } from '../conversation/screen.js';
 import { isForBot } from './chatter.js';
 import { DELETE_DATA } from './deleting.js';
@@ -45,7 +47,7 @@ export class Withholding<Data> {
     const name = match?.action.name;
     if (!isWithheld) {
       this.release();
-      if (event.type === 'withheld') turn.effects.push(effectSchema.parse(event.effect));
+      if (event.type === 'withheld') turn.effects.push(this.withoutErased(event.effect));
       else if (name !== CHECK.id && name !== LEAVE.id) this.dispatch(event);
       return;
     }
@@ -68,11 +70,22 @@ export class Withholding<Data> {
     return event.type === 'reply' ? matchTyped(thread, STILL_TAKEN, event) : undefined;
   }
 
+  /** An effect that is handed back may have waited in the inbox behind the erasure of words that it quotes. */
+  private withoutErased(handedBack: unknown): Effect {
+    const effect = effectSchema.parse(handedBack);
+    const purges = this.turn.thread.jobs.filter(({ name }) => name === 'purge_words');
+    dropQuotations(
+      effect,
+      new Set(purges.flatMap(({ input }) => JOBS.purge_words.input.parse(input).prints)),
+    );
+    return effect;
+  }
+
   private keep(event: Event): void {
     const { turn } = this;
     const isFirst = !turn.thread.withheld;
     const { events, effects } = (turn.thread.withheld ??= { events: [], effects: [] });
-    if (event.type === 'withheld') effects.push(event.effect);
+    if (event.type === 'withheld') effects.push(this.withoutErased(event.effect));
     else if (event.type !== 'job_progress') events.push(event);
     if (isFirst) this.announce();
     else if (event.type === 'click' || (event.type === 'reply' && isForBot(event)))
