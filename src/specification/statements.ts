@@ -56,3 +56,7 @@ export const WORDED_FIELDS = ['title', 'who', 'why', 'now', 'target', 'measured'
 export function partsOf({ text, fields = {} }: Pick<Statement, 'text' | 'fields'>): string[] {
   return [text, ...WORDED_FIELDS.flatMap((name) => fields[name] || [])];
 }
+
+/** The ids of the sources that these statements rest on. */
+export const citedBy = (statements: Statement[]): Set<number> =>
+  new Set(statements.flatMap(({ evidence }) => evidence.map(({ source }) => source)));

@@ -12,7 +12,7 @@ export const FORM_CALLBACK_ID = 'discover:form';
 
 const TITLE_CHARS = 24;
 const LABEL_CHARS = 2000;
-const INPUT_CHARS = 3000;
+export const INPUT_CHARS = 3000;
 const OPTION_CHARS = 75;
 const METADATA_CHARS = 3000;
 const MAX_BLOCKS = 100;

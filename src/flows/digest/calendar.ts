@@ -2,6 +2,7 @@ import { CronExpressionParser } from 'cron-parser';
 import type { Schedule } from '../../../schemas/digest.js';
 
 export const DAY_MS = 24 * 60 * 60 * 1000;
+export const EVERY_DAY = [1, 2, 3, 4, 5, 6, 7];
 /** Every schedule has a time in any stretch this long. */
 const LOOK_BACK_MS = 8 * DAY_MS;
 

@@ -1,13 +1,14 @@
 import type { Schedule, Timing } from '../../../schemas/digest.js';
 import { Refusal } from '../../refusal.js';
 import { excerpt, listed } from '../../text/phrases.js';
+import { EVERY_DAY } from './calendar.js';
 
 const DAY_NAMES = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 const WEEKDAYS = [1, 2, 3, 4, 5];
 const DAY_GROUPS = new Map([
   ['weekdays', WEEKDAYS],
   ['weekends', [6, 7]],
-  ['daily', [...WEEKDAYS, 6, 7]],
+  ['daily', EVERY_DAY],
 ]);
 const SYNONYMS = new Map([
   ['weekday', 'weekdays'],
@@ -20,7 +21,7 @@ const SYNONYMS = new Map([
 ]);
 /** How often, and so on which days unless some are named. */
 const FREQUENCIES = new Map([
-  ['daily', [...WEEKDAYS, 6, 7]],
+  ['daily', EVERY_DAY],
   ['weekly', [1]],
 ]);
 const FILLERS = new Set(['', 'a', 'once', 'from', 'at', 'on', 'in', 'and', 'every', 'each']);

@@ -26,7 +26,7 @@ import { advance } from '../specify/advance.js';
 import { attempt, commit, lastChange, record } from '../specify/changing/apply.js';
 import type { Actions, Context } from '../specify/context.js';
 import { writtenBy } from '../specify/hearing/last-answer.js';
-import { unfiledNamed } from '../specify/hearing/unfiled.js';
+import { withUnfiled } from '../specify/hearing/unfiled.js';
 import { isWritten } from '../specify/phases.js';
 import { leaveQuestion } from '../specify/questions/next.js';
 import { isAnsweredElsewhere, isSettled, unknownIn } from './questions.js';
@@ -54,7 +54,7 @@ function replacedIn({ changes }: GoalData): Statement[] {
     );
 }
 
-/** Its field has no value in its unit. */
+/** Whether the figure's field still lacks a value in its unit. */
 function hasRoom(data: GoalData, { aspect, text }: Figure): boolean {
   const held = heldIn(data.spec, aspect);
   return !isSettled(data, aspect) || (held.length > 0 && !held.some((each) => areRivals(aspect, each, text)));
@@ -72,7 +72,7 @@ function figuresOf(data: GoalData, statements: Statement[]): Figure[] {
     .filter(({ aspect, text }) => !facts.some((fact) => fact.topic === aspect && isQuoted(text, fact.text)));
 }
 
-/** Those of the last answer, which are offered for a filled field too. */
+/** The last answer's figures, which are offered for a filled field too. */
 function freshFigures(data: GoalData): Figure[] {
   const change = lastChange(data);
   return change ? figuresOf(data, writtenBy(data, change)) : [];
@@ -161,10 +161,8 @@ export const FIGURE_ACTIONS: Actions = {
     if (isAnsweredElsewhere(context.data)) leaveQuestion(context);
     advance(context);
   },
-  correct_figure(context, action) {
-    const { argument, by } = action;
-    const remark = unfiledNamed(context.data, argument);
-    if (!remark) context.turn.whisper(by, 'That message is already filed, or gone, so nothing changed.');
-    else if (file(context, action, argument.slice(0, argument.lastIndexOf(':')))) remark.state = 'dealt_with';
-  },
+  correct_figure: withUnfiled((context, remark, action) => {
+    const { argument } = action;
+    if (file(context, action, argument.slice(0, argument.lastIndexOf(':')))) remark.state = 'dealt_with';
+  }),
 };

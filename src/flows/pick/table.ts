@@ -7,7 +7,7 @@ import { counted, excerpt } from '../../text/phrases.js';
 import { CANCEL } from '../../runtime/thread/define-flow.js';
 import { buttons } from '../../runtime/thread/offers.js';
 
-/** With these, a page and its table fit one Slack message. */
+/** Within these limits, a page and its table fit one Slack message. */
 const PROSE_CHARS = { rationale: 400, differentiation: 250, competition: 150 };
 const NAME_CHARS = 80;
 const MAX_WARNINGS = 3;

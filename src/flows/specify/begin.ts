@@ -70,7 +70,7 @@ export function begin(turn: Turn, event: StartEvent): SpecData {
   if (request.fix) data.spec = onShortPath(data.spec, true);
   const context = contextOf(turn, data);
   if (request.prompt) takeIdea(context, event);
-  // The name alone is in the first message already.
+  // If the idea gave only a name, the first message says all that the acknowledgement would.
   if (data.spec.statements.length < 2) data.lead = [];
 
   const details = [

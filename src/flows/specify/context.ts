@@ -4,7 +4,7 @@ import type { Person } from '../../../schemas/person.js';
 import type { Reading, Situation } from '../../../schemas/reading.js';
 import type { Section, Spec } from '../../../schemas/spec.js';
 import type { SpecData } from '../../../schemas/spec-thread.js';
-import { questionById } from '../../interview/record.js';
+import { answersTo, questionById } from '../../interview/record.js';
 import type { Action } from '../../runtime/thread/script.js';
 import type { Turn } from '../../runtime/thread/turn.js';
 import { nameOf, statementsIn } from '../../specification/statements.js';
@@ -78,6 +78,15 @@ export const takeLead = ({ data }: Context): Part[] => data.lead.splice(0);
 export function currentQuestion(data: SpecData): Question | undefined {
   return data.phase.name === 'asking' ? questionById(data, data.phase.question) : undefined;
 }
+
+/** The question on screen, unless it has been answered or skipped. */
+export function pendingQuestion(data: SpecData): Question | undefined {
+  const question = currentQuestion(data);
+  return question && answersTo(data, question).length === 0 ? question : undefined;
+}
+
+/** How many have been written. One that is open isn't among them. */
+export const amendmentCount = ({ handedOff }: SpecData): number => handedOff?.edition.amendments.length ?? 0;
 
 function goalTitleOf(spec: Spec): string {
   return excerpt(statementsIn(spec, 'purpose')[0]?.text ?? 'Hardware goal', MAX_TITLE_CHARS);

@@ -6,7 +6,7 @@ import { CANCEL } from '../../runtime/thread/define-flow.js';
 import { buttons } from '../../runtime/thread/offers.js';
 import { buildable, isFix } from '../../specification/fix.js';
 import { documentFiles } from '../../specification/documents/files.js';
-import { nameOf, statementsIn } from '../../specification/statements.js';
+import { citedBy, nameOf, statementsIn } from '../../specification/statements.js';
 import { differences } from '../../specification/taking-back.js';
 import { counted, listed } from '../../text/phrases.js';
 import { advance } from './advance.js';
@@ -51,7 +51,7 @@ function headline(whole: Spec): Part {
     ...(isFix(spec) && nonGoals === 0 ? [] : [counted(nonGoals, 'non-goal')]),
     ...(open > 0 ? [counted(open, 'open question')] : []),
   ];
-  const cited = new Set(spec.statements.flatMap(({ evidence }) => evidence.map(({ source }) => source)));
+  const cited = citedBy(spec.statements);
   const names = listed([...new Set(spec.sources.flatMap(({ id, by }) => (cited.has(id) ? [by.name] : [])))]);
   const warning = md`\n*Warning:* with no ${stories > 0 ? 'criterion, nobody can test it' : 'story, there is nothing to build'}. Use *Amend* to add one.`;
   return text(

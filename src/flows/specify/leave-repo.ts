@@ -1,13 +1,12 @@
 import type { JobName } from '../../../schemas/job.js';
 import type { SpecData } from '../../../schemas/spec-thread.js';
 import { note } from '../../adapters/slack/markup.js';
-import { answersTo } from '../../interview/record.js';
 import { specAfter } from '../../specification/withdrawal.js';
 import { advance } from './advance.js';
-import { type Context, currentQuestion, tell } from './context.js';
+import { type Context, pendingQuestion, tell } from './context.js';
 import { leaveQuestion } from './questions/next.js';
 
-/** Their results would bring the repository back. */
+/** The jobs whose results hold something of the repository. */
 const DRAW_ON_IT: JobName[] = [
   'scan',
   'read',
@@ -38,13 +37,13 @@ export function leaveRepo(context: Context): void {
   data.spec = specAfter(data.spec, (statement) =>
     statement.evidence.length > 0 || statement.fields?.awaits ? statement : undefined,
   ).spec;
-  const current = currentQuestion(data);
+  const pending = pendingQuestion(data);
   const wasShown = data.screens.some(
-    ({ key, question }) => question === current?.id && turn.info.postedTs(key) !== undefined,
+    ({ key, question }) => question === pending?.id && turn.info.postedTs(key) !== undefined,
   );
-  if (current && !wasShown && answersTo(data, current).length === 0) {
+  if (pending && !wasShown) {
     leaveQuestion(context);
-    Object.assign(current, { text: '', options: [] });
+    Object.assign(pending, { text: '', options: [] });
   }
   tell(context, note('Going on without the repository. The spec will get no branch.'));
   advance(context);

@@ -143,7 +143,7 @@ export function onPlanFailed({ turn, data }: Context, error: string): void {
   );
 }
 
-/** Typing it again gets an answer, and no second plan. */
+/** Typing *Plan tasks* again gets an answer, and no second plan. */
 export const plannedOffers = ({ phase, status }: SpecData): Offer[] =>
   phase.name === 'done' && status?.isPlanned ? [{ ...PLAN, id: 'planned' }] : [];
 

@@ -8,7 +8,7 @@ import { versionLabel } from '../../specification/documents/sign-off.js';
 import { counted } from '../../text/phrases.js';
 import { asksOf } from './ask/referrals.js';
 import { builderAsks } from './builders/state.js';
-import { currentQuestion, titleOf } from './context.js';
+import { amendmentCount, currentQuestion, titleOf } from './context.js';
 import { isWritten } from './phases.js';
 import { pendingOf } from './sign-off/state.js';
 
@@ -33,7 +33,7 @@ const STANDING: Record<Phase['name'], Pick<Summary, 'status' | 'stage'>> = {
 function stageOf(data: SpecData): string {
   const { phase, importing, amendment, handedOff } = data;
   const question = currentQuestion(data);
-  if (amendment && handedOff) return `amendment ${handedOff.edition.amendments.length + 1}`;
+  if (amendment && handedOff) return `amendment ${amendmentCount(data) + 1}`;
   if (importing && phase.name === 'opening') return 'reading what is there';
   return question
     ? `question ${answeredQuestions(data).length + 1}, on ${topicLabel(question.topic).toLowerCase()}`

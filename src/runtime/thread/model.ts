@@ -49,3 +49,8 @@ export function takeResult<Output>(
   const words = `I'm going on without the model: ${result.reason}. Nothing you said is lost.${next}`;
   return { value: undefined, notice: isNews ? [note(words)] : [] };
 }
+
+/** A model's job that failed outright, as a result for `takeResult`. */
+export function failedResult(error: string) {
+  return { ok: false, reason: error.replace(/\.$/, ''), usage: NO_USAGE } as const;
+}

@@ -8,7 +8,7 @@ import { turnAwayGuest } from '../../../runtime/thread/ownership.js';
 import { advance } from '../advance.js';
 import { record } from '../changing/apply.js';
 import { obey } from '../changing/editing.js';
-import type { Actions, Context, Said } from '../context.js';
+import { type Actions, amendmentCount, type Context, type Said } from '../context.js';
 import { retireExportOffers } from '../export/exporting.js';
 import { read } from '../hearing/hear.js';
 import { unfiledNamed } from '../hearing/unfiled.js';
@@ -37,7 +37,7 @@ function showChanges(context: Context): void {
   advance(context);
 }
 
-function amend(context: Context, said: Said | Remark): void {
+export function amend(context: Context, said: Said | Remark): void {
   const { turn, data } = context;
   if (data.phase.name === 'writing')
     return turn.whisper(said.by, "I'm writing the spec right now. Send that again when I'm done.");
@@ -85,7 +85,7 @@ export const AMEND_ACTIONS: Actions = {
     if (!data.handedOff || differences.length === 0) return showChanges(context);
     data.amendment = { confirmed: digestOf(differences) };
     data.confirmed.push(...unconfirmedPages(data).map(({ digest }) => ({ digest, by: by.name, person: by })));
-    turn.audit.confirmed(by, `Confirm amendment ${data.handedOff.edition.amendments.length + 1}`);
+    turn.audit.confirmed(by, `Confirm amendment ${amendmentCount(data) + 1}`);
     advance(context);
   },
   amend_write(context, { by, argument }) {

@@ -6,7 +6,7 @@ import { buttons } from '../../../runtime/thread/offers.js';
 import { HAND_OVER } from '../../../runtime/thread/ownership.js';
 import { statementsIn } from '../../../specification/statements.js';
 import { excerpt } from '../../../text/phrases.js';
-import type { Context } from '../context.js';
+import { amendmentCount, type Context } from '../context.js';
 import { DROP, UNDO } from '../offers.js';
 import { show } from '../phases.js';
 import { foldPage } from '../review/show.js';
@@ -59,7 +59,7 @@ export function showAmendment(context: Context): boolean {
   data.amendment = {};
   const header = {
     kind: 'header',
-    text: `Amendment ${data.handedOff.edition.amendments.length + 1}`,
+    text: `Amendment ${amendmentCount(data) + 1}`,
   } as const;
   foldPage(turn, header.text);
   const rest =

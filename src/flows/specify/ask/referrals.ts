@@ -41,7 +41,7 @@ function historyOf({ changes }: SpecData, referral: Referral): Change[] {
   return at < 0 ? [] : changes.slice(at);
 }
 
-/** What stands for it in the spec, as first written. */
+/** The open question that the referral left in the spec, as first written. */
 export function openQuestionOf(data: SpecData, referral: Referral): Statement | undefined {
   return historyOf(data, referral)[0]?.edits.find(({ after }) => after?.section === 'question')?.after;
 }
@@ -74,7 +74,7 @@ export function isWithdrawn(data: SpecData, referral: Referral): boolean {
   return isOrphan || history.some((change) => change.kind === 'edit' && removes(change, open));
 }
 
-/** With those that were handed back, which anyone can still answer. */
+/** The referrals with no answer yet, including those that were handed back. */
 export function unanswered(data: SpecData): Referral[] {
   return referralsOf(data).filter(
     (referral) =>

@@ -27,23 +27,22 @@ const withBuilderQuestion =
     if (question) act(context, question, action);
   };
 
+export function onAskTeam(context: Context, { by, text, values }: Action): void {
+  const { turn, data } = context;
+  const words = (values?.question ?? text).trim();
+  if (words === '') return turn.whisper(by, 'Type `question:` and then your question, in one message.');
+  if (words.length > MAX_QUESTION_CHARS)
+    return turn.whisper(by, `I didn't ask that, as a question has ${MAX_QUESTION_CHARS} characters at most.`);
+  const about = words
+    .match(STATEMENT_ID)
+    ?.map((id) => id.toUpperCase())
+    .find((id) => statementById(statedSpec(data), id));
+  const id = `${turn.info.id}-${questionsOf(data).length + 1}`;
+  askTeam(context, { id, text: words, about, options: [] }, { name: by.name, user: by.id });
+}
+
 export const BUILDER_ACTIONS: Actions = {
-  ask_team(context, { by, text, values }) {
-    const { turn, data } = context;
-    const words = (values?.question ?? text).trim();
-    if (words === '') return turn.whisper(by, 'Type `question:` and then your question, in one message.');
-    if (words.length > MAX_QUESTION_CHARS)
-      return turn.whisper(
-        by,
-        `I didn't ask that, as a question has ${MAX_QUESTION_CHARS} characters at most.`,
-      );
-    const about = words
-      .match(STATEMENT_ID)
-      ?.map((id) => id.toUpperCase())
-      .find((id) => statementById(statedSpec(data), id));
-    const id = `${turn.info.id}-${questionsOf(data).length + 1}`;
-    askTeam(context, { id, text: words, about, options: [] }, { name: by.name, user: by.id });
-  },
+  ask_team: onAskTeam,
   agents({ turn, data }, { by, argument }) {
     const isOpen = argument === 'allow';
     buildersOf(data).isOpenToAgents = isOpen;

@@ -12,10 +12,10 @@ import type { Operation } from '../../../specification/operation.js';
 import { applyOperations } from '../../../specification/operations.js';
 import { statementById, wordsOf } from '../../../specification/statements.js';
 import { inventedFigures } from '../../../text/quotation.js';
-import { AMEND_ACTIONS } from '../amend/actions.js';
-import { commit, record } from '../changing/apply.js';
+import { amend } from '../amend/actions.js';
+import { commit, record, whyRefused } from '../changing/apply.js';
 import { rewording } from '../changing/instructions.js';
-import type { Context } from '../context.js';
+import { amendmentCount, type Context } from '../context.js';
 import { slotOf } from './asking.js';
 
 const REWORD = 'reword';
@@ -122,16 +122,14 @@ export function amendWith(context: Context, question: BuilderQuestion, action: A
     ],
     atMs: turn.atMs,
   });
-  if ('refusal' in result) {
-    const why = result.refusal.replace(/^.*?\): /, '');
-    return refuse(md`I couldn't add that: ${why}. Type \`amend:\` and what it should say.`);
-  }
+  if ('refusal' in result)
+    return refuse(md`I couldn't add that: ${whyRefused(result)}. Type \`amend:\` and what it should say.`);
   question.statement = result.edits.find(({ after }) => after)?.after?.id;
-  question.proposal = { amendment: (data.handedOff?.edition.amendments.length ?? 0) + 1, source: source.id };
+  question.proposal = { amendment: amendmentCount(data) + 1, source: source.id };
   turn.retire(slotOf(question));
   commit(context, wording ?? remark, keepingQuestions(data.spec, result, about?.id), {
     kind: 'edit',
     isQuiet: true,
   });
-  AMEND_ACTIONS.amend?.(context, { ...action, text: '' });
+  amend(context, { ...action, text: '' });
 }

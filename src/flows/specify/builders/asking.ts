@@ -12,6 +12,10 @@ const MAX_QUOTED_CHARS = 200;
 
 export const slotOf = ({ number }: BuilderQuestion): string => `builder:${number}`;
 
+export function offerOn({ number }: BuilderQuestion, action: string, label: string): Offer {
+  return { id: `builder_${action}:${number}`, label, anytime: true };
+}
+
 /** An agent's words are never a button's label, which could be typed in place of one of the bot's own. */
 function questionParts(data: SpecData, question: BuilderQuestion): OfferPart[] {
   const { number, from, to, about, options } = question;
@@ -19,11 +23,7 @@ function questionParts(data: SpecData, question: BuilderQuestion): OfferPart[] {
   const subject = statement
     ? wordsOf(statement)
     : data.builders?.tasks?.find(({ id }) => id === about)?.title;
-  const offer = (name: string, label: string): Offer => ({
-    id: `builder_${name}:${number}`,
-    label,
-    anytime: true,
-  });
+
   return [
     text(
       md`*Q${number}* · ${from.name}${from.user ? '' : ', a coding agent,'} asks ${to.id === from.user ? 'the team' : mention(to.id)}:\n${question.text}`,
@@ -34,7 +34,10 @@ function questionParts(data: SpecData, question: BuilderQuestion): OfferPart[] {
       button: { id: `builder_choose:${number}:${index}`, label: 'Choose' },
     })),
     note(md`Any member can answer: reply here, or start with \`Q${number}:\` to be sure.`),
-    buttons([offer('answer', `Answer Q${number}`)], [offer('dismiss', `Dismiss Q${number}`)]),
+    buttons(
+      [offerOn(question, 'answer', `Answer Q${number}`)],
+      [offerOn(question, 'dismiss', `Dismiss Q${number}`)],
+    ),
   ];
 }
 

@@ -1,10 +1,9 @@
 import type { BuilderQuestion } from '../../../../schemas/builders.js';
-import type { Offer } from '../../../../schemas/message.js';
 import { md, mention, text } from '../../../adapters/slack/markup.js';
 import { buttons } from '../../../runtime/thread/offers.js';
 import { excerpt } from '../../../text/phrases.js';
-import type { Context } from '../context.js';
-import { slotOf } from './asking.js';
+import { amendmentCount, type Context } from '../context.js';
+import { offerOn, slotOf } from './asking.js';
 import { questionsOf } from './state.js';
 
 const MAX_QUOTED_CHARS = 200;
@@ -16,12 +15,10 @@ export function offerForSpec({ turn }: Context, question: BuilderQuestion): void
   const { by, text: words } = question.answer;
   delete question.statement;
   delete question.proposal;
-  const offer = (name: string, label: string, who?: 'owner'): Offer => ({
-    id: `builder_${name}:${number}`,
-    label,
-    who,
-    anytime: true,
-  });
+  const decisions = [
+    offerOn(question, 'amend', 'Add to the spec'),
+    offerOn(question, 'leave', 'Leave it out'),
+  ];
   turn.ask(
     'builder_answer',
     [
@@ -29,8 +26,8 @@ export function offerForSpec({ turn }: Context, question: BuilderQuestion): void
         md`${by.name} answered *Q${number}* for ${from.user ? mention(from.user) : from.name}: “${excerpt(words, MAX_QUOTED_CHARS)}”\n${mention(turn.thread.owner.id)}, should the spec say so too?`,
       ),
       buttons(
-        [offer('amend', 'Add to the spec', 'owner'), offer('leave', 'Leave it out', 'owner')],
-        [offer('reopen', `Reopen Q${number}`)],
+        decisions.map((offer) => ({ ...offer, who: 'owner' })),
+        [offerOn(question, 'reopen', `Reopen Q${number}`)],
       ),
     ],
     slotOf(question),
@@ -39,7 +36,7 @@ export function offerForSpec({ turn }: Context, question: BuilderQuestion): void
 
 /** For the answers that went with a dropped amendment. */
 export function offerAgain(context: Context): void {
-  const written = context.data.handedOff?.edition.amendments.length ?? 0;
+  const written = amendmentCount(context.data);
   for (const question of questionsOf(context.data))
     if (question.proposal && question.proposal.amendment > written) offerForSpec(context, question);
 }

@@ -10,6 +10,9 @@ import { applyOperations } from '../../../specification/operations.js';
 import { type Context, type Said, tell } from '../context.js';
 import { acknowledgement } from './describe.js';
 
+/** The words that a change comes from, or only the person if they pressed a button. */
+type Origin = Remark | Pick<Remark, 'by'>;
+
 type How = Pick<Change, 'kind' | 'question' | 'reopens'> & {
   /** The caller says what changed. */
   isQuiet?: boolean;
@@ -41,7 +44,7 @@ export function record({ turn, data }: Context, { by, ts, text }: Said, more: Pa
 /** Makes a checked change the thread's own. */
 export function commit(
   context: Context,
-  from: Remark | Pick<Remark, 'by'>,
+  from: Origin,
   { spec, edits }: Changed,
   { isQuiet, ...how }: How,
 ): void {
@@ -60,10 +63,13 @@ export function commit(
   if (!isQuiet) tell(context, note(acknowledgement(from.by.name, { spec, edits }, how.kind === 'idea')));
 }
 
+/** A refusal for a person to read, without the number of the operation. */
+export const whyRefused = ({ refusal }: { refusal: string }): string => refusal.replace(/^.*?\): /, '');
+
 /** Checks a person's operations, and tells them of a refusal. A member's explicit edit may change anyone's statement. */
 export function attempt(
   { turn, data }: Context,
-  from: Remark | Pick<Remark, 'by'>,
+  from: Origin,
   operations: Operation[],
   kind: Change['kind'],
 ): Changed | undefined {
@@ -76,17 +82,12 @@ export function attempt(
   const messages = 'id' in from ? [citable(data, from)] : [];
   const result = applyOperations(data.spec, operations, { speaker, messages, atMs: turn.atMs });
   if (!('refusal' in result)) return result;
-  turn.whisper(from.by, md`I changed nothing: ${result.refusal.replace(/^.*?\): /, '')}.`);
+  turn.whisper(from.by, md`I changed nothing: ${whyRefused(result)}.`);
   return undefined;
 }
 
 /** Applies a person's operations, or tells them why not. */
-export function apply(
-  context: Context,
-  from: Remark | Pick<Remark, 'by'>,
-  operations: Operation[],
-  how: How,
-): boolean {
+export function apply(context: Context, from: Origin, operations: Operation[], how: How): boolean {
   const result = attempt(context, from, operations, how.kind);
   if (result) commit(context, from, result, how);
   return result !== undefined;

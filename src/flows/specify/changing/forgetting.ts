@@ -1,7 +1,7 @@
 import type { Change, Remark } from '../../../../schemas/interview.js';
 import type { Edit, Evidence, Spec } from '../../../../schemas/spec.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
-import { statementById } from '../../../specification/statements.js';
+import { citedBy, statementById } from '../../../specification/statements.js';
 import { revert } from '../../../specification/taking-back.js';
 import { editsAfter, type Fate, specAfter, withoutEvidence } from '../../../specification/withdrawal.js';
 import { dropEchoes } from './echoes.js';
@@ -50,12 +50,9 @@ export function takeBack(data: SpecData, remark: Remark): void {
   for (const change of changesBy(data, remark)) change.edits = [];
 }
 
-const citedIn = ({ statements }: Spec): Set<number> =>
-  new Set(statements.flatMap(({ evidence }) => evidence.map(({ source }) => source)));
-
 /** Lists as unused the messages whose statements went along with another's, such as the criteria of a deleted story. */
 export function listOrphans(data: SpecData, earlier: Spec, but: number | undefined): void {
-  const [then, now] = [citedIn(earlier), citedIn(data.spec)];
+  const [then, now] = [citedBy(earlier.statements), citedBy(data.spec.statements)];
   for (const remark of data.remarks) {
     const { id, state } = remark;
     if (id !== but && state === 'dealt_with' && then.has(id) && !now.has(id)) remark.state = 'unused';

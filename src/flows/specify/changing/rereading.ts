@@ -29,7 +29,7 @@ const isRewording = ({ before, after }: Edit): boolean =>
 const isObjection = ({ after }: Edit): boolean => after?.section === 'objection';
 const isRemoval = ({ before, after }: Edit): boolean => !after && before?.section !== 'question';
 
-/** It did more than add statements of its own. */
+/** Whether a message did more than add statements of its own. */
 export const changedOthers = (data: SpecData, remark: Remark): boolean =>
   editsBy(data, remark).some((edit) => isRewording(edit) || isObjection(edit) || isRemoval(edit));
 

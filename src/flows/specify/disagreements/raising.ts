@@ -3,6 +3,7 @@ import type { Form } from '../../../../schemas/message.js';
 import type { Person } from '../../../../schemas/person.js';
 import type { Statement } from '../../../../schemas/spec.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
+import { INPUT_CHARS } from '../../../adapters/slack/form.js';
 import { md, text } from '../../../adapters/slack/markup.js';
 import { quoting, verbatim } from '../../../interview/plain/reader.js';
 import { citable } from '../../../interview/record.js';
@@ -29,7 +30,6 @@ import { piecesOf } from '../../../interview/plain/pieces.js';
 
 const MAX_FORM_CHOICES = 100;
 const MAX_CHOICE_CHARS = 75;
-const MAX_FIELD_CHARS = 3000;
 const MIN_STEM_CHARS = 3;
 const TYPED = /^\s*(?:i )?disagree\s*[:,–—-]\s*(?=\S)/i;
 const QUANTITY = /^\d[\d.,]{0,15}\s?(\S{0,12}?)\.?$/;
@@ -160,7 +160,7 @@ export function disagreeForm(
     ),
   }));
   if (choices.length === 0) return undefined;
-  const view = remarkAt(data, argument)?.text.slice(0, MAX_FIELD_CHARS);
+  const view = remarkAt(data, argument)?.text.slice(0, INPUT_CHARS);
   // A retort is most likely to what was said last.
   const target = view && statements[0];
   const hint = 'Or why it should go. The thread sees both views, and the owner decides.';

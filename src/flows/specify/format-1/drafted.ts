@@ -4,7 +4,7 @@ import { joined } from '../../../specification/draft.js';
 import type { Line, Reading } from './lines.js';
 import { writtenScreens } from './written.js';
 
-/** `label` opened the key of one that was removed. */
+/** Format 1 stored a removed line under a key that starts with its `label`. */
 const KINDS: Record<DraftedLine['kind'], { section: Section; label: string; ofDecision?: true }> = {
   option: { section: 'alternative', label: 'Other options', ofDecision: true },
   // As a reason, it would answer for the team at the last check.

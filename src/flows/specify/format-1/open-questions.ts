@@ -55,7 +55,7 @@ function leftOpen({ old, moment }: Reading, question: Question): Line[] {
   return [open(`question ${question.id}`, text.replace(/ One check a line\.$/, ''), fields)];
 }
 
-/** Those that nobody was asked. A PRD that was handed off lists them itself. */
+/** The open questions on topics that nobody was asked about. A PRD that was handed off lists them itself. */
 function gaps({ old, moment }: Reading, last: Reading): Line[] {
   const isSilent = ({ facts }: Moment, topic: Topic): boolean => facts.every((fact) => fact.topic !== topic);
   const stock = (topic: Topic): Line =>

@@ -8,7 +8,7 @@ import type { History } from './history.js';
 import { Moment } from './moment.js';
 import { digestOnScreen } from './review.js';
 
-/** These are on offer when nothing could be written. */
+/** The offers by which a thread shows that its write was blocked. */
 const BLOCKED = ['replace_state', 'amend_write'];
 
 /** Its documents stay as format 1 wrote them. */

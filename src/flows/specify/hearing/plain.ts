@@ -48,7 +48,7 @@ function isInDispute(data: SpecData, { id, by }: Remark): boolean {
   );
 }
 
-/** The careful clerk: files what surely answers, word for word, and asks about the rest. */
+/** Without a model: files what surely answers, word for word, and asks about the rest. */
 export function readPlainly(context: Context, remark: Remark): void {
   const { turn, data } = context;
   const { was } = remark;

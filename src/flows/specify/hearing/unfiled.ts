@@ -2,6 +2,7 @@ import { type Remark, topicSchema } from '../../../../schemas/interview.js';
 import type { Form } from '../../../../schemas/message.js';
 import { sectionSchema } from '../../../../schemas/spec.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
+import { INPUT_CHARS } from '../../../adapters/slack/form.js';
 import { md } from '../../../adapters/slack/markup.js';
 import { typedStatement } from '../../../interview/plain/forms.js';
 import { piecesOf } from '../../../interview/plain/pieces.js';
@@ -21,8 +22,6 @@ import { type Actions, type Context, currentQuestion } from '../context.js';
 import { fileAnswer, moveOnFrom } from '../questions/answers.js';
 import { homeOf, sectionOnScreen } from '../review/pages.js';
 import { answerBefore } from './last-answer.js';
-
-const MAX_FIELD_CHARS = 3000;
 
 /** The message that a button names by its `ts`, if nothing has been done with it yet. */
 export function unfiledNamed({ remarks }: SpecData, argument: string): Remark | undefined {
@@ -67,7 +66,7 @@ function keepOpen(context: Context, remark: Remark): void {
 export function insteadForm(data: SpecData, { argument }: Action): Form | undefined {
   const remark = unfiledNamed(data, argument);
   const initial = remark && answerBefore(data, remark).map(typedStatement).join('\n');
-  if (!remark || !initial || initial.length > MAX_FIELD_CHARS) return undefined;
+  if (!remark || !initial || initial.length > INPUT_CHARS) return undefined;
   return {
     title: 'Replace my last answer',
     submit: 'Replace',

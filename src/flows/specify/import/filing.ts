@@ -115,7 +115,7 @@ export function fileBrief(context: Context, { name, by, ts, brief }: Importing['
   return [remark, Object.assign(keep(loose.join('\n')), { state: 'unread' })];
 }
 
-/** Goes on. What was filed since the change at `from` may answer the question on screen, which Undo then brings back. */
+/** Moves the thread on. What was filed since the change at `from` may answer the question on screen, which Undo then brings back. */
 export function askAboutGaps(context: Context, from: number): void {
   const { data } = context;
   const question = currentQuestion(data);

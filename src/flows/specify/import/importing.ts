@@ -1,11 +1,10 @@
 import type { FileRef, ReplyEvent, StartEvent } from '../../../../schemas/event.js';
 import type { Importing, Post } from '../../../../schemas/import.js';
 import type { JobInput, JobOutput } from '../../../../schemas/job.js';
-import { NO_USAGE } from '../../../../schemas/model.js';
 import { link, md, note } from '../../../adapters/slack/markup.js';
 import { isChatter } from '../../../runtime/thread/chatter.js';
 import { bar } from '../../../runtime/thread/jobs.js';
-import { hasModel } from '../../../runtime/thread/model.js';
+import { failedResult, hasModel } from '../../../runtime/thread/model.js';
 import type { JobResult } from '../../../runtime/thread/script.js';
 import { limitPassed, sizeOfTexts } from '../../../runtime/thread/size.js';
 import type { Turn } from '../../../runtime/thread/turn.js';
@@ -182,8 +181,7 @@ export function onImportFailed(context: Context, name: ImportJob, error: string)
   const { importing } = context.data;
   if (!importing) return;
   const rest = importing.fetched > 0 ? 'the rest of this thread' : 'this thread';
-  if (name === 'read_discussion')
-    onBatchRead(context, { ok: false, reason: error.replace(/\.$/, ''), usage: NO_USAGE });
+  if (name === 'read_discussion') onBatchRead(context, failedResult(error));
   else
     context.turn.say(
       md`I couldn't read ${name === 'read_brief' ? 'that file' : rest}, so I'll go on without it. ${error}`,

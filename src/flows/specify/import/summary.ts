@@ -5,7 +5,7 @@ import type { Spec } from '../../../../schemas/spec.js';
 import { join, md, note, type Rich, text } from '../../../adapters/slack/markup.js';
 import { hasModel } from '../../../runtime/thread/model.js';
 import { agreed, bothSides, disagreementsIn } from '../../../specification/disagreements.js';
-import { nameOf, statementsIn } from '../../../specification/statements.js';
+import { citedBy, nameOf, statementsIn } from '../../../specification/statements.js';
 import { capped, counted, excerpt, listed } from '../../../text/phrases.js';
 import { bySection } from '../changing/describe.js';
 import type { Context } from '../context.js';
@@ -34,7 +34,7 @@ function understood(whole: Spec, remarks: Remark[]): Rich[] {
     const statements = statementsIn(spec, section).filter(({ evidence }) =>
       remarks.some(({ id }) => evidence.some(({ source }) => source === id)),
     );
-    const cited = new Set(statements.flatMap(({ evidence }) => evidence.map(({ source }) => source)));
+    const cited = citedBy(statements);
     const who = few(remarks.filter(({ id }) => cited.has(id)).map(({ by }) => named(by))).join(' · ');
     const isDiscussion = remarks.some(({ file }) => !file);
     return bySection(statements).map((line) => (isDiscussion ? md`${line} _(${who})_` : line));

@@ -5,7 +5,7 @@ import type { Step } from '../../../../schemas/steps.js';
 import { md, note, text } from '../../../adapters/slack/markup.js';
 import { buttons } from '../../../runtime/thread/offers.js';
 import { mayUse } from '../../../runtime/thread/ownership.js';
-import { BUILDER_ACTIONS } from '../builders/actions.js';
+import { onAskTeam } from '../builders/actions.js';
 import type { Actions, Context, Said } from '../context.js';
 import { EXPORT } from '../export/offers.js';
 import { withUnfiled } from '../hearing/unfiled.js';
@@ -84,7 +84,7 @@ export function offerSteps({ turn }: Context, { by }: Message, parts: OfferPart[
 
 export const STEP_ACTIONS: Actions = {
   ask_team_with: withUnfiled((context, remark, action) =>
-    BUILDER_ACTIONS.ask_team?.(context, { ...action, text: remark.text }),
+    onAskTeam(context, { ...action, text: remark.text }),
   ),
   look_with: withUnfiled((context, remark) => quoteClosest(context, remark.text)),
 };

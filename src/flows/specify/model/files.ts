@@ -11,7 +11,7 @@ import { enter } from '../phases.js';
 import { codeOf, keepView, wordsAbout } from './looking.js';
 
 const FINDING = 'finding the files to change';
-/** With a list to start from. */
+/** The rounds of a search that has an earlier list to start from. */
 const LATER_ROUNDS = 2;
 
 /** What calls for another search, if it is new. In a review, a criterion isn't worth the wait. */

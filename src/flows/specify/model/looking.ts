@@ -10,6 +10,7 @@ import { carried, TURN, withSights } from '../../../interview/model/code/view.js
 import { wordsOf } from '../../../specification/statements.js';
 import { excerpt } from '../../../text/phrases.js';
 import { type Context, tell } from '../context.js';
+import { asCode } from '../files/show.js';
 
 const LINES_QUOTED = 3;
 const MAX_LINE_CHARS = 100;
@@ -47,10 +48,16 @@ export function awaitsCode(context: Context, lookUps: LookUp[] = []): boolean {
   return true;
 }
 
+/** A turn's view, with what a look-up found. The first look-up starts it. */
+export function viewAfter(
+  view: CodeView | null | undefined,
+  { map, sights }: NonNullable<JobOutput<'look_up'>>,
+): CodeView {
+  return withSights(view ?? { map, notes: [], seen: [], roundsLeft: TURN.rounds }, sights, TURN.chars);
+}
+
 export function onLookedUp({ data }: Context, output: JobOutput<'look_up'>): void {
-  if (!output) return keepView(data, null);
-  const view = data.looking?.view ?? { map: output.map, notes: [], seen: [], roundsLeft: TURN.rounds };
-  keepView(data, withSights(view, output.sights, TURN.chars));
+  keepView(data, output && viewAfter(data.looking?.view, output));
 }
 
 /** The turn goes on with what it has. */
@@ -82,12 +89,8 @@ export function quotedCode(citations: Citations, reply: string): Part[] {
     .citedIn(reply)
     .filter(({ text }) => text.trim() !== '')
     .slice(0, LINES_QUOTED)
-    .map(({ path, line, text }) => [`${path}:${line}`, excerpt(text, MAX_LINE_CHARS)])
-    .map((both) =>
-      join(
-        both.map((words) => md`\`${words.replaceAll('`', "'")}\``),
-        ' ',
-      ),
+    .map(({ path, line, text }) =>
+      join([asCode(`${path}:${line}`), asCode(excerpt(text, MAX_LINE_CHARS))], ' '),
     );
   return lines.length > 0 ? [note(join(lines))] : [];
 }

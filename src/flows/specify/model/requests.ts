@@ -4,7 +4,7 @@ import { answersTo, unreadIn } from '../../../interview/record.js';
 import { hasModel } from '../../../runtime/thread/model.js';
 import { forwardedFrom } from '../../../text/forward.js';
 import { editorsOf } from '../changing/apply.js';
-import { type Context, currentQuestion } from '../context.js';
+import { type Context, currentQuestion, pendingQuestion } from '../context.js';
 import { enter } from '../phases.js';
 import { awaitsCode } from './looking.js';
 
@@ -72,12 +72,10 @@ export function requestReading(context: Context): void {
 export function awaitsReading(context: Context): boolean {
   const { data } = context;
   if (unreadIn(data).length === 0) return false;
-  const current = currentQuestion(data);
-  const isOnScreen =
-    current && answersTo(data, current).length === 0 && data.screens.at(-1)?.question === current.id;
-  if (isOnScreen) startReading(context);
+  const pending = pendingQuestion(data);
+  if (pending && data.screens.at(-1)?.question === pending.id) startReading(context);
   else {
-    if (current && answersTo(data, current).length === 0) data.queue.unshift(current);
+    if (pending) data.queue.unshift(pending);
     requestReading(context);
   }
   return true;

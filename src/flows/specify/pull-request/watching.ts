@@ -21,7 +21,7 @@ const DID: Record<PullReview['verdict'], string> = {
   commented: 'reviewed',
 };
 
-/** The one look that is waiting. It is a job of the thread, so it outlasts a restart and is in a backup. */
+/** Schedules the next check, in place of any that waits. It is a job of the thread, so it outlasts a restart and is in a backup. */
 export function watch({ turn, data }: Context, delayMs = MIN_DELAY_MS): void {
   const { repo } = turn.thread;
   turn.forget('watch_pull');

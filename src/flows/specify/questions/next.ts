@@ -2,11 +2,10 @@ import type { Ask, Interview } from '../../../../schemas/interview.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
 import { text } from '../../../adapters/slack/markup.js';
 import { Coverage } from '../../../interview/coverage.js';
-import { answersTo } from '../../../interview/record.js';
 import { hasModel } from '../../../runtime/thread/model.js';
 import { statementById } from '../../../specification/statements.js';
 import { counted } from '../../../text/phrases.js';
-import { type Context, currentQuestion, tell } from '../context.js';
+import { type Context, pendingQuestion, tell } from '../context.js';
 import { requestReading } from '../model/requests.js';
 import { enter } from '../phases.js';
 import { ask, showQuestion, warnOfLimit } from './show.js';
@@ -30,9 +29,9 @@ function takeQueued({ queue, spec }: SpecData): Ask | undefined {
 /** False when there is no more to ask. */
 export function askNext(context: Context): boolean {
   const { turn, data, kind } = context;
-  const current = currentQuestion(data);
-  if (current && answersTo(data, current).length === 0) {
-    showQuestion(context, current);
+  const pending = pendingQuestion(data);
+  if (pending) {
+    showQuestion(context, pending);
     return true;
   }
   const { max_dialogue_turns: maxTurns, dialogue_warning_at: warnAt } = data.request.config;

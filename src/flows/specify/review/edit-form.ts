@@ -1,6 +1,7 @@
 import type { Form } from '../../../../schemas/message.js';
 import type { Section, Statement } from '../../../../schemas/spec.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
+import { INPUT_CHARS } from '../../../adapters/slack/form.js';
 import { typedStatement } from '../../../interview/plain/forms.js';
 import { piecesOf } from '../../../interview/plain/pieces.js';
 import { readInto } from '../../../interview/plain/reader.js';
@@ -19,7 +20,6 @@ import type { Context } from '../context.js';
 import { linesOn, sectionsOn } from './pages.js';
 
 const MAX_FIELDS = 50;
-const MAX_FIELD_CHARS = 3000;
 
 /** The lines of one section, or of one story's criteria. */
 interface Group {
@@ -65,7 +65,7 @@ export function editForm(data: SpecData, part: string): Form | undefined {
     initial: initialOf(group),
     optional: group.section !== 'name' || group.lines.length === 0,
   }));
-  if (fields.length > MAX_FIELDS || fields.some(({ initial }) => initial.length > MAX_FIELD_CHARS))
+  if (fields.length > MAX_FIELDS || fields.some(({ initial }) => initial.length > INPUT_CHARS))
     return undefined;
   return { title: 'Edit', submit: 'Save', fields };
 }

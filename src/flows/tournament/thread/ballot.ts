@@ -15,6 +15,8 @@ const SCALE = ['1', '2', '3', '4', '5'];
 
 type Paper = Pick<Vote, 'names' | 'criteria'>;
 
+export const ballotCount = ({ ballots }: Vote): number => Object.keys(ballots).length;
+
 export function splitList(typed: string): string[] {
   return typed.trim() === '' ? [] : parseNames(typed).map(({ name }) => name);
 }

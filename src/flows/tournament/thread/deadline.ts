@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { ParsedResult } from 'chrono-node';
-import { DAY_MS, nextTimeMs } from '../../digest/calendar.js';
+import { DAY_MS, EVERY_DAY, nextTimeMs } from '../../digest/calendar.js';
 import { zoneOf } from '../../digest/timing.js';
 import { Refusal } from '../../../refusal.js';
 import { md, type Rich } from '../../../adapters/slack/markup.js';
@@ -24,7 +24,6 @@ const UNITS: [RegExp, number][] = [
 ];
 const AMOUNT = /(\d+(?:\.\d+)?|\b(?:an?|one|another)(?= )) ?([a-z]+)(?:,? and |,? )?/g;
 const LEAD = /^(?:(?:the|vote|deadline|it|is|in|by|for|to|until|till) )+/;
-const EVERY_DAY = [1, 2, 3, 4, 5, 6, 7];
 const ZONE = /(?: in)? \b([a-z]+\/[\w/+-]+|utc|gmt)(?![\w+-])/;
 const END_OF_DAY = / ?\b(?:eod|end of (?:the )?day)\b ?/;
 /** 3/4 is in March or in April, by where one lives. */

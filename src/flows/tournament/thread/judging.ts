@@ -8,6 +8,7 @@ import { CANCEL } from '../../../runtime/thread/define-flow.js';
 import { hasModel } from '../../../runtime/thread/model.js';
 import { buttons } from '../../../runtime/thread/offers.js';
 import type { Turn } from '../../../runtime/thread/turn.js';
+import { ballotCount } from './ballot.js';
 import { runNames } from './running.js';
 
 export const SCORE_WITH_MODEL: Offer = {
@@ -26,8 +27,8 @@ const RESCORE: Offer = { ...RETRY, id: SCORE_WITH_MODEL.id };
 
 export const modelOffers = (turn: Turn): Offer[] => (hasModel(turn) ? [SCORE_WITH_MODEL] : []);
 
-export function ballotsKept({ ballots }: Vote): string {
-  const count = Object.keys(ballots).length;
+export function ballotsKept(vote: Vote): string {
+  const count = ballotCount(vote);
   if (count === 0) return 'Nobody has voted.';
   return `${counted(count, 'ballot is', 'ballots are')} kept for the vote, and not counted here.`;
 }

@@ -8,7 +8,7 @@ import { buttons } from '../../../runtime/thread/offers.js';
 import type { Action } from '../../../runtime/thread/script.js';
 import type { Turn } from '../../../runtime/thread/turn.js';
 import { didYouMean, dropNearMisses } from '../../near-miss.js';
-import { ballotForm, checkPaper, readBallot, splitList } from './ballot.js';
+import { ballotCount, ballotForm, checkPaper, readBallot, splitList } from './ballot.js';
 import { DEADLINE_EXAMPLES, DEFAULT_VOTE_MS, readDeadline, shownTime, UnclearDeadline } from './deadline.js';
 import { judge, modelOffers, SCORE_WITH_MODEL } from './judging.js';
 import { runVote } from './running.js';
@@ -30,16 +30,14 @@ const REOPEN: Offer = { id: 'deadline', label: 'Reopen', words: ['deadline', 'se
 /** Criteria stay here once their button has gone, so that typing them late gets a reason. */
 export const VOTE_STANDING = [EXTEND, CRITERIA];
 
-const countOf = (vote: Vote): number => Object.keys(vote.ballots).length;
-
 export function turnoutOf(vote: Vote, isOpen = true): Rich {
-  const count = countOf(vote);
+  const count = ballotCount(vote);
   const turnout = count === 0 ? 'Nobody has voted' : `${counted(count, 'person has', 'people have')} voted`;
   return isOpen ? md`${turnout} so far. The vote closes ${shownTime(vote.deadlineMs)}.` : md`${turnout}.`;
 }
 
 function voteParts(turn: Turn, vote: Vote, isOpen: boolean): OfferPart[] {
-  const count = countOf(vote);
+  const count = ballotCount(vote);
   return [
     text(md`*Mark each from 1 to 5* on ${listed(vote.criteria)}:\n${bullets(vote.names)}`),
     text(turnoutOf(vote, isOpen)),
@@ -96,7 +94,7 @@ function stopVoting(turn: Turn, vote: Vote): void {
 function close(turn: Turn, data: TournamentData, vote: Vote, outcome: string): void {
   turn.outcome = outcome;
   stopVoting(turn, vote);
-  if (countOf(vote) > 0) return runVote(turn, data, vote);
+  if (ballotCount(vote) > 0) return runVote(turn, data, vote);
   data.phase = 'unvoted';
   offerReopening(turn);
 }
@@ -105,7 +103,7 @@ function close(turn: Turn, data: TournamentData, vote: Vote, outcome: string): v
 export function closeIfDue(turn: Turn, data: TournamentData): boolean {
   const { phase, vote } = data;
   if (phase !== 'voting' || !vote || turn.atMs < vote.deadlineMs) return false;
-  turn.audit.derived('the deadline', `Close the vote, with ${counted(countOf(vote), 'ballot')}`);
+  turn.audit.derived('the deadline', `Close the vote, with ${counted(ballotCount(vote), 'ballot')}`);
   close(turn, data, vote, 'The vote closed at its deadline');
   return true;
 }
@@ -133,7 +131,7 @@ function setCriteria(
   vote: Vote,
   { by, values, text: typed }: Action,
 ): void {
-  if (countOf(vote) > 0) return turn.whisper(by, 'Someone has voted, so the criteria stay as they are.');
+  if (ballotCount(vote) > 0) return turn.whisper(by, 'Someone has voted, so the criteria stay as they are.');
   if (!values && !typed) return turn.whisper(by, 'Name them, as in `criteria: Impact, Ease`.');
   const criteria = splitList(values?.['criteria'] ?? typed);
   checkPaper({ names: vote.names, criteria });
@@ -190,8 +188,8 @@ export function actOnVote(turn: Turn, data: TournamentData, vote: Vote, action: 
   if (data.phase !== 'voting') return turn.whisper(by, 'The vote is closed. *Reopen* it first.');
   if (name === VOTE.id) cast(turn, vote, action);
   else if (name === CRITERIA.id) setCriteria(turn, data, vote, action);
-  else if (countOf(vote) > 0) {
-    turn.audit.confirmed(by, `Close the vote, with ${counted(countOf(vote), 'ballot')}`);
+  else if (ballotCount(vote) > 0) {
+    turn.audit.confirmed(by, `Close the vote, with ${counted(ballotCount(vote), 'ballot')}`);
     close(turn, data, vote, `${by.name} closed the vote`);
   } else
     turn.whisper(
