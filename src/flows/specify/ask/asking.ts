@@ -20,7 +20,7 @@ import { askingOf, awaited, questionLabel, questionOf, unanswered } from './refe
 const REMIND_AFTER_MS = 24 * 60 * 60 * 1000;
 /** An older look-up, such as one that waited out a cancellation, is made again. */
 const SIGHT_LASTS_MS = 30_000;
-const NOBODY = /^refer(?: @[^\s@]+)?[.!]?$/i;
+const NOBODY = /^ask(?: @[^\s@]+)?[.!]?$/i;
 
 interface Request {
   by: Person;
