@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { handoffSchema } from '../schemas/handoff.js';
-import { parseJson, parseWith, readTextFile } from '../src/adapters/files/read.js';
+import { readJsonFile } from '../src/adapters/files/read.js';
 import { adopt, type Adoption } from '../src/delivery/adopt.js';
 import { loadDocsDir } from '../src/app/settings/load.js';
 
@@ -36,7 +36,7 @@ export function registerAdopt(program: Command): void {
     .option('--replace-state-file', "replace the repository's own state.json on the branch")
     .option('--json', 'print only JSON')
     .action(async (file: string, { repo, json, ...choices }: Flags) => {
-      const handoff = parseWith(handoffSchema, parseJson(await readTextFile(file), file), file);
+      const handoff = await readJsonFile(handoffSchema, file);
       const docsRoot = await loadDocsDir(process.env, process.cwd());
       const adoption = await adopt(handoff, { cwd: resolve(repo), docsRoot, ...choices });
       console.log(json ? JSON.stringify({ ok: true, ...adoption }, null, 2) : describe(adoption));

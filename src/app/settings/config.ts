@@ -7,7 +7,7 @@ import { TOKEN_VARIABLES } from '../../../schemas/forge.js';
 import type { PlannerConfig } from '../../../schemas/planner.js';
 import type { RepoConfig, Settings } from '../../../schemas/settings.js';
 import { readTiming } from '../../flows/digest/timing.js';
-import { parseJson, parseWith, readTextFile } from '../../adapters/files/read.js';
+import { readJsonFile } from '../../adapters/files/read.js';
 import { Refusal } from '../../refusal.js';
 import { redactCredentials } from '../../adapters/git/credentials.js';
 import { absolutePath, type Environment } from '../../adapters/files/folders.js';
@@ -17,7 +17,7 @@ const GIT_URL = /^((https?|ssh|git|file):\/\/|\w[\w.-]*(@[\w.-]+)?:(?!:|\/\/))./
 
 async function readConfig(file: string): Promise<Config> {
   try {
-    return parseWith(configSchema, parseJson(await readTextFile(file), file), file);
+    return await readJsonFile(configSchema, file);
   } catch (error) {
     if (error instanceof Refusal) throw new Refusal(redactCredentials(error.message));
     throw error;

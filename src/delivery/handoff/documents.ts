@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { signalSchema, type Signal } from '../../../schemas/handoff.js';
 import { DOCUMENT_FILES, documentsSchema, type Documents } from '../../../schemas/spec-documents.js';
-import { parseJson, parseWith, readTextFile } from '../../adapters/files/read.js';
+import { readJsonFile, readTextFile } from '../../adapters/files/read.js';
 import { toJson, makeFolder, writeByRename } from '../../adapters/files/write.js';
 
 const SIGNAL_FILE = 'signal.json';
@@ -34,9 +34,8 @@ export function saveSignal(signal: Signal): Promise<void> {
   return writeByRename(join(signal.payload.homerun_docs_dir, SIGNAL_FILE), toJson(signal));
 }
 
-export async function readSignal(docsDir: string): Promise<Signal> {
-  const path = join(docsDir, SIGNAL_FILE);
-  return parseWith(signalSchema, parseJson(await readTextFile(path), path), path);
+export function readSignal(docsDir: string): Promise<Signal> {
+  return readJsonFile(signalSchema, join(docsDir, SIGNAL_FILE));
 }
 
 /** The documents as they are now, with any edits that people have made. */

@@ -4,7 +4,7 @@ import { editionSchema, type Edition } from '../../../schemas/edition.js';
 import { sessionIdSchema } from '../../../schemas/handoff.js';
 import type { Section, Spec } from '../../../schemas/spec.js';
 import type { Claim } from '../../../schemas/verify.js';
-import { parseJson, parseWith, readTextFile } from '../../adapters/files/read.js';
+import { readJsonFile, readTextFile } from '../../adapters/files/read.js';
 import { Refusal } from '../../refusal.js';
 import { buildable } from '../../specification/fix.js';
 import { sourcesOf, statementById, statementsIn } from '../../specification/statements.js';
@@ -75,6 +75,6 @@ export async function readSubject(path: string): Promise<Subject> {
     );
   }
   const file = join(folder, SPEC_FILE);
-  const { id, ...edition } = parseWith(verifiableSchema, parseJson(await readTextFile(file), file), file);
+  const { id, ...edition } = await readJsonFile(verifiableSchema, file);
   return subjectOf(id, edition);
 }
