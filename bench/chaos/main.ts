@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
@@ -18,7 +18,7 @@ const atLeast = (least: number) => (typed: string) => {
   throw new InvalidArgumentError(`Expected a whole number, ${least} or more.`);
 };
 
-const { short, log, ...chosen } = new Command('npm run chaos --')
+const { short, ...chosen } = new Command('npm run chaos --')
   .description(
     'Carry conversations through injected faults, and count the harm. Exits with 1 if there is any.',
   )
@@ -35,7 +35,7 @@ const { short, log, ...chosen } = new Command('npm run chaos --')
   .option('--log <file>', "keep the processes' log, and the story of each thread that came to harm")
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse()
-  .opts<Pick<RunOptions, 'seed' | 'transport' | 'without' | 'model'> & { short?: true; log?: string }>();
+  .opts<Pick<RunOptions, 'seed' | 'transport' | 'without' | 'model' | 'log'> & { short?: true }>();
 const options: RunOptions = { ...(short ? SHORT : FULL), ...chosen };
 
 function printTable(title: string, rows: [string, number][]): void {
@@ -71,9 +71,9 @@ process.env.TEST_RUN_FOLDER = folder;
 process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 
-const { seed, transport, without, model } = options;
+const { seed, transport, without, model, log } = options;
 const manner = [`over ${transport}`, model && 'with a replayed model', without && `without ${without}`];
 console.log(`Chaos with seed ${seed}, ${manner.filter(Boolean).join(', ')}.`);
 const report = await runChaos(options);
-if (log) writeFileSync(log, `${[...report.logs, ...report.stories].join('\n')}\n`);
+if (log) appendFileSync(log, report.stories.map((story) => `${story}\n`).join(''));
 process.exit(print(report) ? 0 : 1);

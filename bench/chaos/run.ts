@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { startForge, type Forge } from '../../sandbox/index.js';
 import { git, makeRepo, temporaryFolder } from '../../test/support/repo.js';
@@ -28,6 +29,8 @@ const LETTERS = 'bcdfghjklmnpqrtvwz';
 export interface RunOptions extends StormOptions {
   without?: string;
   model?: boolean;
+  /** The file for the processes' log, which is written even if a rehearsal fails. */
+  log?: string;
 }
 
 export interface Report {
@@ -37,7 +40,6 @@ export interface Report {
   load: [string, number][];
   /** The story of each conversation that came to harm. */
   stories: string[];
-  logs: string[];
 }
 
 interface Part {
@@ -161,7 +163,7 @@ async function perform(
   { world, forge, vendor }: Pick<Stage, 'world' | 'forge' | 'vendor'>,
   roles: Part[],
   options: RunOptions,
-): Promise<Omit<Report, 'logs'>> {
+): Promise<Report> {
   const { slack } = world;
   slack.recordCalls = false;
   forge.recordCalls = false;
@@ -268,9 +270,10 @@ export async function runChaos(options: RunOptions): Promise<Report> {
     await world
       .stop()
       .catch((error: unknown) => report.surprises.push(`It didn't stop cleanly: ${String(error)}`));
-    return { ...report, logs: world.logs };
+    return report;
   } finally {
     await world.stop().catch(() => undefined);
+    if (options.log) writeFileSync(options.log, `${world.logs.join('\n')}\n`);
     vendor?.close();
     await forge.close();
   }
