@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { redactSecrets } from '../../src/adapters/model/secrets.js';
 import { rewriteStrings } from '../../src/text/strings.js';
+import { CASUAL_SECRETS, LOOK_ALIKES } from './casual.js';
 
 test.each([
   ['Log in with password=swordfish, then export.', 'Log in with password=[redacted], then export.'],
@@ -39,6 +40,17 @@ test.each([
   'The primary key is order_id2024',
 ])('%s comes through whole', (text) => {
   expect(redactSecrets(text)).toBe(text);
+});
+
+test('a casually pasted secret goes, unless it reads as plain words', () => {
+  const missed = CASUAL_SECRETS.filter(
+    (text) => redactSecrets(text.replace(/[«»]/g, '')) !== text.replace(/«.*?»/g, '[redacted]'),
+  );
+  expect(missed).toEqual([expect.stringContaining('Owl-77-Kettle'), expect.stringContaining('correctHorse')]);
+});
+
+test('what only looks like a secret comes through, even beside a credential word', () => {
+  expect(LOOK_ALIKES.filter((text) => redactSecrets(text) !== text)).toEqual([]);
 });
 
 test('none of the labelled messages is taken for a secret', () => {

@@ -1,4 +1,5 @@
 import { REDACTED } from '../../text/marks.js';
+import { withoutCasualSecrets } from './casual-secrets.js';
 
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]{1,50}-----|$)/g;
@@ -52,7 +53,7 @@ function withoutLabelled(text: string): string {
   );
 }
 
-/** Takes out what looks like a key, a token or a password. One with no label and no known shape gets through. */
+/** Takes out what looks like a key, a token or a password. One with no known shape and no credential word nearby gets through. */
 export function redactSecrets(text: string): string {
   const shapeless = text
     .replace(PRIVATE_KEY, REDACTED)
@@ -60,7 +61,6 @@ export function redactSecrets(text: string): string {
       PLACEHOLDER.test(password) || KEYWORD.test(password) ? whole : REDACTED,
     )
     .replace(KNOWN_TOKEN, REDACTED);
-  return withoutLabelled(
-    PREFIXED.reduce((rest, pattern) => rest.replace(pattern, `$1${REDACTED}`), shapeless),
-  );
+  const rest = PREFIXED.reduce((left, pattern) => left.replace(pattern, `$1${REDACTED}`), shapeless);
+  return withoutCasualSecrets(withoutLabelled(rest));
 }
