@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { featuresOf } from '../src/interview/plain/features.js';
+import { ERASURE, IDEAS, REQUESTS, TALK } from '../src/interview/plain/labels.js';
 
 export interface Example<Label extends string = string> {
   label: Label;
@@ -25,13 +26,27 @@ export function readLines<Line>(file: string, schema: z.ZodType<Line>): Line[] {
     });
 }
 
-/** A file's examples in the order of their hashes, which mixes the labels the same way on every run. */
-export function readExamples<Label extends string>(file: string, labels: readonly Label[]): Example<Label>[] {
-  const schema = z.strictObject({ label: z.enum(labels), text: z.string().min(1) });
-  return readLines(fileURLToPath(new URL(file, import.meta.url)), schema)
+/** In the order of their hashes, which mixes the labels the same way on every run. */
+function mixed<Each extends Example>(examples: Each[]): Each[] {
+  return examples
     .map((example) => ({ example, hash: sha256(example.text) }))
     .sort((one, other) => (one.hash < other.hash ? -1 : 1))
     .map(({ example }) => example);
+}
+
+export function readExamples<Label extends string>(file: string, labels: readonly Label[]): Example<Label>[] {
+  const schema = z.strictObject({ label: z.enum(labels), text: z.string().min(1) });
+  return mixed(readLines(fileURLToPath(new URL(file, import.meta.url)), schema));
+}
+
+/** The request can come at any time, so what the other readers learn from stands for all that it is not. */
+export function erasureExamples(): Example<(typeof ERASURE)[number]>[] {
+  const others = [
+    ...readExamples('messages.jsonl', TALK).filter((_, at) => at % 3 === 0),
+    ...readExamples('requests.jsonl', REQUESTS),
+    ...readExamples('ideas.jsonl', IDEAS).filter((_, at) => at % 3 === 0),
+  ].map(({ text }) => ({ label: 'other' as const, text }));
+  return mixed([...readExamples('erasure.jsonl', ERASURE), ...others]);
 }
 
 /** Changes when an example does, or when the feature code sees one differently. */

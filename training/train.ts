@@ -1,11 +1,15 @@
 /** `npm run train`: writes each classifier's weights from its examples. */
 import { writeFileSync } from 'node:fs';
-import { IDEAS, LINES, REQUESTS, TALK, VALUES } from '../src/interview/plain/labels.js';
-import { fingerprintOf, readExamples } from './examples.js';
+import { ERASURE, IDEAS, LINES, REQUESTS, TALK, VALUES } from '../src/interview/plain/labels.js';
+import { erasureExamples, fingerprintOf, readExamples } from './examples.js';
 import { fit } from './fit.js';
 
-function train(source: string, labels: readonly string[], target: string): void {
-  const examples = readExamples(source, labels);
+function train(
+  source: string,
+  labels: readonly string[],
+  target: string,
+  examples = readExamples(source, labels),
+): void {
   const weights = { fingerprint: fingerprintOf(examples), ...fit(examples, labels) };
   writeFileSync(new URL(`../src/interview/plain/${target}`, import.meta.url), `${JSON.stringify(weights)}\n`);
   console.log(`Learnt ${weights.names.length} features from the ${examples.length} examples in ${source}.`);
@@ -16,3 +20,4 @@ train('values.jsonl', VALUES, 'value-weights.json');
 train('sections.jsonl', LINES, 'section-weights.json');
 train('ideas.jsonl', IDEAS, 'idea-weights.json');
 train('requests.jsonl', REQUESTS, 'request-weights.json');
+train('erasure.jsonl', ERASURE, 'erasure-weights.json', erasureExamples());

@@ -41,3 +41,6 @@ export const IDEAS = ['bug', 'change'] as const;
 
 /** What a message in a finished thread asks for. A `question` is about the spec. */
 export const REQUESTS = [...STEPS, 'question', 'change', 'talk'] as const;
+
+/** Whether a message asks the bot to erase all that its author said. */
+export const ERASURE = ['erase', 'other'] as const;
