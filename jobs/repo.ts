@@ -7,13 +7,15 @@ import { amendSession } from '../src/delivery/amend/amend-session.js';
 import { commitOnBranch } from '../src/delivery/handoff/commit-on-branch.js';
 import { saveDocuments } from '../src/delivery/handoff/documents.js';
 import { handOffInRepo, handOffWithoutRepo } from '../src/delivery/handoff/hand-off.js';
-import { layoutInRepo, layoutWithoutRepo } from '../src/delivery/handoff/names.js';
+import { layoutInRepo, layoutWithoutRepo, type RepoLayout } from '../src/delivery/handoff/names.js';
 import { agentsForSpec } from '../src/delivery/plan/agents.js';
 import { whyNotPublished } from '../src/delivery/publish/pull-request.js';
 import { sessionOf } from '../src/delivery/session.js';
 import type { SpecStore } from '../src/delivery/spec-store.js';
 import { Refusal } from '../src/refusal.js';
 import type { JobContext, Processors } from './processor.js';
+import type { Git } from '../src/adapters/git/git.js';
+import { cleanHistory } from '../src/delivery/amend/history.js';
 
 interface Dependencies {
   settings: Pick<Settings, 'docsDir'>;
@@ -21,12 +23,19 @@ interface Dependencies {
   specs: SpecStore;
 }
 
+/** With no files, no commit is kept. */
+const pushBranch = (git: Git, layout: RepoLayout, atMs: number) =>
+  commitOnBranch(git, layout, { files: () => ({}), message: 'chore: push', at: new Date(atMs), push: true });
+
 /** The jobs of the `repo` queue. */
 export function repoProcessors({
   settings: { docsDir: docsRoot },
   repositories,
   specs,
-}: Dependencies): Pick<Processors, 'scan' | 'save_documents' | 'handoff' | 'amend' | 'push' | 'clean_up'> {
+}: Dependencies): Pick<
+  Processors,
+  'scan' | 'save_documents' | 'handoff' | 'amend' | 'push' | 'clean_history' | 'clean_up'
+> {
   /** Keeps the edition that a job has written out. */
   async function keep(
     { edition, sessionId, repo }: JobInput<'handoff'>,
@@ -76,11 +85,19 @@ export function repoProcessors({
       repositories.use(repo, place, async ({ root, config }, git) => {
         if (!config.push) throw new Refusal(`Pushing is turned off for ${config.name} in the settings.`);
         const layout = layoutInRepo(docsRoot, root, sessionId);
-        // With no files, no commit is kept.
-        const change = { files: () => ({}), message: 'chore: push', at: new Date(atMs), push: true };
-        const { pushError } = await commitOnBranch(git, layout, change);
+        const { pushError } = await pushBranch(git, layout, atMs);
         if (pushError !== null) throw new Refusal(pushError);
         return { branch: layout.branch };
+      }),
+
+    clean_history: ({ repo, sessionId, prints, atMs }, place) =>
+      repositories.use(repo, place, async ({ root, config }, git) => {
+        const layout = layoutInRepo(docsRoot, root, sessionId);
+        const found = await cleanHistory(git, config, layout, new Set(prints));
+        if (!config.push || found.builtOn.length > 0 || !(await git.commitOf(`refs/heads/${layout.branch}`)))
+          return { ...found, pushed: false, pushError: null };
+        const { pushed, pushError } = await pushBranch(git, layout, atMs);
+        return { ...found, pushed, pushError };
       }),
 
     clean_up: ({ repo, sessionId }, place) =>

@@ -14,6 +14,8 @@ export const amendInputShape = {
   /** All of them. The last is the one to write. */
   amendments: z.array(amendmentSchema).min(1),
   atMs: z.number(),
+  /** The prints of words that were taken back. With these, nothing is pushed. */
+  takenBack: z.array(z.number()).optional(),
   prefer: z.enum(['amendment', 'hand']).optional(),
 };
 

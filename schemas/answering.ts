@@ -8,7 +8,7 @@ import { STEPS } from './steps.js';
 /** What the model makes of a message under a finished spec. */
 export const answerSchema = z.object({
   lookUps: z.array(lookUpSchema),
-  kind: z.enum(['question', 'change', 'both', 'chatter', ...STEPS]),
+  kind: z.enum(['question', 'change', 'both', 'chatter', 'erase', ...STEPS]),
   reply: z.string(),
   /** The statements that the reply rests on. */
   ids: z.array(z.string()),

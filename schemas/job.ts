@@ -67,6 +67,18 @@ export const JOBS = {
     input: sessionSchema.extend({ repo: z.string(), atMs: z.number() }),
     output: z.object({ branch: z.string() }),
   },
+  /** Takes words out of the bot's unpushed commits, and then pushes what an amendment held back. */
+  clean_history: {
+    queue: 'repo',
+    input: sessionSchema.extend({ repo: z.string(), prints: z.array(z.number()), atMs: z.number() }),
+    output: z.object({
+      /** The branches whose words origin has already, and those in which they lie under someone else's commit. */
+      out: z.array(z.string()),
+      builtOn: z.array(z.string()),
+      pushed: z.boolean(),
+      pushError: z.string().nullable(),
+    }),
+  },
   clean_up: {
     queue: 'repo',
     input: sessionSchema.extend({ repo: z.string() }),

@@ -10,17 +10,23 @@ export const goneSchema = z.union([z.object({ ts: z.string() }), z.object({ user
 export type Gone = z.infer<typeof goneSchema>;
 
 export const PRIVACY_JOBS = {
-  /** `person` is the heir to `owner` or, when `by` wants to take over, the owner. */
+  /** `person` is the heir to `owner` or, when `by` wants to take over, the owner. With `isOffer`, `by` hasn't asked to. */
   check_owner: {
     queue: 'work',
-    input: z.object({ by: personSchema, person: personSchema, owner: z.string() }),
+    input: z.object({
+      by: personSchema,
+      person: personSchema,
+      owner: z.string(),
+      isOffer: z.boolean().optional(),
+    }),
     output: z.object({ person: personSchema, unfit: unfitSchema.nullable() }),
   },
   /** Takes words out of all that lies outside the conversation's state. It knows them only by their `prints`. */
   purge_words: {
     queue: 'work',
     input: z.object({
-      gone: goneSchema,
+      /** Absent for an edit, whose message stays. */
+      gone: goneSchema.optional(),
       prints: z.array(z.number()),
       /** Whom to tell when it is done. */
       author: z.string().optional(),

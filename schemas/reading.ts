@@ -60,6 +60,7 @@ const kindSchema = z.enum([
   'skip',
   'undo',
   'draft_now',
+  'erase',
   'chatter',
 ]);
 /** In a discussion, a message can also be one that the team itself didn't keep. */

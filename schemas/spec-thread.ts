@@ -117,6 +117,16 @@ export const specDataSchema = interviewSchema.extend({
   publishing: publishingSchema.optional(),
   /** From the handoff on. Where `spec` differs from its edition, an amendment is due. */
   handedOff: handedOffSchema.optional(),
+  /** While words that were taken back are still in what was written, or in its history. */
+  takenBack: z
+    .object({
+      prints: z.array(z.number()),
+      /** How many amendments the last version that holds them has. Absent if only the history may. */
+      upTo: z.int().optional(),
+      /** The branches in which they lie under someone else's commit, while the owner decides. */
+      builtOn: z.array(z.string()).optional(),
+    })
+    .optional(),
   status: statusSchema.optional(),
   verified: lastVerifiedSchema.optional(),
   /** While one is open. */

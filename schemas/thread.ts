@@ -57,6 +57,8 @@ export const threadSchema = z.object({
   isRedacted: z.boolean().optional(),
   /** While its channel may not see its repository: what has arrived, and what waits to be posted. */
   withheld: z.object({ events: z.array(eventSchema), effects: z.array(z.unknown()) }).optional(),
+  /** The prints of messages as they read before an edit, until the flow has taken the edit in. */
+  editedOut: z.array(z.number()).optional(),
   cancelled: z.boolean(),
   /** What arrived while it was cancelled, to be handled if it is resumed. */
   held: z.array(eventSchema),

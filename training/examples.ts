@@ -42,7 +42,7 @@ export function readExamples<Label extends string>(file: string, labels: readonl
 /** The request can come at any time, so what the other readers learn from stands for all that it is not. */
 export function erasureExamples(): Example<(typeof ERASURE)[number]>[] {
   const others = [
-    ...readExamples('messages.jsonl', TALK).filter((_, at) => at % 3 === 0),
+    ...readExamples('messages.jsonl', TALK),
     ...readExamples('requests.jsonl', REQUESTS),
     ...readExamples('ideas.jsonl', IDEAS).filter((_, at) => at % 3 === 0),
   ].map(({ text }) => ({ label: 'other' as const, text }));

@@ -27,7 +27,7 @@ export class Purge {
   constructor(
     private readonly redis: Redis,
     private readonly id: string,
-    private readonly gone: Gone,
+    private readonly gone: Gone | undefined,
     private readonly prints: Prints,
   ) {}
 
@@ -69,7 +69,7 @@ export class Purge {
       const { data: aside } = json(asideSchema).safeParse(entry);
       const event = json(eventSchema).safeParse(aside?.item).data;
       const item = aside && cleaned(aside.item, this.prints);
-      if (event && isEventOf(this.gone, event))
+      if (event && this.gone && isEventOf(this.gone, event))
         await new Store(this.redis).run('settleAside', this.id, entry, '', '', '', '[]');
       else if (item) await this.redis.eval(SWAP_ENTRY, 1, key, entry, JSON.stringify({ ...aside, item }));
     }
@@ -85,6 +85,7 @@ export class Purge {
   /** A reply or a command that was kept while a button asked what it was for. */
   async #kept(key: string): Promise<void> {
     const { gone } = this;
+    if (!gone) return;
     for (const entry of await this.redis.lrange(key, 0, -1)) {
       const { id, held } = json(storedInputSchema).safeParse(entry).data ?? {};
       const ts = held?.kind === 'reply' ? held.event.ts : held?.source?.ts;

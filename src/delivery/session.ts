@@ -32,7 +32,7 @@ export interface Session {
   /** `files` sees what is stored by then, and gives the text of each file that changes. */
   write(
     files: (stored: Stored) => Record<string, string>,
-    change: Omit<SpecChange, 'tasks'>,
+    change: Omit<SpecChange, 'tasks'> & { staysHere?: boolean },
   ): Promise<Stored & { baseCommit: string | null; git: BranchResult | null }>;
 }
 
@@ -60,7 +60,7 @@ function branchSession(layout: RepoLayout, repo: OpenRepo, git: Git): Session {
         files: async (newest) => files(await readAt(git, layout, newest)),
         message: change.message,
         at: change.at,
-        push: repo.config.push,
+        push: repo.config.push && !change.staysHere,
       });
       const saved = await readAt(git, layout, tip);
       const tasks = isPlanned(saved) ? saved.tasks : undefined;

@@ -4,8 +4,9 @@ import { IDEAS, LINES, REQUESTS, TALK as KINDS, VALUES } from '../../src/intervi
 import sectionWeights from '../../src/interview/plain/section-weights.json' with { type: 'json' };
 import valueWeights from '../../src/interview/plain/value-weights.json' with { type: 'json' };
 import weights from '../../src/interview/plain/weights.json' with { type: 'json' };
-import { fingerprintOf, readExamples } from '../../training/examples.js';
+import { erasureExamples, fingerprintOf, readExamples } from '../../training/examples.js';
 import requestWeights from '../../src/interview/plain/request-weights.json' with { type: 'json' };
+import erasureWeights from '../../src/interview/plain/erasure-weights.json' with { type: 'json' };
 import ideaWeights from '../../src/interview/plain/idea-weights.json' with { type: 'json' };
 
 /** Messages that were once filed as answers. Many are among the examples, so this guards them and measures nothing. */
@@ -98,4 +99,8 @@ it.each([
   ['a pasted document', 'word '.repeat(100_000)],
 ])('the probabilities for %s add up to 1', (_, text) => {
   expect(Object.values(classify(text)).reduce((sum, each) => sum + each)).toBeCloseTo(1);
+});
+
+it('the weights from erasure.jsonl are those of the examples and the feature code', () => {
+  expect(erasureWeights.fingerprint, 'Run `npm run train`.').toBe(fingerprintOf(erasureExamples()));
 });

@@ -6,6 +6,7 @@ import { CASUAL_SECRETS, LOOK_ALIKES } from './casual.js';
 
 test.each([
   ['Log in with password=swordfish, then export.', 'Log in with password=[redacted], then export.'],
+  ['the admin pw for their dashboard is steepTime!4482', 'the admin pw for their dashboard is [redacted]'],
   ['password=hunter2', 'password=[redacted]'],
   ['The staging password is Tr0ub4dor&3.', 'The staging password is [redacted].'],
   ['Password: hunter22', 'Password: [redacted]'],

@@ -14,7 +14,7 @@ describe('a secret', () => {
   test('in a form, an edit or a goal is held back, and its author is told', () => {
     const thread = startSpec().say('ben', 'Support copies orders by hand.');
     thread.edit('Support copies orders by hand.', 'Support copies orders with password=okapi by hand.');
-    expect(thread.told('ben')).toContain('password, token or key');
+    expect(thread.told('ben')).toMatch(/password, token or key.*1 value[^]*delete the message/);
     expect(said(thread, 'problem')).toEqual(['Support copies orders with password=[redacted] by hand.']);
     expect(stored(thread)).not.toContain('okapi');
     expect(stored(startGoal('A noise filter, with password=okapi'))).not.toContain('okapi');

@@ -71,7 +71,7 @@ test('a message that is deleted after the handoff leaves Redis, the quotations a
   expect(git('grep', '-hi', '-e', 'quokka', '-e', 'No XML export', ...tips)).not.toContain('quokka');
 }, 120_000);
 
-test('a deleted message goes as it read before an edit too, and from what was set aside', async () => {
+test('words that are edited out go, and a deleted message goes from what was set aside too', async () => {
   const talk = await Talk.start(world, 'Export returns as CSV');
   await talk.say('dev', 'The dingo desk retypes every return by hand.');
   const said = lastBy(talk, 'UDEV');
@@ -87,7 +87,9 @@ test('a deleted message goes as it read before an edit too, and from what was se
 
   await talk.person('dev').edit(said, 'Somebody has too much typing to do.');
   await expect.poll(() => talk.toString(), PATIENT).toContain('Dev edited an answer');
-  expect(postsWith(world, 'dingo')).not.toEqual([]);
+  await expect.poll(() => postsWith(world, 'dingo'), PATIENT).toEqual([]);
+  await expect.poll(() => keysWith(world, 'dingo'), PATIENT).toEqual([`discover:c:${id}:aside`]);
+  expect(postsWith(world, 'too much typing')).not.toEqual([]);
   await talk.person('dev').delete(said);
   await expect.poll(() => tracesOf('dingo'), PATIENT).toEqual([]);
   await expect.poll(() => tracesOf('too much typing'), PATIENT).toEqual([]);

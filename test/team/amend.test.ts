@@ -69,7 +69,7 @@ describe('an amendment', () => {
 
   it('takes in an answer that was edited after the handoff', () => {
     const thread = handedOff().edit(ANSWERS['scope.out'], 'PDF export\nScheduled exports by email');
-    expect(thread.text).toContain("documents haven't changed");
+    expect(thread.text).toContain('need an amendment');
     expect(thread.say('ana', 'amend').text).toMatch(/Changed\*\n.*NG-002.*by email/);
     expect(thread.text).not.toContain('Removed');
   });

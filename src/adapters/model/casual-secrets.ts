@@ -52,7 +52,8 @@ function isSecret(value: string, before: string, after: string): boolean {
   if (isHarmless(value) || value.includes('/') || !/\d/.test(value) || !/[a-z]{2}/i.test(value)) return false;
   if (/[!#$%&*@^]./.test(value)) return !/^[\d.]+%/.test(value);
   // "Windows11!" may only end a sentence, so a word with a number must stand where a password would.
-  if (/^[a-z][a-z_]{3,}\d{2,}!?$/i.test(value)) return ANNOUNCED.test(before);
+  if (/^[a-z][a-z_]{3,}\d{2,}!?$/i.test(value))
+    return ANNOUNCED.test(before) || (value.endsWith('!') && before.endsWith(' / '));
   return /^[a-z]+\d+[a-z]\w*!$/i.test(value);
 }
 

@@ -60,3 +60,14 @@ export function whichThread(open: { listing: Listing; key?: string; about?: stri
     note(md`You can also reply in the thread itself. For something new, type \`/discover\` and the idea.`),
   );
 }
+
+export const WHERE_TO_ERASE = md`To have all that you said in one of my threads erased, reply \`erase my words\` there.`;
+
+export const erasureHelp = (subcommand: string): Message =>
+  notice(
+    text(
+      md`${WHERE_TO_ERASE} I'll ask you privately to confirm. For all threads at once, ask this bot's operator.`,
+    ),
+    note("I haven't started or erased anything."),
+    ideaButton(subcommand),
+  );

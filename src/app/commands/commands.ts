@@ -5,7 +5,7 @@ import type { Conversations } from '../../runtime/conversation/conversations.js'
 import { unlessVouched } from '../../runtime/conversation/secrets.js';
 import { Refusal } from '../../refusal.js';
 import type { Directory } from '../../adapters/slack/directory.js';
-import { ideaButton, ideaOffer, notice, pickOffer } from './answers.js';
+import { erasureHelp, ideaButton, ideaOffer, notice, pickOffer } from './answers.js';
 import type { Ledger } from './ledger.js';
 import { parseCommand } from '../../text/command.js';
 import { SUBCOMMANDS } from './registry.js';
@@ -14,6 +14,7 @@ import { type Call, messageOf, type Reply, type Resources, type Subcommand } fro
 import { help } from './subcommands/help.js';
 import { pick } from './subcommands/pick.js';
 import { spec } from './subcommands/spec.js';
+import { LIKELY, oddsOfErasure } from '../../interview/plain/erasure.js';
 
 const MAX_TEXT_CHARS = 40_000;
 /** Also as a download names it, such as `acme-discovery (1).json`. */
@@ -66,6 +67,10 @@ export class Commands {
   async runText(text: string, request: Request): Promise<Answer> {
     const { subcommand, argument, flags } = parseCommand(text, SUBCOMMANDS);
     const [file] = request.source?.files ?? [];
+    if (!subcommand && !file && oddsOfErasure(argument) >= LIKELY) {
+      await this.#keep({ argument, flags }, request);
+      return { kind: 'say', message: erasureHelp(spec.name) };
+    }
     const isDiscovery = DISCOVERY_NAME.test(file?.name ?? '');
     const mayBeTargets = isDiscovery || (argument === '' && /\.json$/i.test(file?.name ?? ''));
     if (subcommand || !file || !mayBeTargets) {

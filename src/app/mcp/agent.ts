@@ -11,6 +11,7 @@ import { capped } from '../../text/phrases.js';
 import { Reach, type Reached, type Sources } from './reach.js';
 import type { Tokens } from './tokens.js';
 import { hitView, questionView, specView, statedIn, versionView, type View } from './views.js';
+import { needsAmending } from '../../flows/specify/amend/differences.js';
 
 const MAX_OPEN_QUESTIONS = 10;
 const MAX_IDS_NAMED = 30;
@@ -41,6 +42,10 @@ export class Agent {
 
   async spec(id: string, version?: number): Promise<View> {
     const reached = await this.#reach.spec(id);
+    if (needsAmending(reached.data))
+      throw new Refusal(
+        `Words were taken back from this spec, so it is closed until it is amended. Ask ${reached.owner} to use Amend in its thread.`,
+      );
     const { redis } = this.deps;
     const newest = reached.handedOff.edition;
     const stored = (await redis.hkeys(keys.spec(reached.team, id))).map(Number);

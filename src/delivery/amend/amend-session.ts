@@ -15,12 +15,13 @@ import { makeDocsDir, saveSignal } from '../handoff/documents.js';
 import { asPlanned, PLANNING_SKILL, planSignalOf, withPlan } from '../handoff/plan-files.js';
 import { groundOf } from '../plan/existing.js';
 import { unplannedTasks } from '../plan/unplanned.js';
-import type { Session } from '../session.js';
+import { isPlanned, type Session } from '../session.js';
 import { gistOf } from '../../specification/amendments.js';
 import { copyPath, keepCopy, mergeDocuments, writeDocuments } from './documents.js';
 import { refreshedFiles } from './task-files.js';
 import { rewordedFiles } from './task-words.js';
 import { amendedFiles, amendSubject, clashingIds, tasksIn, type WorkflowFiles } from './workflow-files.js';
+import { fileWithout } from './history.js';
 
 type Input = JobInput<'amend'>;
 type Output = JobOutput<'amend'>;
@@ -71,6 +72,7 @@ export async function amendSession(input: Input, session: Session, designed?: Co
   const { layout } = session;
   const { docsDir } = layout;
   const { amendments, traceability, prefer } = input;
+  const takenBack = input.takenBack && new Set(input.takenBack);
   const number = amendments.length;
   const at = new Date(input.atMs);
   const found = await session.read(at);
@@ -101,9 +103,21 @@ export async function amendSession(input: Input, session: Session, designed?: Co
         const before = { ...old, ground: groundBefore };
         Object.assign(files, rewordedFiles(sofar(), before, { traceability, spec, ground }));
       }
-      return code ? { ...files, ...refreshedFiles(sofar(), oldGround, ground) } : files;
+      if (code) Object.assign(files, refreshedFiles(sofar(), oldGround, ground));
+      if (!takenBack) return files;
+      // A task that is only flagged keeps its old words.
+      const { tasks } = sofar();
+      const all = Object.entries({ ...files, ...(tasks && isPlanned(stored) && { [TASKS_FILE]: tasks }) });
+      return Object.fromEntries(all.map(([path, text]) => [path, fileWithout(path, text, takenBack)]));
     },
-    { documents, before: input.before.documents, edition: input.edition, message, at },
+    {
+      documents,
+      before: input.before.documents,
+      edition: input.edition,
+      message,
+      at,
+      staysHere: Boolean(takenBack),
+    },
   );
   await writeDocuments(docsDir, merge, number);
   const handoff = buildHandoff({ ...input, documents }, layout, saved.baseCommit);

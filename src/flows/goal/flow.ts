@@ -2,7 +2,7 @@ import type { ReplyEvent } from '../../../schemas/event.js';
 import { type GoalData, goalDataSchema } from '../../../schemas/goal.js';
 import { note } from '../../adapters/slack/markup.js';
 import { DIMENSION_LABELS } from '../../interview/goal/aspects.js';
-import { answeredQuestions } from '../../interview/record.js';
+import { answeredQuestions, unreadIn } from '../../interview/record.js';
 import type { Flow } from '../../runtime/conversation/flow.js';
 import { isForBot } from '../../runtime/thread/chatter.js';
 import { defineFlow, type State } from '../../runtime/thread/define-flow.js';
@@ -36,6 +36,7 @@ import { isAnsweredElsewhere } from './questions.js';
 import { factsOf, scoreGoal } from './score.js';
 import { GOAL_SIZE } from './size.js';
 import { askAboutChange, onWritten, writeGoal } from './writing.js';
+import { onErasureRequest } from '../specify/hearing/erasure.js';
 
 const ACTIONS: Actions = { ...INTERVIEW_ACTIONS, ...ASK_ACTIONS, ...UNUSED_ACTIONS, ...FIGURE_ACTIONS };
 const COMMANDS = [onTypedAsk, onTypedView, onUseListed, onTypedMove, onReferralReply];
@@ -61,6 +62,7 @@ const handling =
 
 function reply(context: Context, data: GoalData, event: ReplyEvent): void {
   const { turn } = context;
+  if (onErasureRequest(context, event)) return;
   if (isOpen(data)) {
     if (event.text.trimStart().startsWith('//') || COMMANDS.some((command) => command(context, event)))
       return;
@@ -132,6 +134,7 @@ export const goalFlow: Flow<State<GoalData>> = defineFlow<GoalData>({
     if (!isWritten(data)) revise(context, asQuoted(context, change));
   }),
   sayings: sayingsIn,
+  isReading: (data) => unreadIn(data).length > 0,
   eraseWords: handling((context, _, user) => eraseWords(context, user)),
   copies: (data) => (isWritten(data) ? ['goal.md and its audit file'] : []),
   resume: (turn, data) => handling(resume)(turn, data, undefined),

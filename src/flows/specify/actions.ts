@@ -53,6 +53,7 @@ import { FIX_ACTIONS } from './fix/actions.js';
 import { FULL_INTERVIEW, SHORT_PATH } from './fix/offers.js';
 import { TICKET_ACTIONS, ticketOffers } from './tickets/tickets.js';
 import { VERIFY_ACTIONS } from './verify/verifying.js';
+import { HISTORY_ACTIONS, isHeldBack } from './amend/taken-back.js';
 
 /** A goal's interview has these too. */
 export const INTERVIEW_ACTIONS: Actions = {
@@ -84,6 +85,7 @@ const AT_ANY_TIME: Actions = {
   ...UNUSED_ACTIONS,
   ...SIGN_OFF_ACTIONS,
   ...AMEND_ACTIONS,
+  ...HISTORY_ACTIONS,
   ...HANDOFF_ACTIONS,
   ...STATUS_ACTIONS,
   ...STEP_ACTIONS,
@@ -97,6 +99,7 @@ const AT_ANY_TIME: Actions = {
 
 export function onAction(context: Context, action: Action): void {
   const { turn, data } = context;
+  if (isHeldBack(context, action.name, action.by)) return;
   const isTooLate = isWritten(data) && !isLateAnswer(data, action);
   const act = AT_ANY_TIME[action.name] ?? (isTooLate ? undefined : UNTIL_WRITTEN[action.name]);
   if (act) act(context, action);

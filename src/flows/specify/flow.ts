@@ -24,6 +24,8 @@ import { isSignOffTalk } from './sign-off/actions.js';
 import { summarize } from './summary.js';
 import { FEATURE } from './feature.js';
 import { contextOf } from './fix/kind.js';
+import { noteTakenBack } from './amend/taken-back.js';
+import { unreadIn } from '../../interview/record.js';
 
 const handling =
   <Event, Result>(handle: (context: Context, event: Event) => Result) =>
@@ -56,6 +58,8 @@ export const specFlow: Flow<State<SpecData>> = defineFlow<SpecData>({
   }),
   sayings: sayingsIn,
   eraseWords: handling(eraseWords),
+  isReading: (data) => unreadIn(data).length > 0,
+  takenBack: handling(noteTakenBack),
   copies: copiesOf,
   leaveRepo: (turn, data) =>
     mayLeaveRepo(data) ? () => handling(leaveRepo)(turn, data, undefined) : undefined,

@@ -19,6 +19,7 @@ import { isWritten } from './phases.js';
 import { onEnough } from './questions/actions.js';
 import { onMisspeltVerdict, onTypedApprovers } from './sign-off/actions.js';
 import { onTypedVerify } from './verify/verifying.js';
+import { onErasureRequest } from './hearing/erasure.js';
 
 /** Returns true if the reply was its command. */
 type Command = (context: Context, reply: ReplyEvent) => boolean;
@@ -52,8 +53,10 @@ export function onReply(context: Context, reply: ReplyEvent): void {
   if (data.status) data.status.below += 1;
   if (reply.text.trimStart().startsWith('//') || onImportReply(context, reply)) return;
   const commands = [...AT_ANY_TIME, ...(isWritten(data) ? [] : UNTIL_WRITTEN)];
-  if (commands.some((command) => command(context, reply)) || onReferralReply(context, reply)) return;
-  if (onPlainAnswer(context, reply)) return;
+  if (
+    [...commands, onErasureRequest, onReferralReply, onPlainAnswer].some((command) => command(context, reply))
+  )
+    return;
   if (isWritten(data)) afterHandoff(context, reply);
   else if (!data.amendment || data.phase.name === 'asking' || !isForBot(reply) || mayAmend(context, reply.by))
     hear(context, reply);

@@ -24,6 +24,7 @@ import { onPushed } from './push.js';
 import { onApproversChecked } from './sign-off/actions.js';
 import { afterPlan, onDrafted, onTicketsFailed, onTicketsWritten } from './tickets/tickets.js';
 import { onOpinion, onVerified } from './verify/verifying.js';
+import { failsForGood, onHistoryCleaned } from './amend/taken-back.js';
 
 /** Format 1 queued these. The thread only needs waking, as what it waited for is now unread. */
 const RETIRED = ['consult', 'draft_documents', 'apply_edit'];
@@ -88,6 +89,8 @@ function takeOutput(context: Context, result: JobResult): void {
       return onHandoff(context, result.output);
     case 'amend':
       return onAmended(context, result.output);
+    case 'clean_history':
+      return onHistoryCleaned(context, result.output);
     case 'clean_up':
       return onCleanUp(context, result.output);
     case 'open_pull':
@@ -150,6 +153,6 @@ export function onJobFailed(context: Context, { name, error }: { name: string; e
   } else if (name === 'export') onExportFailed(context, error);
   else if (name === 'watch_pull') onWatched(context, { status: 'failed', error });
   // The interview goes on without its neighbours.
-  else return name === 'neighbours';
+  else return name === 'neighbours' || failsForGood(context, { name, error });
   return true;
 }

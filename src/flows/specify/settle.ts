@@ -27,6 +27,7 @@ import { lapseApprovals } from './sign-off/sign-off.js';
 import { adoptStatus, showStatus } from './status/message.js';
 import { unusedIn } from './unused.js';
 import { settleTickets } from './tickets/tickets.js';
+import { settleTakenBack } from './amend/taken-back.js';
 
 /** These show the spec, or something that follows from it. */
 const SHOWING = ['review', 'amending', 'gate', 'sign_off', 'blocked'];
@@ -83,6 +84,7 @@ export function settled<Result>(context: Context, handle: () => Result): Result 
   // The saved draft holds the old words.
   else if (isStale && data.phase.name === 'parked') park(context);
   if (data.phase.name === 'done' && data.handedOff) offerAmendment(context, isChanged);
+  settleTakenBack(context);
   settleTickets(context);
   lapseApprovals(context);
   reserveApprove(context);

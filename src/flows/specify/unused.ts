@@ -7,6 +7,7 @@ import { classify } from '../../interview/plain/classifier.js';
 import { isSmallTalk, sortMessage } from '../../interview/plain/sorting.js';
 import { linkWithin } from '../../runtime/conversation/link.js';
 import { counted, excerpt } from '../../text/phrases.js';
+import { oddsOfErasure, POSSIBLE } from '../../interview/plain/erasure.js';
 
 const MAX_IN_REVIEW = 3;
 export const HOW_TO_USE = md`Reply \`use 1 as non-goal\`, or as another topic, to add one.`;
@@ -24,7 +25,9 @@ export function unfiledIn(data: SpecData): Remark[] {
   const isRestated = ({ id, by }: Remark): boolean =>
     data.remarks.find((later) => later.id > id && later.id <= id + 2 && later.by.id === by.id)?.state ===
     'dealt_with';
-  return unusedIn(data).filter((remark) =>
+  // Whatever it was taken for, what may be a request to be erased is never quoted.
+  const quotable = unusedIn(data).filter(({ text }) => oddsOfErasure(text) < POSSIBLE);
+  return quotable.filter((remark) =>
     remark.atMs < data.startedAtMs
       ? !isSmallTalk(remark.text)
       : !isRestated(remark) && ['answer', 'correct', 'undecided'].includes(sortMessage(remark.text).kind),

@@ -9,7 +9,7 @@ import { renderDocuments } from '../../specification/documents/render.js';
 import { traceabilityOf } from '../../specification/documents/traceability.js';
 import { oneLine } from '../../text/lists.js';
 import { dayOf } from '../../text/phrases.js';
-import { type Difference, differencesOf } from './amend/differences.js';
+import { type Difference, differencesOf, wordsToRemove } from './amend/differences.js';
 import type { Context } from './context.js';
 import { editionOf, ID_SUFFIX_CHARS, sessionIdOf } from './edition.js';
 import { enter } from './phases.js';
@@ -98,6 +98,7 @@ export function startWriting(context: Context, replaceStateFile: boolean): void 
     specBefore: before.edition.spec,
     amendments: edition.amendments,
     atMs: turn.atMs,
+    takenBack: wordsToRemove(data, written),
   };
   turn.run('amend', { ...input, ...amending, prefer: data.amendment?.prefer }, 'write the amendment');
 }

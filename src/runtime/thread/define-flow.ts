@@ -9,7 +9,7 @@ import { md, text } from '../../adapters/slack/markup.js';
 import { AUDIT } from './audit.js';
 import { isForBot } from './chatter.js';
 import { DELETE_DATA, deleteData } from './deleting.js';
-import { ERASE_WORDS, eraseWordsOf, onDeleted, onEraseOffer } from './erasing.js';
+import { ERASE_WORDS, eraseWordsOf, onDeleted, onEdited, onEraseOffer, settleEdits } from './erasing.js';
 import { onJobEvent, retryFailedJobs } from './jobs.js';
 import { DIRECT_REPLY, lapsedLabel, type Match, matchClick, matchTyped, wasShown } from './match.js';
 import { buttons, offersIn, withoutOffers } from './offers.js';
@@ -55,6 +55,7 @@ export function defineFlow<Data>(script: Script<Data>): Flow<State<Data>> {
       redactEarlier(state);
       const dispatch = new Dispatch(script, turn, state.data);
       new Withholding(script, turn, state.data, (each) => dispatch.handle(each)).handle(event);
+      settleEdits(script, turn, state.data);
       tellOfSecrets(turn, event);
       // Nobody waits for neighbours, for the next look at a pull request, or for late files.
       const isIdle = state.thread.jobs.every(
@@ -137,7 +138,7 @@ class Dispatch<Data> {
     else if ('name' in event && event.name === 'stage_files') onStagingEvent(script, turn, data, event);
     else if (thread.cancelled) {
       if (event.type !== 'job_progress') thread.held.push(event);
-    } else if (event.type === 'edited') script.messageChanged?.(turn, data, event);
+    } else if (event.type === 'edited') onEdited(script, turn, data, event);
     else if (event.type === 'agent') script.agent?.(turn, data, event);
     else onJobEvent(script, turn, data, event);
   }

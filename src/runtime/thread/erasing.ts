@@ -8,8 +8,13 @@ import { dropQuotations, notIn, printsOf } from '../../text/prints.js';
 import { buttons } from './offers.js';
 import type { Action, Saying, Script } from './script.js';
 import type { Turn } from './turn.js';
+import type { Person } from '../../../schemas/person.js';
+import { removesWords } from '../../text/removal.js';
 
 const TOPIC = 'erase_words';
+const PURGING = 'remove my copies of those words';
+
+export const HOW_TO_ERASE = md`\`erase my words\` takes back all that you said here.`;
 
 export const ERASE_WORDS: Offer = {
   id: 'erase_words',
@@ -45,6 +50,37 @@ function quietIfCancelled(turn: Turn, change: () => void): void {
   effects.push(...effects.splice(earlier).filter(({ type }) => type === 'job'));
 }
 
+const printsIn = (sayings: Saying[]): number[] =>
+  sayings.flatMap((saying) => [...printsOf(saying.text), ...(saying.formerPrints ?? [])]);
+
+/** Takes every quotation of the words out of the thread, but for what `standing` or a waiting message says too. */
+function unquote<Data>(
+  script: Script<Data>,
+  turn: Turn,
+  data: Data,
+  words: number[],
+  standing: Saying[],
+): number[] {
+  const { thread } = turn;
+  const kept = [
+    ...standing.filter(({ isPast }) => !isPast),
+    ...thread.held,
+    ...(thread.withheld?.events ?? []),
+  ];
+  const prints = notIn(words, [
+    ...thread.labels,
+    ...kept.flatMap((each) => ('text' in each ? each.text : [])),
+  ]);
+  if (prints.size > 0 && !thread.cancelled) script.takenBack?.(turn, data, prints);
+  for (const prompt of thread.prompts) {
+    const { key, topic, parts, onlyFor } = prompt;
+    const isPosted = turn.info.postedTs(key) !== undefined;
+    if (dropQuotations(prompt, prints) && isPosted && !onlyFor) turn.update(key, { topic, parts });
+  }
+  dropQuotations([thread, data, turn.effects], prints);
+  return [...prints];
+}
+
 /** Lets `change` take words out of the flow's data, then takes every quotation of them out of all else. */
 function forget<Data>(
   script: Script<Data>,
@@ -60,21 +96,33 @@ function forget<Data>(
   if (thread.withheld) thread.withheld.events = thread.withheld.events.filter(isOther);
   quietIfCancelled(turn, change);
 
-  const kept = (script.sayings?.(data) ?? []).filter((saying) => !saying.isPast && !isOf(gone, saying));
-  const waiting = [...thread.held, ...(thread.withheld?.events ?? [])];
-  const prints = notIn(
-    [...known, ...said.flatMap((saying) => [...printsOf(saying.text), ...(saying.formerPrints ?? [])])],
-    [...thread.labels, ...[...kept, ...waiting].flatMap((each) => ('text' in each ? each.text : []))],
-  );
-  for (const prompt of thread.prompts) {
-    const { key, topic, parts, onlyFor } = prompt;
-    const isPosted = turn.info.postedTs(key) !== undefined;
-    if (dropQuotations(prompt, prints) && isPosted && !onlyFor) turn.update(key, { topic, parts });
-  }
-  dropQuotations([thread, data, turn.effects], prints);
+  const others = (script.sayings?.(data) ?? []).filter((saying) => !isOf(gone, saying));
+  const prints = unquote(script, turn, data, [...known, ...printsIn(said)], others);
   const author = 'user' in gone ? gone.user : said[0]?.user;
-  const input = { gone, prints: [...prints], ...(isTold && { author }) };
-  turn.run('purge_words', input, 'remove my copies of those words');
+  turn.run('purge_words', { gone, prints, ...(isTold && { author }) }, PURGING);
+}
+
+/** An edit that only adds words or mends a typo takes nothing back. */
+export function onEdited<Data>(
+  script: Script<Data>,
+  turn: Turn,
+  data: Data,
+  event: Extract<Event, { type: 'edited' }>,
+): void {
+  const { thread } = turn;
+  const said = (script.sayings?.(data) ?? []).filter(({ ts }) => ts === event.ts);
+  if (said[0] && removesWords(said[0].text, event.text))
+    thread.editedOut = [...(thread.editedOut ?? []), ...notIn(printsIn(said), [event.text])];
+  script.messageChanged?.(turn, data, event);
+}
+
+/** Waits for the flow to take edits in, since what it keeps of the old words must stay. */
+export function settleEdits<Data>(script: Script<Data>, turn: Turn, data: Data): void {
+  const { editedOut } = turn.thread;
+  if (!editedOut || script.isReading?.(data)) return;
+  delete turn.thread.editedOut;
+  const prints = unquote(script, turn, data, editedOut, script.sayings?.(data) ?? []);
+  if (prints.length > 0) turn.run('purge_words', { prints }, PURGING);
 }
 
 export function onDeleted<Data>(
@@ -109,12 +157,17 @@ export function onEraseOffer<Data>(script: Script<Data>, turn: Turn, data: Data,
       by,
       'This thread takes no answers. Its owner can type `delete data` to remove all of it.',
     );
+  askToErase(turn, by);
+}
+
+/** `others` are for a message that may have meant something else. */
+export function askToErase(turn: Turn, by: Person, others: Offer[] = []): void {
   const parts = [
     text(md`*Erase all that you said in this conversation?* That can't be undone.`),
     text(
       md`*Goes:* my copy of your words, statements that rest only on them, my quotations of them, and attached documents that hold them.\n*Stays:* what others said, your name on what you decided, and your own messages in Slack, which only you can delete.`,
     ),
-    buttons([ERASE_FOR_GOOD, KEEP]),
+    buttons([ERASE_FOR_GOOD, KEEP, ...others]),
   ];
   turn.askPrivately(by, parts, TOPIC);
 }
@@ -133,7 +186,7 @@ export function onPurged<Data>(
     ]);
   }
   const copies = prints.length > 0 ? (script.copies?.(data) ?? []) : [];
-  if (!author || ('ts' in gone && copies.length === 0)) return;
+  if (!author || !gone || ('ts' in gone && copies.length === 0)) return;
   const what = 'ts' in gone ? 'the message that you deleted' : 'what you said here';
   const beyond = listed([...copies, "the operator's backups"]);
   turn.whisperParts(

@@ -63,8 +63,14 @@ export function turnAway(turn: Turn, offer: Offer, by: Person): void {
     return;
   }
   const why = md`*${offer.label}* is for the owner, ${mention(turn.thread.owner.id)}. Nothing changed.`;
-  if (mayTakeOver(turn, by)) turn.askPrivately(by, [text(why), buttons([TAKE_OVER])], 'take_over');
-  else turn.whisper(by, md`${why} If they have left, type \`take over\`.`);
+  if (mayTakeOver(turn, by)) return offerTakeOver(turn, by, why);
+  turn.whisper(by, why);
+  const { owner } = turn.thread;
+  turn.run('check_owner', { by, person: owner, owner: owner.id, isOffer: true }, 'check on the owner');
+}
+
+function offerTakeOver(turn: Turn, to: Person, why: Inline): void {
+  turn.askPrivately(to, [text(why), buttons([TAKE_OVER])], 'take_over');
 }
 
 export function takeOver(turn: Turn, { by }: Action): void {
@@ -91,11 +97,14 @@ export function handOver(turn: Turn, { by, people = [] }: Action): void {
 /** Slack has said whether an heir can own this, or whether the owner still can. */
 export function onOwnerChecked(
   turn: Turn,
-  { by, owner }: JobInput<'check_owner'>,
+  { by, owner, isOffer }: JobInput<'check_owner'>,
   { person, unfit }: JobOutput<'check_owner'>,
 ): void {
   const now = turn.thread.owner;
-  if (now.id !== owner) turn.whisper(by, md`${now.name} owns this now, so that changed nothing.`);
+  if (isOffer) {
+    if (unfit && now.id === owner)
+      offerTakeOver(turn, by, md`${now.name} ${WHY_UNFIT[unfit]}, so you can take this over.`);
+  } else if (now.id !== owner) turn.whisper(by, md`${now.name} owns this now, so that changed nothing.`);
   else if (person.id === owner && unfit) passTo(turn, by, `, who ${WHY_UNFIT[unfit]}`);
   else if (person.id === owner) {
     turn.whisper(

@@ -5,6 +5,7 @@ import type { Form, Offer } from '../../../schemas/message.js';
 import type { Summary } from '../../../schemas/summary.js';
 import type { Measure } from './size.js';
 import type { Turn } from './turn.js';
+import type { Prints } from '../../text/prints.js';
 
 /** An offer that someone took, by click or by typing. They were allowed to. */
 export interface Action extends Pick<ClickEvent, 'by' | 'values' | 'people' | 'files'> {
@@ -58,6 +59,10 @@ export interface Script<Data> {
   /** What to look for when words are taken back, and what must stay. */
   sayings?(data: Data): Saying[];
   eraseWords?(turn: Turn, data: Data, user: string): void;
+  /** Whether messages are yet to be read, so that the data may still rest on their old words. */
+  isReading?(data: Data): boolean;
+  /** Called while the data still has its quotations of the words. */
+  takenBack?(turn: Turn, data: Data, prints: Prints): void;
   /** The places outside the bot's reach to which words have been written. */
   copies?(data: Data): string[];
   /** What goes on without the repository, if that can still be done. */

@@ -7,6 +7,7 @@ import { rewriteStrings } from '../../text/strings.js';
 import { VOUCHED } from '../conversation/secrets.js';
 import { DIRECT_REPLY } from './match.js';
 import type { Turn } from './turn.js';
+import { counted } from '../../text/phrases.js';
 
 /** A conversation that an earlier version stored may hold secrets. It loses them before anything is made of it. */
 export function redactEarlier(state: { thread: Thread }): void {
@@ -30,11 +31,16 @@ function adviceFor(event: Event): { where: string; seen: boolean; again: string 
 export function tellOfSecrets(turn: Turn, event: Event): void {
   if (!event.secretsOf || event.type === 'agent') return;
   const { where, seen, again } = adviceFor(event);
+  // An imported thread's count would take in other people's messages.
+  const isOwn = event.type !== 'job_done' || event.name === 'read_brief';
+  const hidden = isOwn ? counted(JSON.stringify(event).split(REDACTED).length - 1, 'value') : 'what I found';
   const parts = [
     text(
-      md`${where} seems to hold a password, token or key. I kept the rest, with \`${REDACTED}\` in its place, so it won't reach a document, a commit or a ticket.${seen ? ' People here can still read it in Slack: take it out there, and have it changed.' : ''}`,
+      md`${where} seems to hold a password, token or key. I put \`${REDACTED}\` in place of ${hidden}, which won't reach a document, a commit or a ticket, and kept the rest.${seen ? ' People here can still read it in Slack: take it out there, and have it changed.' : ''}`,
     ),
-    note(md`If it is no secret, ${again} \`${VOUCHED}\`.`),
+    note(
+      md`${seen ? 'If it held more than that, delete the message, and I erase my copies. ' : ''}If it is no secret, ${again} \`${VOUCHED}\`.`,
+    ),
   ];
   for (const author of event.secretsOf) {
     const to = { id: author || turn.thread.owner.id };

@@ -61,13 +61,18 @@ export class Withholding<Data> {
       return this.plainly(() =>
         turn.whisper(match.action.by, 'This channel is still shared, so I am waiting.'),
       );
+    // What would be refused later isn't promised now.
+    if (match && !mayUse(thread, match.offer, match.action.by) && match.action.text === '')
+      return this.plainly(() => turnAway(turn, match.offer, match.action.by));
     this.keep(event);
   }
 
   private match(event: Event): Match | undefined {
     const { thread } = this.turn;
     if (event.type === 'click') return matchClick(thread, event);
-    return event.type === 'reply' ? matchTyped(thread, STILL_TAKEN, event) : undefined;
+    return event.type === 'reply'
+      ? matchTyped(thread, [...STILL_TAKEN, ...(this.script.standing?.(this.data) ?? [])], event)
+      : undefined;
   }
 
   /** An effect that is handed back may have waited in the inbox behind the erasure of words that it quotes. */

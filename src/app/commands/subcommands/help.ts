@@ -1,5 +1,5 @@
 import { bullets, md, note, text } from '../../../adapters/slack/markup.js';
-import { notice } from '../answers.js';
+import { notice, WHERE_TO_ERASE } from '../answers.js';
 import { buttonId } from '../buttons.js';
 import type { Subcommand } from '../subcommand.js';
 
@@ -23,7 +23,7 @@ export const help: Subcommand = {
       text(bullets(subcommands.map(({ usage, summary }) => md`\`/discover ${usage}\`  ${summary}`))),
       { kind: 'buttons', buttons },
       note(
-        md`Before an idea, \`${'repo:<name>'}\` picks the repository, \`--fix\` takes the short path for a bug and \`--auto\` skips the review. You can also mention me with the same words, which is how to hand me a file, or message me directly.`,
+        md`Before an idea, \`${'repo:<name>'}\` picks the repository, \`--fix\` takes the short path for a bug and \`--auto\` skips the review. You can also mention me with the same words, which is how to hand me a file, or message me directly. ${WHERE_TO_ERASE}`,
       ),
     );
     return { kind: 'say', message };

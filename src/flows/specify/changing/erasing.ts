@@ -79,7 +79,7 @@ export function sayingsIn(data: SpecData): Saying[] {
 export function copiesOf({ sessionId, handedOff, repo, pull, tickets }: SpecData): string[] {
   return [
     ...(sessionId === null ? [] : ['documents that were already saved or downloaded']),
-    ...(handedOff && repo ? ["the branches and git's history"] : []),
+    ...(handedOff && repo ? ["git's history where it is pushed or built on"] : []),
     ...(pull ? ['the pull request'] : []),
     ...(tickets ? ['tickets'] : []),
   ];

@@ -18,6 +18,7 @@ import { confirmsPage } from '../review/actions.js';
 import { askAboutAside, askWhatItWas } from './guessing.js';
 import { readPlainly } from './plain.js';
 import { withoutAddressee } from './words.js';
+import { HOW_TO_ERASE } from '../../../runtime/thread/erasing.js';
 
 /** Hands a message to the model, or reads it at once where there is none. */
 export function read(context: Context, remark: Remark): void {
@@ -67,7 +68,7 @@ export function hear(context: Context, reply: ReplyEvent): void {
   if (question && isDontKnow(text)) return onDontKnow(context, question, reply);
   if (question && isPuzzled(text) && !hasModel(turn)) {
     const { why, example } = TOPICS[(currentQuestion(data) ?? question).topic];
-    return turn.say(md`${why}\nFor example: \`${example}\``);
+    return turn.say(md`${why}\nFor example: \`${example}\`\n${HOW_TO_ERASE}`);
   }
   if (!question && confirmsPage(context, reply)) return;
 

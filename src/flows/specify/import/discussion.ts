@@ -98,7 +98,7 @@ export function onBatchRead(
     if (!remark) continue;
     if ('refusal' in result) refused.push(remark);
     else if (result.edits.length > 0) commit(context, remark, result, { kind: 'idea', isQuiet: true });
-    else if (kind === 'dropped') remark.state = 'chatter';
+    else if (kind === 'dropped' || kind === 'erase') remark.state = 'chatter';
     // Any other that reads as a statement and left no trace is listed, whatever the model took it for.
     else if (sortMessage(remark.text, undefined, true).kind === 'answer') remark.state = 'unused';
     else remark.state = kind === 'chatter' ? 'chatter' : 'dealt_with';

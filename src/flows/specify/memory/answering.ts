@@ -23,6 +23,7 @@ import { codeOf, quotedCode } from '../model/looking.js';
 import { offerToAmend, plainKindOf, quoteClosest, WHAT_NOW, writtenFiles, writtenSpec } from './closest.js';
 import { offerPending } from './pending.js';
 import { offerStep, offerSteps, stepParts } from './steps.js';
+import { offerErasure } from '../hearing/erasure.js';
 
 const EARLIER_EXCHANGES = 3;
 const MAX_QUOTED = 4;
@@ -159,6 +160,7 @@ export function onAnswered(context: Context, input: Input, output: JobOutput<'an
     tell(context, note("I couldn't confirm my own answer, so I've left it out."));
     quoteClosest(context, remark.text);
   } else if (answer.kind === 'question' || answer.kind === 'both') postAnswer(context, remark, input, answer);
+  else if (answer.kind === 'erase') offerErasure(context, remark);
   else if (isStep(answer.kind)) offerStep(context, remark, answer.kind);
   else if (answer.kind === 'chatter' && !offerPending(turn, remark.by) && first.toBot) turn.say(WHAT_NOW);
   if (answer.kind === 'change' || answer.kind === 'both') offerToAmend(context, remark);

@@ -14,8 +14,9 @@ import type { Context, Said } from '../context.js';
 import { typedView } from '../disagreements/raising.js';
 import { filesText } from '../files/show.js';
 import { waitingAnswer } from './pending.js';
+import { HOW_TO_ERASE } from '../../../runtime/thread/erasing.js';
 
-export const WHAT_NOW = md`Here you can ask me what the spec says, change it with \`amend:\` and the change, or type \`show files\`, \`export\` or \`audit\`. \`/discover specs\` searches the other specs.`;
+export const WHAT_NOW = md`Here you can ask me what the spec says, change it with \`amend:\` and the change, or type \`show files\`, \`export\` or \`audit\`. \`/discover specs\` searches the other specs. ${HOW_TO_ERASE}`;
 const NO_CODE = "Without a model I don't read the code to answer questions.";
 const TO_FILES = md`\`show files\` lists the files.`;
 const HOW_TO_CHANGE = md`To change it, type \`amend:\` and the change.`;

@@ -28,6 +28,7 @@ import { draftNow } from '../questions/actions.js';
 import { fileAnswer, leftOpenFor, pass } from '../questions/answers.js';
 import { endQuestions, leaveQuestion } from '../questions/next.js';
 import { awaitsCode, endLooking, verified } from './looking.js';
+import { offerErasure } from '../hearing/erasure.js';
 
 const MAX_REPLY_CHARS = 900;
 const TALK = {
@@ -81,6 +82,10 @@ function takeReading(
   const question = questionById(data, remark.question);
   const hasChosen = question !== undefined && chosenOptions(question, remark.text).length > 0;
   const kind = hasChosen ? 'answer' : read.kind;
+  if (kind === 'erase') {
+    offerErasure(context, remark);
+    return false;
+  }
   const result = applyProposals({ ...situation, spec: data.spec }, remark, read.operations);
   if ('refusal' in result) {
     if (hasChosen) fileAnswer(context, remark, question);

@@ -51,6 +51,7 @@ function catchUp({ turn, data }: Context): void {
   const { pull, sessionId } = data;
   if (!repo || !sessionId || pull?.state !== 'open' || !isBehind(data) || turn.isRunning('update_pull'))
     return;
+  if (data.takenBack) return;
   forgetFailed(turn, 'update_pull');
   const { changes, described, amends } = publishingOf(data);
   // From here on the request may hold these words, whatever becomes of the job.

@@ -10,6 +10,7 @@ import { lastChange } from '../changing/apply.js';
 import type { Context } from '../context.js';
 import { ASK_SOMEONE, CONTINUE, DISAGREE, FILL_IN, KEEP, MOVE, pauseOf, SKIP, UNDO } from '../offers.js';
 import { show } from '../phases.js';
+import { ERASE_WORDS } from '../../../runtime/thread/erasing.js';
 
 /** A phone cuts off a longer label. */
 const MAX_BUTTON_CHARS = 30;
@@ -52,7 +53,15 @@ export function showQuestion(context: Context, question: Question): void {
     text(question.text),
     ...optionParts(question),
     ...below,
-    buttons(offers, [...(lastChange(data) ? [MOVE] : []), ASK_SOMEONE, DISAGREE, HAND_OVER, ...menu, CANCEL]),
+    buttons(offers, [
+      ...(lastChange(data) ? [MOVE] : []),
+      ASK_SOMEONE,
+      DISAGREE,
+      HAND_OVER,
+      ...menu,
+      CANCEL,
+      ERASE_WORDS,
+    ]),
   ]);
 }
 

@@ -18,6 +18,7 @@ import { APPROVERS } from '../sign-off/offers.js';
 import { skipsReview } from '../sign-off/state.js';
 import { unusedNote } from '../unused.js';
 import { homeOf, linesOn, pagesOf, PARTS, sectionOnScreen, unconfirmedPages } from './pages.js';
+import { ERASE_WORDS } from '../../../runtime/thread/erasing.js';
 
 const MAX_EDIT_LINES = 14;
 const MAX_OPEN_QUESTIONS = 4;
@@ -83,7 +84,7 @@ export function showReview(context: Context): boolean {
         CONFIRM_ALL,
         ...(isEnd && data.code?.files.length ? [EDIT_FILES] : []),
       ],
-      [UNDO, DISAGREE, APPROVERS, HAND_OVER, CANCEL],
+      [UNDO, DISAGREE, APPROVERS, HAND_OVER, CANCEL, ERASE_WORDS],
     ),
   ]);
   return true;

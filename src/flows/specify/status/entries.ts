@@ -11,6 +11,7 @@ import { pushStatus } from '../push.js';
 import { verifyStatus } from '../verify/verifying.js';
 import type { StatusEntry } from './state.js';
 import { ticketStatus } from '../tickets/tickets.js';
+import { ERASE_WORDS } from '../../../runtime/thread/erasing.js';
 
 const specStatus: StatusEntry = ({ data: { handedOff, amendment, status } }) => {
   const count = handedOff?.edition.amendments.length ?? 0;
@@ -31,5 +32,5 @@ export const STATUS_ENTRIES: StatusEntry[] = [
   () => ({ next: [AMEND], more: [EXPORT] }),
   builderStatus,
   worktreeStatus,
-  () => ({ more: [AUDIT] }),
+  () => ({ more: [AUDIT, ERASE_WORDS] }),
 ];

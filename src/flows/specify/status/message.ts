@@ -3,7 +3,7 @@ import type { Effect } from '../../../../schemas/effect.js';
 import type { Offer, OfferPart } from '../../../../schemas/message.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
 import type { Prompt } from '../../../../schemas/thread.js';
-import { join, note, text } from '../../../adapters/slack/markup.js';
+import { bullets, join, md, note, text } from '../../../adapters/slack/markup.js';
 import { buttons, offersIn, withoutOffers } from '../../../runtime/thread/offers.js';
 import type { Actions, Context } from '../context.js';
 import { STATUS_ENTRIES } from './entries.js';
@@ -20,6 +20,21 @@ const FORMER_KEYS_KEPT = 10;
 
 const MORE: Offer = { id: 'status_more', label: 'More actions', anytime: true };
 export const STATUS: Offer = { id: 'status', label: 'Status', anytime: true };
+
+/** By id, for the actions that the menu may have no room for. */
+const WHAT_IT_DOES: Record<string, string> = {
+  amend: 'change the spec',
+  export: 'write it out as OpenSpec, Spec Kit or plain documents',
+  tickets: 'turn the tasks into tickets',
+  tickets_csv: "the tickets as a file for Jira's importer",
+  verify: 'check the code and its tests against the spec',
+  ask_team: 'put a question to the people behind the spec',
+  'agents:allow': 'let coding agents read this spec',
+  'agents:disallow': 'close it to coding agents again',
+  clean_up: 'remove the worktree from my host',
+  audit: 'a file of who decided what',
+  erase_words: 'take back all that you said here',
+};
 
 export const nextSteps = (context: Context): Offer[] =>
   STATUS_ENTRIES.flatMap((entry) => entry(context).next ?? []).slice(0, MAX_BUTTONS);
@@ -113,7 +128,11 @@ export const statusOffers = ({ phase, status }: SpecData): Offer[] =>
 export const STATUS_ACTIONS: Actions = {
   status: (context) => postStatus(context),
   status_more({ turn, data }, { by }) {
-    const parts = [note('You can type any of these too.'), buttons(statusOf(data).rest)];
+    const { rest } = statusOf(data);
+    const lines = rest.map(
+      ({ id, label }) => md`*${label}*${WHAT_IT_DOES[id] ? `: ${WHAT_IT_DOES[id]}` : ''}`,
+    );
+    const parts = [text(bullets(lines)), note('You can type any of these too.'), buttons(rest)];
     turn.askPrivately(by, parts, MORE.id);
   },
 };

@@ -19,6 +19,7 @@ import { buttons } from '../../../runtime/thread/offers.js';
 import { mayUse, turnAway } from '../../../runtime/thread/ownership.js';
 import type { Actions, Context } from '../context.js';
 import type { StatusEntry } from '../status/state.js';
+import { awaitsAmendment } from '../amend/taken-back.js';
 
 export const VERIFY: Offer = {
   id: 'verify',
@@ -36,9 +37,10 @@ const hasResults = ({ criteria }: Report): boolean =>
 
 const isXml = ({ name }: FileRef): boolean => /\.xml$/i.test(name);
 
-function start({ turn, data }: Context, by: Person, branch: string | undefined, files: FileRef[]): void {
+function start(context: Context, by: Person, branch: string | undefined, files: FileRef[]): void {
+  const { turn, data } = context;
   const { handedOff, sessionId } = data;
-  if (!handedOff || sessionId === null) return;
+  if (!handedOff || sessionId === null || awaitsAmendment(context, by)) return;
   const { repo } = turn.thread;
   if (repo === null && files.length === 0)
     return turn.say('There is no repository here, so I can only read results. Drop a JUnit XML file here.');

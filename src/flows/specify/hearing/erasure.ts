@@ -1,0 +1,31 @@
+/** A request to be erased, in someone's own words. */
+import type { ReplyEvent } from '../../../../schemas/event.js';
+import type { Remark } from '../../../../schemas/interview.js';
+import type { Offer } from '../../../../schemas/message.js';
+import { LIKELY, oddsOfErasure, POSSIBLE } from '../../../interview/plain/erasure.js';
+import { chosenOptions } from '../../../interview/plain/options.js';
+import { sortMessage } from '../../../interview/plain/sorting.js';
+import { askToErase } from '../../../runtime/thread/erasing.js';
+import { record } from '../changing/apply.js';
+import { type Context, currentQuestion } from '../context.js';
+import { isWritten } from '../phases.js';
+import { isForBot } from '../../../runtime/thread/chatter.js';
+
+/** As chatter it reaches no document. It can still be filed, in case the guess is wrong. */
+export function offerErasure({ turn, data }: Context, remark: Remark): void {
+  remark.state = 'chatter';
+  const isOpen = !isWritten(data) && remark.question !== undefined;
+  const use: Offer = { id: `use_here:${remark.ts}`, label: 'Use as answer', who: 'anyone' };
+  askToErase(turn, remark.by, isOpen ? [use] : []);
+}
+
+/** A doubtful one is left to be filed, or to the model. Returns true if the reply was taken for one. */
+export function onErasureRequest(context: Context, reply: ReplyEvent): boolean {
+  const odds = isForBot(reply) ? oddsOfErasure(reply.text) : 0;
+  if (odds < POSSIBLE) return false;
+  const question = currentQuestion(context.data);
+  if (question && chosenOptions(question, reply.text).length > 0) return false;
+  if (odds < LIKELY && sortMessage(reply.text, question, true).kind === 'answer') return false;
+  offerErasure(context, record(context, reply, { question: question?.id }));
+  return true;
+}
