@@ -6,7 +6,7 @@ import { commitOnBranch, newestOfBranch } from '../src/delivery/handoff/commit-o
 import { layoutInRepo } from '../src/delivery/handoff/names.js';
 import { reopenBranch } from '../src/delivery/handoff/reopen.js';
 import { planTasks } from '../src/delivery/plan/built-in.js';
-import { groundOf } from '../src/delivery/plan/existing.js';
+import { codebaseOf } from '../src/delivery/plan/existing.js';
 import { folderSession, isPlanned, readAt, type Stored } from '../src/delivery/session.js';
 import { Refusal } from '../src/refusal.js';
 import { Code } from '../src/adapters/git/code.js';
@@ -30,7 +30,7 @@ async function withTasks(
     'tasks.md': renderTasks(plan, traceability),
   });
   const split = async (): Promise<ExportFiles> =>
-    filesWith(planTasks(traceability, spec, await groundOf(code, spec, input.code)));
+    filesWith(planTasks(traceability, spec, await codebaseOf(code, spec, input.code)));
   try {
     const stored = await read();
     const { tasks } = stored;

@@ -6,7 +6,7 @@ import type { Model } from '../src/adapters/model/model.js';
 import { withAgents } from '../src/delivery/plan/agents.js';
 import { planTasks } from '../src/delivery/plan/built-in.js';
 import { runPlanner } from '../src/delivery/plan/configured.js';
-import { groundOf } from '../src/delivery/plan/existing.js';
+import { codebaseOf } from '../src/delivery/plan/existing.js';
 import { withFiles } from '../src/delivery/plan/files.js';
 import { planSession, type Assignment } from '../src/delivery/plan/plan-session.js';
 import { splitWithModel } from '../src/delivery/plan/split.js';
@@ -46,13 +46,13 @@ export function planProcessor({
     const draft = async (assignment: Assignment): Promise<Plan> => {
       const { source } = assignment;
       const code = source ? new Code(new Git(source.root), source.tip) : undefined;
-      const ground = await groundOf(code, known?.spec, edition?.code);
+      const codebase = await codebaseOf(code, known?.spec, edition?.code);
       if (planner)
-        return withFiles(await runPlanner({ planner, folder, signal: stopping }, assignment), ground);
+        return withFiles(await runPlanner({ planner, folder, signal: stopping }, assignment), codebase);
       // A fix has nothing to split.
       if (model && !builtIn && !(known && isFix(known.spec)))
-        split = await splitWithModel(model, assignment, known, place.conversation, ground);
-      return split?.ok ? split.value : planTasks(assignment.state.traceability, known?.spec, ground);
+        split = await splitWithModel(model, assignment, known, place.conversation, codebase);
+      return split?.ok ? split.value : planTasks(assignment.state.traceability, known?.spec, codebase);
     };
     const done = await planSession(
       sessionOf(repositories, settings.docsDir, { repo, sessionId, reopening }, place),

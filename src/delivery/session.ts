@@ -3,7 +3,7 @@ import { branchStateSchema } from '../../schemas/handoff.js';
 import type { Reopening } from '../../schemas/handoff-input.js';
 import { TASKS_FILE } from '../../schemas/plan.js';
 import type { BranchResult } from '../../schemas/spec-branch.js';
-import { parseJson, parseWith, readTextFile } from '../adapters/files/read.js';
+import { readJsonFile, readTextFile } from '../adapters/files/read.js';
 import { makeFolder, writeByRename } from '../adapters/files/write.js';
 import type { Git } from '../adapters/git/git.js';
 import type { OpenRepo, Place, Repositories } from '../adapters/git/repositories.js';
@@ -86,7 +86,7 @@ export function folderSession(docsRoot: string, sessionId: string): Session {
   const layout = layoutWithoutRepo(docsRoot, sessionId);
   const [statePath, tasksPath] = [join(layout.docsDir, STATE_FILE), join(layout.docsDir, TASKS_FILE)];
   const read = async (): Promise<Stored> => ({
-    state: parseWith(branchStateSchema, parseJson(await readTextFile(statePath), statePath), statePath),
+    state: await readJsonFile(branchStateSchema, statePath),
     tasks: await readTextFile(tasksPath).catch(() => undefined),
     source: null,
   });

@@ -7,7 +7,7 @@ import type { Model } from '../../src/adapters/model/model.js';
 import { renderTasks } from '../../src/delivery/export/tasks.js';
 import { withAgents } from '../../src/delivery/plan/agents.js';
 import { planTasks } from '../../src/delivery/plan/built-in.js';
-import { groundOf } from '../../src/delivery/plan/existing.js';
+import { codebaseOf } from '../../src/delivery/plan/existing.js';
 import { splitWithModel } from '../../src/delivery/plan/split.js';
 import { editionOf, written, type Said } from '../repo/edition.js';
 import { git, makeRepo } from '../support/repo.js';
@@ -55,9 +55,9 @@ async function setUp(said = SAID, repo: Record<string, string> = REPO, files = F
   const root = makeRepo(repo);
   const commit = git(root, 'rev-parse', 'HEAD');
   const { edition, documents, traceability } = written(editionOf(said));
-  const ground = await groundOf(new Code(new Git(root), commit), edition.spec, { commit, files });
-  const plan = planTasks(traceability, edition.spec, ground);
-  return { root, edition, documents, traceability, ground, plan };
+  const codebase = await codebaseOf(new Code(new Git(root), commit), edition.spec, { commit, files });
+  const plan = planTasks(traceability, edition.spec, codebase);
+  return { root, edition, documents, traceability, codebase, plan };
 }
 
 describe('the built-in plan', () => {
@@ -124,7 +124,7 @@ describe('the built-in plan', () => {
 
 describe("a model's plan", () => {
   async function split(task: Partial<Split['tasks'][number]>) {
-    const { edition, documents, traceability, ground } = await setUp();
+    const { edition, documents, traceability, codebase } = await setUp();
     const usual = {
       title: 'Mute',
       objective: '',
@@ -141,7 +141,7 @@ describe("a model's plan", () => {
       },
     } as unknown as Model;
     const state = { traceability, config: {} } as Parameters<typeof splitWithModel>[1]['state'];
-    const result = await splitWithModel(model, { state, documents }, edition, 'conversation', ground);
+    const result = await splitWithModel(model, { state, documents }, edition, 'conversation', codebase);
     return result.ok ? result.value.tasks[0]?.code_files?.map(({ path }) => path) : problem;
   }
 

@@ -13,7 +13,7 @@ import { STATE_FILE } from '../handoff/branch.js';
 import { buildHandoff } from '../handoff/bundle.js';
 import { makeDocsDir, saveSignal } from '../handoff/documents.js';
 import { asPlanned, PLANNING_SKILL, planSignalOf, withPlan } from '../handoff/plan-files.js';
-import { groundOf } from '../plan/existing.js';
+import { codebaseOf } from '../plan/existing.js';
 import { unplannedTasks } from '../plan/unplanned.js';
 import { isPlanned, type Session } from '../session.js';
 import { gistOf } from '../../specification/amendments.js';
@@ -88,8 +88,11 @@ export async function amendSession(input: Input, session: Session, designed?: Co
   const message = `${amendSubject(input.slug, number)}\n\nIt ${gist}.`;
   const { spec, code: design } = input.edition ?? {};
   const code = found.source && design ? new Code(new Git(found.source.root), found.source.tip) : undefined;
-  const [oldGround, ground] = [await groundOf(code, spec, designed), await groundOf(code, spec, design)];
-  const groundBefore = await groundOf(code, input.specBefore, designed);
+  const [oldCodebase, codebase] = [
+    await codebaseOf(code, spec, designed),
+    await codebaseOf(code, spec, design),
+  ];
+  const codebaseBefore = await codebaseOf(code, input.specBefore, designed);
   const saved = await session.write(
     (stored) => {
       const files = amendedFiles(withWireframes(stored, documents), amendments, traceability, {
@@ -100,10 +103,10 @@ export async function amendSession(input: Input, session: Session, designed?: Co
       const sofar = () => ({ ...stored, tasks: files[TASKS_FILE] ?? stored.tasks });
       if (spec && input.specBefore) {
         const old = { traceability: input.before.traceability, spec: input.specBefore };
-        const before = { ...old, ground: groundBefore };
-        Object.assign(files, rewordedFiles(sofar(), before, { traceability, spec, ground }));
+        const before = { ...old, codebase: codebaseBefore };
+        Object.assign(files, rewordedFiles(sofar(), before, { traceability, spec, codebase }));
       }
-      if (code) Object.assign(files, refreshedFiles(sofar(), oldGround, ground));
+      if (code) Object.assign(files, refreshedFiles(sofar(), oldCodebase, codebase));
       if (!takenBack) return files;
       // A task that is only flagged keeps its old words.
       const { tasks } = sofar();

@@ -3,7 +3,7 @@ import { TASKS_FILE } from '../../../schemas/plan.js';
 import { toJson } from '../../adapters/files/write.js';
 import { DONE } from '../export/tasks.js';
 import { asPlanned } from '../handoff/plan-files.js';
-import type { Ground } from '../plan/existing.js';
+import type { Codebase } from '../plan/existing.js';
 import { withFiles } from '../plan/files.js';
 import { tasksIn, type WorkflowFiles } from './workflow-files.js';
 
@@ -11,7 +11,11 @@ import { tasksIn, type WorkflowFiles } from './workflow-files.js';
  * The tasks file with the amended design's files in each unfinished task, if that changes it. What people added to a
  * task's files, or took out, stays so.
  */
-export function refreshedFiles(stored: WorkflowFiles, before: Ground, after: Ground): Record<string, string> {
+export function refreshedFiles(
+  stored: WorkflowFiles,
+  before: Codebase,
+  after: Codebase,
+): Record<string, string> {
   const found = tasksIn(stored);
   const plan = asPlanned(found);
   if (!found || !plan) return {};

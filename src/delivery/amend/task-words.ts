@@ -5,20 +5,20 @@ import type { Spec } from '../../../schemas/spec.js';
 import { toJson } from '../../adapters/files/write.js';
 import { statementById } from '../../specification/statements.js';
 import { planTasks } from '../plan/built-in.js';
-import type { Ground } from '../plan/existing.js';
+import type { Codebase } from '../plan/existing.js';
 import { tasksIn, type WorkflowFiles } from './workflow-files.js';
 
 interface Version {
   traceability: Traceability;
   spec: Spec;
-  ground?: Ground;
+  codebase?: Codebase;
 }
 
 const leadOf = ({ objective }: Task): string => objective.split(':')[0] ?? '';
 
 /** The built-in plan, by how each objective opens ("Deliver US-001") and its place among those that open so. */
-function plannedFor({ traceability, spec, ground }: Version): Map<string, Task> {
-  const { tasks } = planTasks(traceability, spec, ground);
+function plannedFor({ traceability, spec, codebase }: Version): Map<string, Task> {
+  const { tasks } = planTasks(traceability, spec, codebase);
   return new Map(
     tasks.map((task) => [
       `${leadOf(task)} ${tasks.filter((other) => leadOf(other) === leadOf(task)).indexOf(task)}`,

@@ -9,7 +9,7 @@ import { briefOf, type Brief } from './brief.js';
 import { ACCESS, CREATES, ENDPOINT, MEASURABLE, READS, STORY_TYPES } from './cues.js';
 import { planFix } from './fix.js';
 import { isFix } from '../../specification/fix.js';
-import { NO_GROUND, type Ground } from './existing.js';
+import { NO_CODEBASE, type Codebase } from './existing.js';
 import { withFiles } from './files.js';
 
 const MAX_TITLE_CHARS = 90;
@@ -67,7 +67,7 @@ class Planner {
   constructor(
     private readonly traceability: Traceability,
     private readonly brief: Brief,
-    private readonly ground: Ground,
+    private readonly codebase: Codebase,
   ) {
     this.stories = storiesOf(traceability);
     this.decisions = Object.keys(traceability.adr_decisions);
@@ -123,7 +123,7 @@ class Planner {
 
   /** Says which of the things in these statements the repository has. Empty if it has none. */
   private alreadyThere(texts: string[]): string {
-    const found = texts.flatMap((text) => this.ground.existing.get(text) ?? []);
+    const found = texts.flatMap((text) => this.codebase.existing.get(text) ?? []);
     const places = [...new Set(found.map(({ name, path }) => `${name} in ${path}`))];
     return places.length > 0 ? `The code already has ${listed(places)}: build on that.` : '';
   }
@@ -135,7 +135,7 @@ class Planner {
     const notes = data.filter((text) => !isRecord(text));
     const noteGroups = [true, false].flatMap((exists) =>
       inGroups(
-        notes.filter((text) => this.ground.existing.has(text) === exists),
+        notes.filter((text) => this.codebase.existing.has(text) === exists),
         LINES_A_TASK,
       ),
     );
@@ -195,7 +195,7 @@ class Planner {
     if (this.brief.isFix) return 'bug_fix';
     if (endpoints > 0) return endpoints > 1 ? 'add_endpoint_complex' : 'add_endpoint';
     const cued = STORY_TYPES.find(([cue]) => cue.test(story.title))?.[1];
-    const files = this.ground.files.filter(
+    const files = this.codebase.files.filter(
       ({ stories }) => stories.length === 0 || stories.includes(story.id),
     );
     const isInOldCode = files.length > 0 && !files.some(({ isNew }) => isNew);
@@ -288,7 +288,7 @@ class Planner {
     const other = qualities.filter((line) => !measured.includes(line) && !access.includes(line));
     add('Provide', 'Provide', 'add_endpoint', endpoints);
     for (const screen of this.at(undefined, screens)) {
-      const verb = this.ground.existing.has(screen) ? 'Change' : 'Build';
+      const verb = this.codebase.existing.has(screen) ? 'Change' : 'Build';
       add(`${verb} the screen`, verb, 'add_method', [screen]);
     }
     add('Enforce', 'Enforce and test this rule', 'create_middleware', access);
@@ -299,7 +299,10 @@ class Planner {
 }
 
 /** The stories and criteria are those of `state.json`, which a plan is checked against. The spec gives the rest. */
-export function planTasks(traceability: Traceability, spec?: Spec, ground = NO_GROUND): Plan {
-  if (spec && isFix(spec)) return withFiles(planFix(traceability, spec), ground);
-  return withFiles({ tasks: new Planner(traceability, briefOf(traceability, spec), ground).tasks }, ground);
+export function planTasks(traceability: Traceability, spec?: Spec, codebase = NO_CODEBASE): Plan {
+  if (spec && isFix(spec)) return withFiles(planFix(traceability, spec), codebase);
+  return withFiles(
+    { tasks: new Planner(traceability, briefOf(traceability, spec), codebase).tasks },
+    codebase,
+  );
 }

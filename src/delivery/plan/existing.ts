@@ -28,7 +28,7 @@ export interface Existing {
 }
 
 /** What a planner knows of the code. */
-export interface Ground {
+export interface Codebase {
   /** The design's files that are used and not changed, which no task gets. */
   used: string[];
   /** The design's files. */
@@ -39,7 +39,7 @@ export interface Ground {
   existing: ReadonlyMap<string, Existing>;
 }
 
-export const NO_GROUND: Ground = { used: [], files: [], paths: new Set(), existing: new Map() };
+export const NO_CODEBASE: Codebase = { used: [], files: [], paths: new Set(), existing: new Map() };
 
 const keyOf = (name: string): string => [...stemsOf(name.replaceAll('-', ' '))].join(' ');
 
@@ -87,12 +87,12 @@ function screensIn(paths: ReadonlySet<string>): Existing[] {
 }
 
 /** Looks up the spec's data and screens. A design's file that has since gone, or come, is taken as it is now. */
-export async function groundOf(
+export async function codebaseOf(
   code: Code | undefined,
   spec: Spec | undefined,
   map: CodeMap | undefined,
-): Promise<Ground> {
-  if (!code || !spec) return NO_GROUND;
+): Promise<Codebase> {
+  if (!code || !spec) return NO_CODEBASE;
   const paths = await code.files();
   const files = (map?.files ?? [])
     .filter(({ path, isNew, isUsed }) => !isUsed && (isNew || paths.has(path)))

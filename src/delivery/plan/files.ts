@@ -4,7 +4,7 @@ import type { Plan, Task, TaskFile } from '../../../schemas/plan.js';
 import { isTest } from '../../interview/code/kinds.js';
 import { endsIn, testFinder } from '../../interview/code/paths.js';
 import { sharedStems, stemsOf } from '../../text/words.js';
-import type { Ground } from './existing.js';
+import type { Codebase } from './existing.js';
 
 /** A word with an ending, perhaps in folders. A URL or a route starts with a slash, and isn't one. */
 const PATH = /(?<![\w./@:+[\])-]|\/\()(?:\.\/)?([\w.@+[\]-][\w.@+[\]()/-]*\.[a-z]\w{0,7})(?![\w/])/g;
@@ -13,7 +13,7 @@ const pathsIn = (text: string): string[] => [...text.matchAll(PATH)].map(([, pat
 export const withoutPaths = (text: string): string => text.replace(PATH, ' ');
 
 /** The paths in a text that neither the repository, the design's files nor the `sources` have. */
-export function falsePaths(text: string, { files, paths }: Ground, sources: string[]): string[] {
+export function falsePaths(text: string, { files, paths }: Codebase, sources: string[]): string[] {
   const known = [...paths, ...files.map(({ path }) => path), ...sources.flatMap(pathsIn)];
   const endings = new Set(known.filter((path) => path.includes('/')).map((path) => posix.extname(path)));
   // Neither `order.total` nor Node.js is a file.
@@ -23,7 +23,7 @@ export function falsePaths(text: string, { files, paths }: Ground, sources: stri
 }
 
 /** The design's files that a text names, and any other of the repository's that it names in full. */
-export function filesNamedIn(text: string, { files, paths, used }: Ground): CodeFile[] {
+export function filesNamedIn(text: string, { files, paths, used }: Codebase): CodeFile[] {
   return [...new Set(pathsIn(text))].flatMap((word) => {
     const designed = files.filter(({ path }) => (paths.has(word) ? path === word : endsIn(path, word)));
     if (designed.length > 0 || !paths.has(word) || used.includes(word)) return designed;
@@ -81,8 +81,8 @@ function assigned(tasks: Task[], filesOf: (task: Task, index: number) => CodeFil
 }
 
 /** Gives each of a model's tasks the files that it names. A test that names no test file gets that of what it tests. */
-export function withNamedFiles({ tasks }: Plan, ground: Ground): Plan {
-  const namedBy = ({ title, objective }: Task): CodeFile[] => filesNamedIn(`${title} ${objective}`, ground);
+export function withNamedFiles({ tasks }: Plan, codebase: Codebase): Plan {
+  const namedBy = ({ title, objective }: Task): CodeFile[] => filesNamedIn(`${title} ${objective}`, codebase);
   return assigned(tasks, (task, index) => {
     // A file is new until a task has made it. A test of it doesn't.
     const made = tasks
@@ -105,9 +105,9 @@ export function withNamedFiles({ tasks }: Plan, ground: Ground): Plan {
 }
 
 /** Gives each task the files that it names, or else its share of the design's. None of those is left without a task. */
-export function withFiles({ tasks }: Plan, ground: Ground): Plan {
-  const named = tasks.map((task) => filesNamedIn(`${task.title} ${task.objective}`, ground));
-  const shares = tasks.map((task) => filesFor(task, ground.files));
+export function withFiles({ tasks }: Plan, codebase: Codebase): Plan {
+  const named = tasks.map((task) => filesNamedIn(`${task.title} ${task.objective}`, codebase));
+  const shares = tasks.map((task) => filesFor(task, codebase.files));
   const first = tasks.map((_, index) => {
     const [own = [], share = []] = [named[index], shares[index]];
     // A new file alone changes nothing: something must call it.

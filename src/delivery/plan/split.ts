@@ -9,7 +9,7 @@ import { excerpt, listed, threeDigits } from '../../text/phrases.js';
 import { inline } from '../../text/markdown.js';
 import { escapeRegExp } from '../../text/words.js';
 import { checkPlan } from './check.js';
-import { byName, firstNamed, NO_GROUND, type Ground } from './existing.js';
+import { byName, firstNamed, NO_CODEBASE, type Codebase } from './existing.js';
 import { falsePaths, filesNamedIn, withNamedFiles, withoutPaths } from './files.js';
 import type { Assignment } from './plan-session.js';
 
@@ -55,7 +55,7 @@ function factsOf(
   spec: Traceability,
   documents: Documents,
   known: Known | undefined,
-  { files, existing }: Ground,
+  { files, existing }: Codebase,
 ): Record<string, string[]> {
   return {
     stories: Object.entries(spec.user_stories).map(([id, { title }]) => `${id}: ${title}`),
@@ -87,22 +87,22 @@ function inParts(tasks: Split['tasks']): Split['tasks'] {
   );
 }
 
-function checkAgainstCode({ tasks }: Split, ground: Ground, sources: string[]): void {
-  const things = byName([...ground.existing.values()]);
+function checkAgainstCode({ tasks }: Split, codebase: Codebase, sources: string[]): void {
+  const things = byName([...codebase.existing.values()]);
   for (const { title, objective, task_type } of tasks) {
     const text = `${title} ${objective}`;
-    const unknown = falsePaths(text, ground, sources);
+    const unknown = falsePaths(text, codebase, sources);
     if (unknown.length > 0)
       throw new Refusal(`The repository doesn't have ${listed(unknown)}. Name only the paths under "files".`);
     const there = task_type === 'create_model' && firstNamed(title, things);
-    if (there && !filesNamedIn(text, ground).some(({ isNew }) => isNew))
+    if (there && !filesNamedIn(text, codebase).some(({ isNew }) => isNew))
       throw new Refusal(`${there.name} is already in the code. Have the task change it, as add_field.`);
   }
 }
 
 /** Ids, the criteria's text and the traces are ours. Throws a `Refusal` that says what the model should mend. */
-function planOf({ tasks }: Split, spec: Traceability, sources: string[], ground: Ground): Plan {
-  checkAgainstCode({ tasks }, ground, sources);
+function planOf({ tasks }: Split, spec: Traceability, sources: string[], codebase: Codebase): Plan {
+  checkAgainstCode({ tasks }, codebase, sources);
   const written = tasks.flatMap(({ title, objective }) => [excerpt(title, MAX_TITLE_CHARS), objective]);
   const invented = new Set(
     written.flatMap((text) => inventedFigures(withoutPaths(text).replace(ID, ' '), sources)),
@@ -123,7 +123,7 @@ function planOf({ tasks }: Split, spec: Traceability, sources: string[], ground:
       adr_decisions: Object.keys(spec.adr_decisions),
     },
   }));
-  return withNamedFiles(checkPlan({ tasks: drafts }, spec), ground);
+  return withNamedFiles(checkPlan({ tasks: drafts }, spec), codebase);
 }
 
 /** The model's plan, if it passes the checks that any planner's must, and has no figure of its own. */
@@ -132,15 +132,15 @@ export async function splitWithModel(
   { state, documents }: Pick<Assignment, 'state' | 'documents'>,
   known: Known | undefined,
   conversation: string,
-  ground = NO_GROUND,
+  codebase = NO_CODEBASE,
 ): Promise<ModelResult<Plan>> {
   const spec = state.traceability;
-  const facts = factsOf(spec, documents, known, ground);
+  const facts = factsOf(spec, documents, known, codebase);
   const sources = Object.values(facts).flatMap((lines) => lines.map((line) => line.replace(ID, ' ')));
   const size = known?.spec.statements.length ?? Object.values(facts).flat().length;
   const read = (split: Split): { plan?: Plan; problem?: string } => {
     try {
-      return { plan: planOf(split, spec, sources, ground) };
+      return { plan: planOf(split, spec, sources, codebase) };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return { problem: error.message };

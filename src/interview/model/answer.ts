@@ -5,8 +5,8 @@ import { agreed } from '../../specification/disagreements.js';
 import { isAssumption, statementById, wordsOf } from '../../specification/statements.js';
 import { Citations, unseen } from './code/citations.js';
 import { lookUpRules, shownCode, TURN } from './code/view.js';
+import { placeOf } from './describe.js';
 import { Pseudonyms } from './pseudonyms.js';
-import { placeOf } from './turn.js';
 
 const ANSWER_TOKENS = 1200;
 const PRINTED_ID = /\b(?:US|AC|NG|OQ)-\d+\b/g;

@@ -5,8 +5,8 @@ import type { ModelTask } from '../../adapters/model/task.js';
 import { agreed } from '../../specification/disagreements.js';
 import { statementById, statementsIn, wordsOf } from '../../specification/statements.js';
 import { excerpt } from '../../text/phrases.js';
+import { describeRepo, placeOf } from './describe.js';
 import { Pseudonyms } from './pseudonyms.js';
-import { describeRepo, placeOf } from './turn.js';
 
 const MAX_QUOTE_CHARS = 400;
 const ANSWER_TOKENS = 1500;
@@ -42,7 +42,7 @@ export function coldReadTask({
   agenda,
 }: Pick<JobInput<'cold_read'>, 'spec' | 'repo' | 'agenda'>): ModelTask<Verdict> {
   const spec = agreed(whole);
-  const names = new Pseudonyms([...new Set(spec.sources.map(({ by }) => by.name))]);
+  const names = Pseudonyms.forSpec(spec);
   const statements = spec.statements
     .filter(({ section }) => section !== 'dissent')
     .map((statement) => {

@@ -1,8 +1,15 @@
+import type { Spec } from '../../../schemas/spec.js';
+
 const PSEUDONYM = /(@?)\bperson(\d+)\b/gi;
 
 /** The vendor sees `person1`, `person2`… for authors and mentions. A name typed as a plain word stays as it is. */
 export class Pseudonyms {
   constructor(private readonly names: string[]) {}
+
+  /** For everyone whom the spec quotes. */
+  static forSpec({ sources }: Spec): Pseudonyms {
+    return new Pseudonyms([...new Set(sources.map(({ by }) => by.name))]);
+  }
 
   of(name: string): string {
     return `person${this.names.indexOf(name) + 1}`;

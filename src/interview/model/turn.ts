@@ -8,8 +8,7 @@ import {
   type Reading,
   type Situation,
 } from '../../../schemas/reading.js';
-import type { RepoContext } from '../../../schemas/repo.js';
-import type { Spec, Statement } from '../../../schemas/spec.js';
+import type { Spec } from '../../../schemas/spec.js';
 import type { ModelTask } from '../../adapters/model/task.js';
 import { viewOf } from '../../specification/disagreements.js';
 import { authorsOf, wordsOf } from '../../specification/statements.js';
@@ -20,6 +19,7 @@ import { questionById, unreadIn } from '../record.js';
 import { unseen } from './code/citations.js';
 import { citationsFor, CODE_INSTRUCTIONS, lookUpsIn, NO_CODE, wordsAsked } from './code/turn.js';
 import { shownCode } from './code/view.js';
+import { describeRepo, placeOf } from './describe.js';
 import { outcomesOf } from './outcomes.js';
 import { Pseudonyms } from './pseudonyms.js';
 import { TURN_INSTRUCTIONS } from './turn-instructions.js';
@@ -27,7 +27,6 @@ import { GOAL_INSTRUCTIONS } from '../goal/instructions.js';
 import { FIX_INSTRUCTIONS, IS_BUG_INSTRUCTIONS } from '../fix/instructions.js';
 import { isFix } from '../../specification/fix.js';
 
-const MAX_MODULES = 25;
 const MAX_EARLIER_CHARS = 400;
 const MAX_STATEMENT_CHARS = 600;
 const MAX_QUESTION_CHARS = 400;
@@ -36,16 +35,6 @@ const MAX_OPTION_CHARS = 140;
 const ANSWER_TOKENS = 2000;
 const NOTES_TOKENS = 1000;
 const MAX_ANSWER_TOKENS = 16_000;
-
-export function describeRepo(repo: RepoContext | null): string {
-  if (!repo) return 'None.';
-  const stack = repo.stack.map(({ name }) => name).join(', ');
-  return `${repo.description ?? repo.name} Stack: ${stack}. Modules: ${repo.modules.slice(0, MAX_MODULES).join(' ')}`;
-}
-
-/** Such as `AC-001 criterion of US-001`. */
-export const placeOf = ({ id, section, parent }: Statement): string =>
-  `${id} ${section}${parent ? ` of ${parent}` : ''}`;
 
 function specLines(spec: Spec, names: Pseudonyms): string[] {
   return spec.statements

@@ -5,8 +5,8 @@ import type { ModelTask } from '../../../adapters/model/task.js';
 import { agreed } from '../../../specification/disagreements.js';
 import { statementById, wordsOf } from '../../../specification/statements.js';
 import { excerpt } from '../../../text/phrases.js';
+import { describeRepo, placeOf } from '../describe.js';
 import { Pseudonyms } from '../pseudonyms.js';
-import { describeRepo, placeOf } from '../turn.js';
 import { Citations } from './citations.js';
 import { lookUpRules, SEARCH, shownCode } from './view.js';
 
@@ -26,12 +26,9 @@ path: the whole path. isNew: it doesn't exist yet. why: what changes there, in a
 
 type Input = JobInput<'find_files'>;
 
-const namesIn = ({ sources }: Input['spec']): Pseudonyms =>
-  new Pseudonyms([...new Set(sources.map(({ by }) => by.name))]);
-
 /** One round of the search for the files that a spec will change. */
 export function findFilesTask({ spec, repo, code, files }: Input): ModelTask<FilesAnswer> {
-  const names = namesIn(spec);
+  const names = Pseudonyms.forSpec(spec);
   return {
     name: 'find_files',
     instructions: INSTRUCTIONS,
@@ -66,7 +63,8 @@ export function filesIn({ spec, code, files: before }: Input, { files }: FilesAn
       path,
       isNew,
       basis: 'model',
-      ...(why.trim() && !citations.falseIn(why) && { why: excerpt(namesIn(spec).show(why), MAX_WHY_CHARS) }),
+      ...(why.trim() &&
+        !citations.falseIn(why) && { why: excerpt(Pseudonyms.forSpec(spec).show(why), MAX_WHY_CHARS) }),
       lines: [...new Set(lines)]
         .flatMap((number) => read.find((each) => each.path === path && each.line === number) ?? [])
         .slice(0, MAX_LINES),
