@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { renderDocuments } from '../../src/specification/documents/render.js';
 import { statementById } from '../../src/specification/statements.js';
-import { add, IDEA, said, startSpec, type Thread, TIDY, upTo } from './thread.js';
+import { IDEA, said, startSpec, type Thread, TIDY, upTo } from './thread.js';
 
 const PROBLEM = TIDY['purpose.problem'] ?? '';
 const STORY = TIDY['users.stories'] ?? '';

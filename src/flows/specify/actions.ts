@@ -10,6 +10,7 @@ import { CRITERIA_ACTIONS } from './changing/editing.js';
 import { MOVE_ACTIONS } from './changing/move.js';
 import { undo } from './changing/undo.js';
 import { UNUSED_ACTIONS } from './changing/use-listed.js';
+import { CLEAN_UP_ACTIONS } from './clean-up.js';
 import type { Actions, Context, Kind } from './context.js';
 import { DECIDING_ACTIONS } from './disagreements/deciding.js';
 import { DISAGREE_ACTIONS, disagreeForm } from './disagreements/raising.js';
@@ -17,7 +18,6 @@ import { EXPORT_ACTIONS, exportOffers } from './export/exporting.js';
 import { FILE_ACTIONS, filesForm } from './files/actions.js';
 import { FORMAT_1_ACTIONS } from './format-1/actions.js';
 import { GATE_ACTIONS } from './gate-actions.js';
-import { HANDOFF_ACTIONS } from './handoff.js';
 import { namedTo } from './hearing/last-answer.js';
 import { MISFILED_ACTIONS } from './hearing/refiling.js';
 import { insteadForm, UNFILED_ACTIONS } from './hearing/unfiled.js';
@@ -86,7 +86,7 @@ const AT_ANY_TIME: Actions = {
   ...SIGN_OFF_ACTIONS,
   ...AMEND_ACTIONS,
   ...HISTORY_ACTIONS,
-  ...HANDOFF_ACTIONS,
+  ...CLEAN_UP_ACTIONS,
   ...STATUS_ACTIONS,
   ...STEP_ACTIONS,
   ...PUSH_ACTIONS,

@@ -12,26 +12,18 @@ import { counted, listed } from '../../text/phrases.js';
 import { advance } from './advance.js';
 import { stillAsked } from './ask/referrals.js';
 import { auditSpec } from './audit.js';
-import type { Actions, Context } from './context.js';
-import { sessionIdOf } from './edition.js';
+import type { Context } from './context.js';
 import { PARK } from './offers.js';
 import { enter, show } from './phases.js';
 import { autoStartPlanner } from './planning.js';
 import { publishingOf } from './pull-request/status.js';
 import { pushFailure } from './push.js';
-import { noteBranches, type StatusEntry, statusOf } from './status/state.js';
+import { noteBranches, statusOf } from './status/state.js';
 import { unusedNote } from './unused.js';
 import { finishWriting } from './writing.js';
 
 type Done = Extract<JobOutput<'handoff'>, { status: 'done' }>;
 
-const CLEAN_UP: Offer = {
-  id: 'clean_up',
-  label: 'Clean up',
-  who: 'owner',
-  words: ['cleanup'],
-  anytime: true,
-};
 const REPLACE: Offer = {
   id: 'replace_state',
   label: 'Replace',
@@ -111,27 +103,3 @@ export function onHandoff(context: Context, output: JobOutput<'handoff'>): void 
   ]);
   autoStartPlanner(context);
 }
-
-export const worktreeStatus: StatusEntry = ({ data }) => ({
-  more: data.status?.hasWorktree ? [CLEAN_UP] : [],
-});
-
-export function onCleanUp({ turn, data }: Context, { removed, changedFiles }: JobOutput<'clean_up'>): void {
-  if (!removed) {
-    const files = listed([...changedFiles.slice(0, 5), ...(changedFiles.length > 5 ? ['more'] : [])]);
-    return turn.say(
-      md`I left the worktree, because it has changes: ${files}. Commit or remove them, then try again.`,
-    );
-  }
-  statusOf(data).hasWorktree = false;
-  turn.say('I removed the worktree. The branch and the documents stay.');
-}
-
-export const HANDOFF_ACTIONS: Actions = {
-  clean_up(context) {
-    const { turn } = context;
-    const { repo } = turn.thread;
-    if (repo && !turn.isRunning('clean_up'))
-      turn.run('clean_up', { repo, sessionId: sessionIdOf(context) }, 'remove the worktree');
-  },
-};

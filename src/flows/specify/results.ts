@@ -1,14 +1,14 @@
-import { NO_USAGE } from '../../../schemas/model.js';
 import { md, note } from '../../adapters/slack/markup.js';
-import { takeResult } from '../../runtime/thread/model.js';
+import { failedResult, takeResult } from '../../runtime/thread/model.js';
 import type { JobResult } from '../../runtime/thread/script.js';
 import { advance } from './advance.js';
 import { onAmended, onAmendFailed } from './amend/result.js';
 import { onSight, onTimer } from './ask/asking.js';
+import { onCleanUp } from './clean-up.js';
 import { type Context, tell } from './context.js';
 import { onExport, onExportFailed } from './export/exporting.js';
 import { onMapFailed, onMapped } from './files/result.js';
-import { onCleanUp, onHandoff } from './handoff.js';
+import { onHandoff } from './handoff.js';
 import { onImportFailed, onImportResult } from './import/importing.js';
 import { onAnswered, onAnswerFailed, onLookedToAnswer } from './memory/answering.js';
 import { onLookedInSpec, onMayListFiles } from './memory/closest.js';
@@ -120,13 +120,9 @@ function takeOutput(context: Context, result: JobResult): void {
 
 /** False leaves it to the shared Retry. */
 export function onJobFailed(context: Context, { name, error }: { name: string; error: string }): boolean {
-  if (name === 'read' || name === 'cold_read') {
-    const { notice } = takeResult(context.turn, {
-      ok: false,
-      reason: error.replace(/\.$/, ''),
-      usage: NO_USAGE,
-    });
-    tell(context, ...notice);
+  if (RETIRED.includes(name)) wake(context);
+  else if (name === 'read' || name === 'cold_read') {
+    tell(context, ...takeResult(context.turn, failedResult(error)).notice);
     if (name === 'read') readWithoutModel(context);
     else onColdRead(context);
   } else if (name === 'look_up') {
@@ -139,18 +135,17 @@ export function onJobFailed(context: Context, { name, error }: { name: string; e
   } else if (name === 'scan') {
     tell(context, note(md`I couldn't read the repository, so my questions won't draw on it. ${error}`));
     wake(context);
-  } else if (RETIRED.includes(name)) wake(context);
-  else if (name === 'read_thread' || name === 'read_brief' || name === 'read_discussion')
+  } else if (name === 'plan') {
+    onPlanFailed(context, error);
+    afterPlan(context, false);
+  } else if (name === 'read_thread' || name === 'read_brief' || name === 'read_discussion')
     onImportFailed(context, name, error);
   else if (name === 'map_code') onMapFailed(context, error);
   else if (name === 'look_to_answer') onLookedToAnswer(context, null);
   else if (name === 'answer_question') onAnswerFailed(context, error);
   else if (name === 'amend') onAmendFailed(context, error);
   else if (name === 'draft_tickets' || name === 'write_tickets') onTicketsFailed(context, error);
-  else if (name === 'plan') {
-    onPlanFailed(context, error);
-    afterPlan(context, false);
-  } else if (name === 'export') onExportFailed(context, error);
+  else if (name === 'export') onExportFailed(context, error);
   else if (name === 'watch_pull') onWatched(context, { status: 'failed', error });
   // The interview goes on without its neighbours.
   else return name === 'neighbours' || failsForGood(context, { name, error });

@@ -29,9 +29,9 @@ import { unusedIn } from './unused.js';
 import { settleTickets } from './tickets/tickets.js';
 import { settleTakenBack } from './amend/taken-back.js';
 
-/** These show the spec, or something that follows from it. */
+/** The phases whose message shows the spec, and so is stale once that changes. */
 const SHOWING = ['review', 'amending', 'gate', 'sign_off', 'blocked'];
-/** A message of the bot's is on its way, which the lead will open. */
+/** The phases that end in a message of the bot's, so what `tell` gathered can wait for that. */
 const WAITING = ['opening', 'reading', 'checking'];
 
 /** All that the review's message shows. A change that leaves it alone needn't post the page again. */
@@ -81,7 +81,7 @@ export function settled<Result>(context: Context, handle: () => Result): Result 
   if (isStale && before.review && before.review === reviewShown(data))
     tell(context, note('The page above is as it was, and still awaits its review.'));
   else if (isStale && SHOWING.includes(data.phase.name)) advance(context);
-  // The saved draft holds the old words.
+  // Saves the draft again, since the saved one holds the old words.
   else if (isStale && data.phase.name === 'parked') park(context);
   if (data.phase.name === 'done' && data.handedOff) offerAmendment(context, isChanged);
   settleTakenBack(context);

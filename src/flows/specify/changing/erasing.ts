@@ -5,6 +5,7 @@ import { md, note } from '../../../adapters/slack/markup.js';
 import { piecesOf } from '../../../interview/plain/pieces.js';
 import type { Saying } from '../../../runtime/thread/script.js';
 import { labelOf, nounOf } from '../../../specification/sections.js';
+import { partsOf } from '../../../specification/statements.js';
 import { differences } from '../../../specification/taking-back.js';
 import { counted, listed } from '../../../text/phrases.js';
 import { asQuoted } from '../ask/answering.js';
@@ -22,10 +23,9 @@ const originOf = ({ by, ts, clicked }: Pick<Remark, 'by' | 'ts' | 'clicked'>) =>
 });
 
 function statedIn(data: SpecData, spec: Spec, statements: Statement[], isPast: boolean): Saying[] {
-  return statements.flatMap(({ text, fields = {}, evidence }) => {
-    const { title, who, why, now, target, measured } = fields;
-    const words = [text, title, who, why, now, target, measured].flatMap((each) => each ?? []);
-    return evidence.flatMap((quotation) => {
+  return statements.flatMap((statement) => {
+    const words = partsOf(statement);
+    return statement.evidence.flatMap((quotation) => {
       const source = spec.sources.find(({ id }) => id === quotation.source);
       const remark = data.remarks.find(({ id }) => id === quotation.source);
       const said = remark ? originOf(remark) : { user: source?.by.id, ts: source?.ts };

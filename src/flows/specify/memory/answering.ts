@@ -3,23 +3,21 @@ import type { ReplyEvent } from '../../../../schemas/event.js';
 import type { Remark } from '../../../../schemas/interview.js';
 import type { JobInput, JobOutput } from '../../../../schemas/job.js';
 import type { LookUp } from '../../../../schemas/looking.js';
-import { NO_USAGE } from '../../../../schemas/model.js';
 import { isStep } from '../../../../schemas/steps.js';
 import { md, note, text } from '../../../adapters/slack/markup.js';
 import { cardLines } from '../../../delivery/memory/cards.js';
 import { lineText } from '../../../delivery/memory/hit-text.js';
 import { citationsIn, faultIn, idsIn, lookUpsFor } from '../../../interview/model/answer.js';
-import { TURN, withSights } from '../../../interview/model/code/view.js';
 import { Pseudonyms } from '../../../interview/model/pseudonyms.js';
 import { requestIn } from '../../../interview/plain/requests.js';
 import { sortMessage } from '../../../interview/plain/sorting.js';
 import { isChatter, isForBot } from '../../../runtime/thread/chatter.js';
-import { hasModel, takeResult } from '../../../runtime/thread/model.js';
+import { failedResult, hasModel, takeResult } from '../../../runtime/thread/model.js';
 import { excerpt } from '../../../text/phrases.js';
 import { record } from '../changing/apply.js';
 import { type Context, tell } from '../context.js';
 import { typedView } from '../disagreements/raising.js';
-import { codeOf, quotedCode } from '../model/looking.js';
+import { codeOf, quotedCode, viewAfter } from '../model/looking.js';
 import { offerToAmend, plainKindOf, quoteClosest, WHAT_NOW, writtenFiles, writtenSpec } from './closest.js';
 import { offerPending } from './pending.js';
 import { offerStep, offerSteps, stepParts } from './steps.js';
@@ -124,10 +122,8 @@ function askModel(context: Context): void {
 export function onLookedToAnswer(context: Context, output: JobOutput<'look_to_answer'>): void {
   const first = context.data.unanswered?.[0];
   if (!first) return;
-  if (output) {
-    const view = first.code ?? { map: output.map, notes: [], seen: [], roundsLeft: TURN.rounds };
-    first.code = withSights(view, output.sights, TURN.chars);
-  } else delete first.code;
+  if (output) first.code = viewAfter(first.code, output);
+  else delete first.code;
   askModel(context);
 }
 
@@ -168,7 +164,6 @@ export function onAnswered(context: Context, input: Input, output: JobOutput<'an
 }
 
 export function onAnswerFailed(context: Context, error: string): void {
-  const failure = { ok: false, reason: error.replace(/\.$/, ''), usage: NO_USAGE } as const;
-  tell(context, ...takeResult(context.turn, failure).notice);
+  tell(context, ...takeResult(context.turn, failedResult(error)).notice);
   giveUp(context);
 }

@@ -11,6 +11,7 @@ import { sortMessage } from '../../../interview/plain/sorting.js';
 import { answersTo, questionById, remarkById, unreadIn } from '../../../interview/record.js';
 import { wasShown } from '../../../runtime/thread/match.js';
 import { takeResult } from '../../../runtime/thread/model.js';
+import type { Operation } from '../../../specification/operation.js';
 import { statementById } from '../../../specification/statements.js';
 import { excerpt } from '../../../text/phrases.js';
 import { advance } from '../advance.js';
@@ -130,7 +131,7 @@ function takeReading(
 }
 
 /** Closes open questions as part of the change just made, so that Undo brings them back with it. */
-function closeWith(context: Context, remark: Remark, operations: Parameters<typeof apply>[2]): void {
+function closeWith(context: Context, remark: Remark, operations: Operation[]): void {
   const { changes } = context.data;
   if (!apply(context, remark, operations, { kind: 'answer', isQuiet: true })) return;
   const edits = changes.pop()?.edits ?? [];

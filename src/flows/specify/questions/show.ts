@@ -15,14 +15,14 @@ import { ERASE_WORDS } from '../../../runtime/thread/erasing.js';
 /** A phone cuts off a longer label. */
 const MAX_BUTTON_CHARS = 30;
 
-const isListed = ({ options }: Question): boolean =>
-  options.some(({ label }) => label.length > MAX_BUTTON_CHARS);
+/** The model's long options are listed above buttons that hold only their numbers. */
+const isListed = ({ byModel, options }: Question): boolean =>
+  byModel === true && options.some(({ label }) => label.length > MAX_BUTTON_CHARS);
 
 export function optionOffers(question: Question): Offer[] {
-  const { options, several, byModel } = question;
+  const { options, several } = question;
   const offers = options.map(({ label, words = [] }, index): Offer => {
-    const named =
-      byModel && isListed(question) ? { label: String(index + 1), words: [label] } : { label, words };
+    const named = isListed(question) ? { label: String(index + 1), words: [label] } : { label, words };
     return { id: `answer:${index}`, ...named, who: 'anyone', choice: true };
   });
   const all: Offer = { id: 'answer:all', label: ALL_OPTIONS, who: 'anyone' };
@@ -33,7 +33,7 @@ function optionParts(question: Question): OfferPart[] {
   const offers = optionOffers(question);
   if (offers.length === 0) return [];
   const list = text(join(question.options.map(({ label }, index) => `${index + 1}. ${label}`)));
-  return [...(question.byModel && isListed(question) ? [list] : []), buttons(offers)];
+  return [...(isListed(question) ? [list] : []), buttons(offers)];
 }
 
 export function showQuestion(context: Context, question: Question): void {

@@ -3,7 +3,7 @@ import { AUDIT } from '../../../runtime/thread/audit.js';
 import { counted } from '../../../text/phrases.js';
 import { builderStatus } from '../builders/offers.js';
 import { EXPORT } from '../export/offers.js';
-import { worktreeStatus } from '../handoff.js';
+import { worktreeStatus } from '../clean-up.js';
 import { AMEND } from '../offers.js';
 import { planStatus } from '../planning.js';
 import { pullStatus } from '../pull-request/status.js';
