@@ -28,7 +28,14 @@ it.skipIf(skipBrowserTests)(
     const viewer = page.getByRole('dialog', { name: 'PRD.md' });
     const note = viewer.getByRole('note');
 
-    await viewer.getByRole('button', { name: 'Source 3', exact: true }).hover();
+    const numbers = [...new Set(await viewer.locator('.source-mark').allTextContents())];
+    expect(numbers).toEqual(numbers.map((_, at) => String(at + 1)));
+    expect(await viewer.locator('.footnote > b').allTextContents()).toEqual(numbers);
+    const cited = [...new Set(prd.match(/\[\^\w+\]/g))];
+    const markOf = (id: number) =>
+      viewer.getByRole('button', { name: `Source ${cited.indexOf(`[^${id}]`) + 1}`, exact: true });
+
+    await markOf(3).hover();
     expect(await note.locator('p').allTextContents()).toEqual([
       'Ana, 2026-03-02',
       'These are their own words.',
@@ -37,7 +44,7 @@ it.skipIf(skipBrowserTests)(
     await page.mouse.move(0, 0);
     await note.waitFor({ state: 'detached' });
 
-    await viewer.getByRole('button', { name: 'Source 22' }).click();
+    await markOf(22).click();
     await page.mouse.move(0, 0);
     await note.getByText('“they should stop <b>asking</b> us”').waitFor();
     expect(await note.getByRole('link').getAttribute('href')).toContain('/archives/C1/p1772445622000100');

@@ -1,6 +1,6 @@
 import type { FootnoteDefinition, Nodes } from 'mdast';
 import { type Child, el, link } from './dom.js';
-import { sourceMark } from './source-mark.js';
+import { sourceMark, within } from './source-mark.js';
 import { table } from './table.js';
 
 const HEADINGS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'] as const;
@@ -20,10 +20,15 @@ function render(node: Nodes, notes: FootnoteDefinition[]): Child {
   switch (node.type) {
     case 'footnoteReference': {
       const note = notes.find(({ identifier }) => identifier === node.identifier);
-      return note && sourceMark(note);
+      return note && sourceMark(note, notes.indexOf(note) + 1);
     }
     case 'footnoteDefinition':
-      return el('div', { class: 'footnote' }, el('b', {}, node.identifier), ...children(node));
+      return el(
+        'div',
+        { class: 'footnote' },
+        el('b', {}, String(notes.indexOf(node) + 1)),
+        ...children(node),
+      );
     case 'heading':
       return el(HEADINGS[node.depth - 1] ?? 'h6', {}, ...children(node));
     case 'list':
@@ -51,9 +56,21 @@ function render(node: Nodes, notes: FootnoteDefinition[]): Child {
   }
 }
 
+/** In the order in which they are first cited, by which forges number them too. */
+function notesOf(tree: Nodes, nodes: Nodes[]): FootnoteDefinition[] {
+  const notes = nodes.filter((node) => node.type === 'footnoteDefinition');
+  const cited = within(tree).flatMap((node) =>
+    node.type === 'footnoteReference'
+      ? (notes.find(({ identifier }) => identifier === node.identifier) ?? [])
+      : [],
+  );
+  return [...new Set([...cited, ...notes])];
+}
+
 /** HTML in the document is shown as text, and images as links, so a file can neither run nor fetch anything. */
 export function markdown(tree: Nodes): HTMLElement {
   const nodes: Nodes[] = 'children' in tree ? tree.children : [];
-  const notes = nodes.filter((node) => node.type === 'footnoteDefinition');
-  return el('div', { class: 'markdown' }, ...nodes.map((node) => render(node, notes)));
+  const notes = notesOf(tree, nodes);
+  const body = nodes.filter((node) => node.type !== 'footnoteDefinition');
+  return el('div', { class: 'markdown' }, ...[...body, ...notes].map((node) => render(node, notes)));
 }

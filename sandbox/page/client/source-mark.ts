@@ -5,7 +5,10 @@ import { button, type Child, el, link } from './dom.js';
 const MESSAGE = /^(.*?), (\d{4}-\d\d-\d\d.*?)(?:, in Slack)?(?:: (.*))?$/s;
 const GAP_PX = 8;
 
-const within = (node: Nodes): Nodes[] => [node, ...('children' in node ? node.children.flatMap(within) : [])];
+export const within = (node: Nodes): Nodes[] => [
+  node,
+  ...('children' in node ? node.children.flatMap(within) : []),
+];
 
 function contentOf(note: FootnoteDefinition): Child[] {
   const nodes = within(note);
@@ -37,10 +40,10 @@ function show(note: FootnoteDefinition, mark: HTMLElement): HTMLElement {
 }
 
 /** A footnote's mark. Its source shows while the mouse is over it, and stays after a tap or a click. */
-export function sourceMark(note: FootnoteDefinition): HTMLElement {
+export function sourceMark(note: FootnoteDefinition, number: number): HTMLElement {
   let hovered: HTMLElement | undefined;
-  const attributes = { class: 'source-mark', 'aria-label': `Source ${note.identifier}` };
-  const mark = button(attributes, (self) => show(note, self), note.identifier);
+  const attributes = { class: 'source-mark', 'aria-label': `Source ${number}` };
+  const mark = button(attributes, (self) => show(note, self), String(number));
   mark.addEventListener('pointerenter', ({ pointerType }) => {
     if (pointerType === 'mouse') hovered = show(note, mark);
   });
