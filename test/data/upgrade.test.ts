@@ -76,7 +76,7 @@ describe.each(READABLE_FORMATS)('what format %s stored', (format) => {
   it('decides the conflict, takes the parked answer and goes on asking', async () => {
     const talk = thread('interview', "Keep Ben's");
     await talk.person('ana').click(talk.last, "Keep Ben's");
-    await shows(talk, "Ana chose Keep Ben's");
+    await shows(talk, "Ana went with Ben's view");
     await talk.person('ben').post(world.slack.dmWith('UBEN'), MINIMAL['users.stories']);
     await shows(talk, 'Ben answered the question on');
     await talk.say('ana', 'Experts');

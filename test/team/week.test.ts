@@ -109,7 +109,7 @@ it('takes five people through a week, from a discussion to an amended and export
   );
   await talk.say('dev', 'A nightly batch job, but the data would be a day old', 'design.data');
   await talk.person('ana').click(conflict, "Keep Emi's");
-  await posted("Ana chose Keep Emi's");
+  await posted("Ana went with Emi's view");
   await talk.say('ana', 'ask <@UDEV>', 'review');
   const dm = slack.dmWith('UDEV');
   await slack.until(() => slack.history(dm).find((message) => topicOf(message) === 'ask'));

@@ -16,7 +16,7 @@ import {
 import { stampOf } from '../../../specification/gate.js';
 import type { Outcome } from '../../../specification/operation.js';
 import { labelOf, nounOf } from '../../../specification/sections.js';
-import { authorsOf } from '../../../specification/statements.js';
+import { authorsOf, statementById } from '../../../specification/statements.js';
 import { excerpt, listed } from '../../../text/phrases.js';
 import { apply } from '../changing/apply.js';
 import { type Actions, type Context, currentQuestion, tell } from '../context.js';
@@ -111,12 +111,21 @@ export function showDisagreement({ turn, data }: Context): void {
   const sides = [next.statement, next.objection].map(
     (side) => md`${listed(authorsOf(spec, side)) || 'Assumed'}: “${excerpt(viewOf(side), 1000)}”`,
   );
+  const subject = statementById(spec, next.statement.parent);
   const parts = [
-    text(md`Two views on *${labelOf(next.statement.section)}*:\n${bullets(sides)}`),
+    text(
+      md`Two views on *${labelOf(next.statement.section)}*${subject ? ` for “${excerpt(subject.text, 80)}”` : ''}:\n${bullets(sides)}`,
+    ),
     note(md`${mention(turn.thread.owner.id)} decides. ${details.join(' ')}`),
     buttons([...sideOffers(spec, next), BOTH_HOLD], [DROP_BOTH]),
   ];
   turn.ask('conflict', parts, SLOT);
+}
+
+function outcomeOf({ name }: Person, keep: Outcome, winner: string | undefined): string {
+  if (keep === 'both' || keep === 'neither') return `${name} ${keep === 'both' ? 'kept' : 'dropped'} both`;
+  if (!winner) return `${name} kept the ${keep === 'statement' ? 'first' : 'second'}`;
+  return `${name} went with ${winner === name ? 'their own' : `${winner}'s`} view`;
 }
 
 function decide(
@@ -130,6 +139,7 @@ function decide(
   if (!disagreement || !keep) return turn.whisper(by, 'That is no longer in dispute, so nothing changed.');
   const label = labelOf(disagreement.statement.section);
   const sides = bothSides(data.spec, disagreement);
+  const [winner] = keep === 'both' || keep === 'neither' ? [] : authorsOf(data.spec, disagreement[keep]);
   if (
     !apply(context, { by }, [{ op: 'settle', id: disagreement.objection.id, keep }], {
       kind: 'ruling',
@@ -149,8 +159,7 @@ function decide(
     by,
     `${label}: ${keep === 'both' || keep === 'neither' ? decision.toLowerCase() : `keep “${decision}”`}, of ${sides}`,
   );
-  if (disagreement.objection.id === data.conflict?.id)
-    retireConflict(turn, turn.outcome ?? `${by.name} settled this`);
+  if (disagreement.objection.id === data.conflict?.id) retireConflict(turn, outcomeOf(by, keep, winner));
   tell(context, note(md`${by.name} decided on *${label}*: ${decision}`));
 }
 
