@@ -10,7 +10,7 @@ import { counted, excerpt } from '../../text/phrases.js';
 import { oddsOfErasure, POSSIBLE } from '../../interview/plain/erasure.js';
 
 const MAX_IN_REVIEW = 3;
-export const HOW_TO_USE = md`Reply \`use 1 as non-goal\`, or as another topic, to add one.`;
+export const HOW_TO_USE = md`Reply \`use 1 as non-goal\`, or as another topic, to add one, or \`dismiss 1\` to take it off the list.`;
 
 /** The messages with words in them that nothing was done with: oldest first, but with what reads as small talk last. */
 export function unusedIn({ remarks }: SpecData): Remark[] {
