@@ -3,14 +3,23 @@ import type { Person } from '../../schemas/person.js';
 import type { ThreadInfo } from '../runtime/conversation/flow.js';
 import { wasShown } from '../runtime/thread/match.js';
 import { chosen } from '../runtime/thread/offers.js';
+import { looksLikeAnswer } from './plain/fit.js';
 import { questionById } from './record.js';
 import { isAddition } from './typed-words.js';
 
 const CROSSING_SECONDS = 5;
 
+const screenAt = ({ screens }: Interview, info: ThreadInfo, ts: string) =>
+  screens.findLast(({ key }) => wasShown(info, key, ts));
+
+/** The question that was on screen when the message at `ts` was sent. */
+export const questionShownAt = (interview: Interview, info: ThreadInfo, ts: string): Question | undefined =>
+  questionById(interview, screenAt(interview, info, ts)?.question);
+
 /**
  * The question that a reply answers: the one on screen when it was sent. It is the one before, if that answer's
- * author goes on with "also", or if someone else was still typing as the new message appeared.
+ * author goes on with "also", or if someone else was still typing as the new message appeared, and
+ * their words could answer it.
  */
 export function questionFor(
   interview: Interview,
@@ -18,7 +27,7 @@ export function questionFor(
   reply: { text: string; by: Person; ts: string },
 ): Question | undefined {
   const { screens, changes } = interview;
-  const screen = screens.findLast(({ key }) => wasShown(info, key, reply.ts));
+  const screen = screenAt(interview, info, reply.ts);
   if (!screen) return undefined;
   const onScreen = questionById(interview, screen.question);
   const remarks = new Map(interview.remarks.map((remark) => [remark.id, remark]));
@@ -39,6 +48,8 @@ export function questionFor(
   const isFirstShowing = screens.at(screens.indexOf(screen) - 1)?.question === previous.id;
   const crossed = Number(reply.ts) - Number(info.postedTs(screen.key)) <= CROSSING_SECONDS;
   const fitsOnlyNew =
-    onScreen && chosen(onScreen.options, reply.text) && !chosen(previous.options, reply.text);
+    onScreen &&
+    (!looksLikeAnswer(previous, reply.text) ||
+      (chosen(onScreen.options, reply.text) && !chosen(previous.options, reply.text)));
   return isFirstShowing && crossed && !fitsOnlyNew ? previous : onScreen;
 }

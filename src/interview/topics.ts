@@ -29,6 +29,8 @@ interface About {
   example: string;
   /** It has one answer, so a new one replaces the old when the topic is reopened. */
   single?: true;
+  /** Code acts on its answer, which must be one of its options. */
+  closed?: true;
   ask(known: Known): { text: string; options?: Option[] };
 }
 
@@ -73,8 +75,9 @@ const FEATURE_TOPICS: Record<FeatureTopic, About> = {
     section: 'kind',
     open: 'Is this a feature, an improvement, a fix or a refactor?',
     why: 'A fix or a refactor is planned differently from something new.',
-    example: 'An improvement to the existing report.',
+    example: 'Improvement',
     single: true,
+    closed: true,
     ask: () => ({
       text: 'What kind of work is this?',
       options: options('Feature', 'Improvement', 'Fix', 'Refactor'),
@@ -119,6 +122,7 @@ const FEATURE_TOPICS: Record<FeatureTopic, About> = {
     why: 'The size sets how much more I ask, and how long the documents get.',
     example: 'Minimal',
     single: true,
+    closed: true,
     ask: () => ({
       text: 'How big is the first version? Minimal is the core only, standard adds the usual cases, and comprehensive covers everything.',
       options: options('Minimal', 'Standard', 'Comprehensive'),

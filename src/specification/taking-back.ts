@@ -5,6 +5,14 @@ import { statementById, wordsOf } from './statements.js';
 const isAsLeft = (now: Statement, then: Statement): boolean =>
   now.section === then.section && wordsOf(now) === wordsOf(then);
 
+/** Open questions are listed by number, wherever the lines around them have gone since. */
+function placeFor({ statements }: Spec, { id, section }: Statement, at: number): number {
+  if (section !== 'question') return at;
+  const later = statements.findIndex((each) => each.section === section && each.id > id);
+  const earlier = statements.findLastIndex((each) => each.section === section && each.id < id);
+  return Math.max(earlier + 1, later < 0 ? at : Math.min(at, later));
+}
+
 /** Takes edits back. A statement that someone has changed since stays as they left it. */
 export function revert(spec: Spec, edits: Edit[]): Changed {
   const draft = new Draft(spec);
@@ -12,7 +20,8 @@ export function revert(spec: Spec, edits: Edit[]): Changed {
     const now = statementById(draft.spec, (after ?? before)?.id);
     const isUntouched = after ? now !== undefined && isAsLeft(now, after) : now === undefined;
     if (!isUntouched) continue;
-    if (before && (!before.parent || statementById(draft.spec, before.parent))) draft.put(before, at);
+    if (before && (!before.parent || statementById(draft.spec, before.parent)))
+      draft.put(before, placeFor(draft.spec, before, at));
     else if (!before && after) draft.drop(after.id);
   }
   return draft.result;

@@ -53,3 +53,7 @@ export function withTracesFenced(message: string): string {
 /** The code blocks of a message that hold a stack trace. */
 export const tracesIn = (message: string): string[] =>
   message.split(FENCED).filter((part, at) => at % 2 === 1 && hasFrame(part));
+
+/** Frames make up much of these lines, as they don't of a log with a trace in it. */
+export const isTrace = (lines: string[]): boolean =>
+  lines.filter((line) => FRAME.test(line)).length * 3 >= lines.length;

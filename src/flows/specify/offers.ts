@@ -11,6 +11,7 @@ export const UNFILED_NOTES = {
     'amend_section',
     'use',
     'use_here',
+    'use_over',
     'keep_open',
     'instead',
     'disagree',

@@ -1,5 +1,6 @@
 import type { Section, Spec } from '../../../schemas/spec.js';
 import { labelOf, sectionNamed } from '../../specification/sections.js';
+import { withBulkFenced } from '../../text/bulk.js';
 import { isQuoted, quotedIn } from '../../text/quotation.js';
 import { withTracesFenced } from '../../text/stack-trace.js';
 
@@ -43,6 +44,12 @@ export interface Piece {
   isMarked: boolean;
 }
 
+/** Its author gave it a bullet, a number or a section's label. */
+function isItem(line: string): boolean {
+  const words = line.trimStart();
+  return BULLET.test(words) || sectionNamed(LABEL.exec(words)?.[1] ?? '') !== undefined;
+}
+
 /** A message without what is struck out, and without what is quoted from the bot's questions. */
 export function spoken(message: string, questions: { text: string }[]): string {
   let asked: { text: string; holds: (quote: string) => boolean }[] | undefined;
@@ -61,7 +68,7 @@ export function spoken(message: string, questions: { text: string }[]): string {
         followsCode && at === 0 ? line : unquoted(line, words),
       );
   // Splitting on a pattern with one group puts the code at the odd places.
-  return withTracesFenced(message.replace(/\r\n?/g, '\n'))
+  return withTracesFenced(withBulkFenced(message.replace(/\r\n?/g, '\n'), isItem))
     .split(CODE)
     .map((part, index) => (index % 2 === 1 ? part : prose(part, index > 0)))
     .join('')

@@ -2,6 +2,7 @@ import type { Question } from '../../../schemas/interview.js';
 import type { Evidence, Section, Spec } from '../../../schemas/spec.js';
 import type { Added, Citable, Operation, Wording } from '../../specification/operation.js';
 import { statementById, statementsIn } from '../../specification/statements.js';
+import { withBulkSampled } from '../../text/bulk.js';
 import { isForwarded } from '../../text/forward.js';
 import { TOPICS } from '../topics.js';
 import { isAddition, withoutAddition } from '../typed-words.js';
@@ -17,9 +18,9 @@ const MAX_TITLE_CHARS = 80;
 export const quoting = ({ source }: Citable, ...quotes: string[]): Evidence[] =>
   quotes.map((text) => ({ kind: 'quote', source: source.id, text }));
 
-/** The words as they were typed. */
+/** The words as they were typed. Of a long log or dump a few lines stand in the text, and all in the evidence. */
 export const verbatim = (message: Citable, text: string): Wording => ({
-  text,
+  text: withBulkSampled(text),
   evidence: quoting(message, text),
 });
 
@@ -30,7 +31,7 @@ export function sectionFor({ kind, topic }: Pick<Question, 'kind' | 'topic'>): S
 
 function withLeadIn(message: Citable, { text, leadIn }: Piece): Wording {
   return leadIn
-    ? { text: `${leadIn} ${text}`, evidence: quoting(message, leadIn, text) }
+    ? { text: `${leadIn} ${withBulkSampled(text)}`, evidence: quoting(message, leadIn, text) }
     : verbatim(message, text);
 }
 

@@ -1,6 +1,7 @@
 import type { Question } from '../../../schemas/interview.js';
 import { isQuoted } from '../../text/quotation.js';
 import { ANSWER_THRESHOLD, classify, type Talk } from './classifier.js';
+import { asksForName, isTooLongForName } from './fit.js';
 import { fillBlanks, readForm } from './forms.js';
 import { TALK } from './labels.js';
 import { chosenOptions } from './options.js';
@@ -14,7 +15,6 @@ const SURE = 0.85;
 const SURE_OF_CHATTER = 0.98;
 /** Beside an answer, a line counts as talk only when it is this unlikely to be more of it. */
 const STRAY = 0.2;
-const MAX_WORDS_IN_A_NAME = 7;
 
 export interface Sorted {
   kind: Talk;
@@ -53,8 +53,8 @@ export function sortMessage(text: string, question?: Question, wary = false): So
   // A name, or a few values for blanks, has too few words to be told from talk by them.
   const values = question?.rewrite ? fillBlanks(question.rewrite, text)?.quotes : undefined;
   if (values?.every((value) => /^\d/.test(value))) return ANSWER;
-  const isName = question?.topic === 'name' && !question.byModel;
-  if (isName && text.split(/\s+/).length > MAX_WORDS_IN_A_NAME) return { ...talk, isSure: false };
+  const isName = asksForName(question);
+  if (isName && isTooLongForName(text)) return { ...talk, isSure: false };
   if (isName ? odds[talk.kind] < SURE : values && odds[talk.kind] < 0.5) return ANSWER;
 
   const threshold = wary ? SURE : ANSWER_THRESHOLD;

@@ -1,5 +1,6 @@
 import type { Evidence, Source, Spec, Statement } from '../../../schemas/spec.js';
 import { linkWithin } from '../../runtime/conversation/link.js';
+import { withBulkSampled } from '../../text/bulk.js';
 import { oneLine } from '../../text/lists.js';
 import { code, inline, link, startOfLine } from '../../text/markdown.js';
 import { dayOf, excerpt } from '../../text/phrases.js';
@@ -31,6 +32,8 @@ function quotations({ asked, askedBy }: Source, backings: Backing[]): string {
     if (kind === 'choice' && askedBy && text === asked) return [];
     if (kind === 'choice')
       return [isVerbatim ? `chosen from ${whose} options` : `${whose} words ${quoted(text)}`];
+    if (withBulkSampled(text) !== text)
+      return ['an excerpt of what they pasted, which is whole in the message'];
     const isWithinAnother = reworded.some(
       (other) => other.kind === kind && other.text !== text && other.text.includes(text),
     );

@@ -9,6 +9,7 @@ import type { Operation } from '../../../specification/operation.js';
 import { applyOperations } from '../../../specification/operations.js';
 import { type Context, type Said, tell } from '../context.js';
 import { acknowledgement } from './describe.js';
+import { explainPaste } from './pasted.js';
 
 /** The words that a change comes from, or only the person if they pressed a button. */
 type Origin = Remark | Pick<Remark, 'by'>;
@@ -61,6 +62,7 @@ export function commit(
   });
   if ('id' in from) from.state = 'dealt_with';
   if (!isQuiet) tell(context, note(acknowledgement(from.by.name, { spec, edits }, how.kind === 'idea')));
+  if ('id' in from) explainPaste(context, from, edits);
 }
 
 /** A refusal for a person to read, without the number of the operation. */

@@ -66,12 +66,28 @@ export function addTo(context: Context, remark: Remark, section: Section): void 
   edit(context, remark, readOver(data.spec, citable(data, remark), section));
 }
 
+/** It answers an open question that names no section, so only a model can say what it means and where it goes. */
+function needsReading({ spec }: SpecData, operations: Operation[]): boolean {
+  const [closed, answer, ...more] = operations;
+  const open = closed?.op === 'remove' ? statementById(spec, closed.id) : undefined;
+  const isLoose = open?.section === 'question' && !open.fields?.awaits;
+  return (
+    isLoose &&
+    answer !== undefined &&
+    [answer, ...more].every((each) => each.op === 'add' && each.section === 'quality')
+  );
+}
+
 /** Carries out a typed edit. False if it is none, or if the model may yet make sense of it. */
-export function obey(context: Context, remark: Remark): boolean {
+export function obey(context: Context, remark: Remark, withModel = hasModel(context.turn)): boolean {
   const { turn, data } = context;
-  const scope = { ...scopeOf(data), ...(hasModel(turn) && { home: undefined }) };
+  const scope = { ...scopeOf(data), ...(withModel && { home: undefined }) };
   const result = readInstruction(scope, citable(data, remark));
-  if (!result || ('fault' in result && !result.isExact && hasModel(turn))) return false;
+  if (!result || ('fault' in result && !result.isExact && withModel)) return false;
+  if (withModel && Array.isArray(result) && needsReading(data, result)) {
+    delete remark.question;
+    return false;
+  }
   if (remark.by.access !== 'member')
     turn.whisper(
       remark.by,

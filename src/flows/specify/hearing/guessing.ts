@@ -1,15 +1,14 @@
 import type { Question, Remark } from '../../../../schemas/interview.js';
 import type { Offer } from '../../../../schemas/message.js';
-import { type Inline, join, md, text } from '../../../adapters/slack/markup.js';
+import { type Inline, join, md } from '../../../adapters/slack/markup.js';
 import type { Talk } from '../../../interview/plain/classifier.js';
-import { likeliestSection } from '../../../interview/plain/likeliest.js';
 import type { Sorted } from '../../../interview/plain/sorting.js';
 import { questionById } from '../../../interview/record.js';
 import { TOPICS } from '../../../interview/topics.js';
 import { hasModel } from '../../../runtime/thread/model.js';
 import { buttons, offersIn } from '../../../runtime/thread/offers.js';
 import { mayUse } from '../../../runtime/thread/ownership.js';
-import { labelOf, nounOf } from '../../../specification/sections.js';
+import { nounOf } from '../../../specification/sections.js';
 import { isFix } from '../../../specification/fix.js';
 import { wordsOf } from '../../../specification/statements.js';
 import { excerpt } from '../../../text/phrases.js';
@@ -17,13 +16,13 @@ import { figuresIn } from '../../../text/quotation.js';
 import { type Context, currentQuestion } from '../context.js';
 import { settlingOffers } from '../disagreements/deciding.js';
 import { latestOfOthers } from '../disagreements/raising.js';
-import { ASK_SOMEONE, DISAGREE, EDIT, FILL_IN, KEEP, MOVE, SKIP, UNDO, UNFILED_NOTES } from '../offers.js';
+import { ASK_SOMEONE, DISAGREE, EDIT, FILL_IN, KEEP, MOVE, SKIP, UNDO } from '../offers.js';
 import { optionOffers } from '../questions/show.js';
-import { homeOf, linesOn, PARTS, sectionOnScreen } from '../review/pages.js';
+import { linesOn, PARTS, sectionOnScreen } from '../review/pages.js';
 import { verdictsFor } from '../sign-off/actions.js';
+import { answerOffers, askPrivately, filingOffers, offerOn } from './filing-offers.js';
 import { answerBefore } from './last-answer.js';
 
-const MAX_NOTES = 12;
 const MAX_FIGURED = 5;
 /** Talk of these kinds holds nothing for the spec, so when the guess is sure it isn't listed as unused. */
 const EMPTY: Talk[] = ['steer', 'agree', 'hold', 'chatter', 'refer'];
@@ -34,29 +33,6 @@ interface Guess {
 }
 
 const UNSURE: Guess = { why: "I wasn't sure that it is meant to be filed.", offers: [] };
-
-const offerOn = ({ ts }: Remark, id: string, label: string): Offer => ({
-  id: `${id}:${ts}`,
-  label,
-  who: 'anyone',
-});
-
-/** The ways to file it after all. */
-function filingOffers({ data, kind }: Context, remark: Remark): Offer[] {
-  if (remark.question ?? currentQuestion(data)) return [offerOn(remark, 'use_here', 'Use as answer')];
-  const page = sectionOnScreen(data);
-  if (page) {
-    const guess = likeliestSection(remark.text);
-    const others = [...new Set([guess && guess !== 'talk' ? guess : 'story', 'non_goal'] as const)].filter(
-      (section) => section !== homeOf(page) && section !== 'criterion',
-    );
-    return [
-      offerOn(remark, 'use_here', 'Add to this section'),
-      ...others.map((section) => offerOn(remark, `amend_file:${section}`, `Add to ${labelOf(section)}`)),
-    ];
-  }
-  return kind.places.map((section) => offerOn(remark, `amend_file:${section}`, labelOf(section)));
-}
 
 /** Passes the open question to the colleague whom a message names. */
 export function askOffers({ data }: Context, { ts, pointsTo, question }: Remark): Offer[] {
@@ -168,14 +144,6 @@ function guessAt(context: Context, remark: Remark, kind: Talk): Guess {
   return UNSURE;
 }
 
-function askPrivately({ turn }: Context, remark: Remark, words: Inline, ...rows: Offer[][]): void {
-  const notes = turn.thread.prompts.filter(({ slot }) => slot.startsWith(UNFILED_NOTES.slot));
-  for (const { slot } of notes.slice(0, -MAX_NOTES)) turn.retire(slot);
-  const usable = rows.map((row) => row.filter((offer) => mayUse(turn.thread, offer, remark.by)));
-  const parts = usable.flatMap((row) => (row.length > 0 ? [buttons(row)] : []));
-  turn.askPrivately(remark.by, [text(words), ...parts], `${UNFILED_NOTES.slot}${remark.id}`);
-}
-
 /** A yes at the review, the gate or the sign-off counts only once its author has pressed the button. */
 function confirmAssent(context: Context, remark: Remark): boolean {
   const { turn, data } = context;
@@ -218,10 +186,11 @@ export function askWhatItWas(
     ? { why: 'Does it settle the disagreement?', offers: settling }
     : guessAt(context, remark, kind);
   const meant = verdicts.map(({ label }) => label.toLowerCase()).join(', or to ');
+  const filing = filingOffers(context, remark);
   askPrivately(
     context,
     remark,
-    md`I haven't filed “${excerpt(remark.text, 80)}”. ${why}${meant && `\nThe sign-off is unchanged. Did you mean to ${meant}?`}`,
+    md`I haven't filed “${excerpt(remark.text, 80)}”. ${why}${meant && `\nThe sign-off is unchanged. Did you mean to ${meant}?`}${filing.where}`,
     verdicts.filter(({ id }) => !offers.some((offer) => offer.id === id)),
     [
       ...asking,
@@ -229,15 +198,16 @@ export function askWhatItWas(
     ],
     offers,
     choices,
-    filingOffers(context, remark),
+    filing.offers,
   );
 }
 
 export function askAboutAside(context: Context, remark: Remark): void {
   const why = 'That looked like a message to a colleague, so I left it out.';
-  if (remark.question)
-    askPrivately(context, remark, why, [
-      offerOn(remark, 'use', 'Use as answer'),
+  const filing = remark.question && answerOffers(context, remark, 'use');
+  if (filing)
+    askPrivately(context, remark, md`${why}${filing.where}`, [
+      ...filing.offers,
       ...askOffers(context, remark),
     ]);
 }
@@ -246,5 +216,6 @@ export function askAboutAside(context: Context, remark: Remark): void {
 export function askAboutRefused(context: Context, remark: Remark): void {
   remark.state = 'unused';
   const why = md`I couldn't put “${excerpt(remark.text, 80)}” in the ${nounOf(context.data.spec)} with confidence, so I haven't filed it. I can file it word for word.`;
-  askPrivately(context, remark, why, filingOffers(context, remark));
+  const { offers, where } = filingOffers(context, remark);
+  askPrivately(context, remark, md`${why}${where}`, offers);
 }

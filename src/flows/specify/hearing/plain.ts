@@ -2,6 +2,7 @@ import type { Remark } from '../../../../schemas/interview.js';
 import type { Person } from '../../../../schemas/person.js';
 import type { Spec, Statement } from '../../../../schemas/spec.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
+import { asksForName, canAnswer } from '../../../interview/plain/fit.js';
 import { piecesOf } from '../../../interview/plain/pieces.js';
 import { readAnswer, readIdea, readOver } from '../../../interview/plain/reader.js';
 import { ANSWER, sortMessage } from '../../../interview/plain/sorting.js';
@@ -11,8 +12,8 @@ import { askAgain } from '../../../interview/plain/agenda.js';
 import { OPEN_SECTIONS } from '../../../specification/sections.js';
 import { sourcesOf, statementsIn } from '../../../specification/statements.js';
 import { apply } from '../changing/apply.js';
-import { addTo, edit, scopeOf } from '../changing/editing.js';
-import { readInstruction } from '../changing/instructions.js';
+import { addTo, edit, obey, scopeOf } from '../changing/editing.js';
+import { namesId, readInstruction } from '../changing/instructions.js';
 import { reviseWordForWord } from '../changing/rereading.js';
 import { afterRevision } from '../changing/revised.js';
 import type { Context } from '../context.js';
@@ -20,6 +21,7 @@ import { raiseTyped, sideOf, typedView } from '../disagreements/raising.js';
 import { fileAnswer } from '../questions/answers.js';
 import { homeOf, sectionOnScreen } from '../review/pages.js';
 import { askWhatItWas } from './guessing.js';
+import { askBeforeOverwriting } from './overwriting.js';
 import { isEarly, isIdea } from './words.js';
 
 const REMARKS_IN_A_DISPUTE = 3;
@@ -69,6 +71,8 @@ export function readPlainly(context: Context, remark: Remark): void {
       { kind: 'idea' },
     );
   if (typedView(message.text)) return raiseTyped(context, remark);
+  // Left for a model that then failed to answer.
+  if (namesId(message.text) && obey(context, remark, false)) return;
   const pieces = piecesOf(message.text, false, data.spec);
   if (pieces.length === 0) {
     remark.state = 'chatter';
@@ -88,8 +92,13 @@ export function readPlainly(context: Context, remark: Remark): void {
       readInstruction({ ...scopeOf(data), own: statementsBy(data.spec, remark.by) }, message);
     if (Array.isArray(edits)) edit(context, remark, edits);
     else askWhatItWas(context, remark, sorted);
-  } else if (question) fileAnswer(context, remark, question, sorted.strays);
-  else if (isEarly(data, remark))
+  } else if (question && isLabelled && !canAnswer(question, message.text) && remark.by.access === 'member')
+    addTo(context, remark, 'quality');
+  else if (question) {
+    // Any other late answer is added, or opens a disagreement.
+    if (!asksForName(question) || !askBeforeOverwriting(context, remark, question))
+      fileAnswer(context, remark, question, sorted.strays);
+  } else if (isEarly(data, remark))
     apply(context, remark, readOver(data.spec, message, data.spec.kind ? 'purpose' : 'summary'), {
       kind: 'idea',
     });

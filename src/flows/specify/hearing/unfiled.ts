@@ -1,4 +1,4 @@
-import { type Remark, topicSchema } from '../../../../schemas/interview.js';
+import { type Question, type Remark, topicSchema } from '../../../../schemas/interview.js';
 import type { Form } from '../../../../schemas/message.js';
 import { sectionSchema } from '../../../../schemas/spec.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
@@ -22,6 +22,7 @@ import { type Actions, type Context, currentQuestion } from '../context.js';
 import { fileAnswer, moveOnFrom } from '../questions/answers.js';
 import { homeOf, sectionOnScreen } from '../review/pages.js';
 import { answerBefore } from './last-answer.js';
+import { askBeforeOverwriting } from './overwriting.js';
 
 /** The message that a button names by its `ts`, if nothing has been done with it yet. */
 export function unfiledNamed({ remarks }: SpecData, argument: string): Remark | undefined {
@@ -41,11 +42,18 @@ export function withUnfiled(
   };
 }
 
-function useHere(context: Context, remark: Remark): void {
-  const { data } = context;
-  const question = questionById(data, remark.question) ?? currentQuestion(data);
-  if (question) fileAnswer(context, Object.assign(remark, { question: question.id }), question);
-  else addTo(context, remark, homeOf(sectionOnScreen(data) ?? ''));
+/** The question that a button names before the `ts`. One from an earlier release names none. */
+function questionMeant(data: SpecData, remark: Remark, { argument }: Action): Question | undefined {
+  const named = questionById(data, argument.split(':').at(-2));
+  const question = named ?? questionById(data, remark.question) ?? currentQuestion(data);
+  if (question) remark.question = question.id;
+  return question;
+}
+
+function useHere(context: Context, remark: Remark, action: Action): void {
+  const question = questionMeant(context.data, remark, action);
+  if (!question) addTo(context, remark, homeOf(sectionOnScreen(context.data) ?? ''));
+  else if (!askBeforeOverwriting(context, remark, question)) fileAnswer(context, remark, question);
 }
 
 /** An answer that is "we haven't decided" closes its question. A question back doesn't. */
@@ -108,11 +116,16 @@ function instead(context: Context, remark: Remark, { by, values }: Action): void
 
 /** The buttons on a message that wasn't filed. */
 export const UNFILED_ACTIONS: Actions = {
-  use: withUnfiled((context, remark) => {
-    if (hasModel(context.turn)) remark.state = 'unread';
-    else useHere(context, remark);
+  use: withUnfiled((context, remark, action) => {
+    if (!hasModel(context.turn)) return useHere(context, remark, action);
+    questionMeant(context.data, remark, action);
+    remark.state = 'unread';
   }),
   use_here: withUnfiled(useHere),
+  use_over: withUnfiled((context, remark, action) => {
+    const question = questionMeant(context.data, remark, action);
+    if (question) fileAnswer(context, remark, question);
+  }),
   keep_open: withUnfiled(keepOpen),
   instead: withUnfiled(instead),
   amend_file: withUnfiled((context, remark, { argument }) => {

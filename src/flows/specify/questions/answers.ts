@@ -2,17 +2,20 @@ import type { Question, Remark } from '../../../../schemas/interview.js';
 import type { Person } from '../../../../schemas/person.js';
 import { md, note } from '../../../adapters/slack/markup.js';
 import { followUp } from '../../../interview/plain/agenda.js';
-import { readAnswer, sectionFor } from '../../../interview/plain/reader.js';
+import { canAnswer } from '../../../interview/plain/fit.js';
+import { readAnswer, readInto, sectionFor } from '../../../interview/plain/reader.js';
 import type { Sorted } from '../../../interview/plain/sorting.js';
 import { citable } from '../../../interview/record.js';
 import { topicLabel, TOPICS } from '../../../interview/topics.js';
 import { hasModel } from '../../../runtime/thread/model.js';
 import type { Operation } from '../../../specification/operation.js';
 import { statementById, statementsIn } from '../../../specification/statements.js';
+import { withoutBulk } from '../../../text/bulk.js';
 import { excerpt } from '../../../text/phrases.js';
 import { advance } from '../advance.js';
 import { apply } from '../changing/apply.js';
 import { type Context, currentQuestion, tell } from '../context.js';
+import { askWhereInstead } from '../hearing/filing-offers.js';
 import { isAspect } from '../../../specification/sections.js';
 
 /** Goes on if that was the question on screen. A late answer leaves the thread where it is. */
@@ -39,7 +42,14 @@ export function fileAnswer(
   strays: Sorted['strays'] = [],
 ): void {
   const { turn, data } = context;
-  const read = readAnswer(data.spec, citable(data, remark), question);
+  const message = citable(data, remark);
+  if (!canAnswer(question, message.text)) return askWhereInstead(context, remark, question);
+  // A log alone is evidence and no answer, so the question stays open for the sentence that says what it shows.
+  if (message.text !== '' && withoutBulk(message.text) === '' && question === currentQuestion(data)) {
+    const pasted = readInto(data.spec, message, sectionFor(question), question.about);
+    return void apply(context, remark, pasted, { kind: 'edit' });
+  }
+  const read = readAnswer(data.spec, message, question);
   const left = strays
     .filter(({ kind }) => !['question', 'undecided', 'hold'].includes(kind))
     .map(({ text }) => text);

@@ -1,0 +1,39 @@
+import type { Question, Remark } from '../../../../schemas/interview.js';
+import type { Statement } from '../../../../schemas/spec.js';
+import type { SpecData } from '../../../../schemas/spec-thread.js';
+import { md } from '../../../adapters/slack/markup.js';
+import { canAnswer } from '../../../interview/plain/fit.js';
+import { readAnswer } from '../../../interview/plain/reader.js';
+import { citable } from '../../../interview/record.js';
+import { labelOf } from '../../../specification/sections.js';
+import { statementById, statementsIn, wordsOf } from '../../../specification/statements.js';
+import { excerpt } from '../../../text/phrases.js';
+import { type Context, currentQuestion } from '../context.js';
+import { askPrivately, offerOn, placeOffers } from './filing-offers.js';
+
+/** What would give way to this answer. */
+function displacedBy(data: SpecData, remark: Remark, question: Question): Statement | undefined {
+  const message = citable(data, remark);
+  return (canAnswer(question, message.text) ? readAnswer(data.spec, message, question) : [])
+    .flatMap((operation) => {
+      if (operation.op !== 'add') return statementById(data.spec, operation.id) ?? [];
+      return operation.section === 'name' ? statementsIn(data.spec, 'name') : [];
+    })
+    .find(({ section }) => section !== 'question');
+}
+
+/** Asks before an answer to a past question takes the place of what stands there now. False if it wouldn't. */
+export function askBeforeOverwriting(context: Context, remark: Remark, question: Question): boolean {
+  const { data } = context;
+  const old = question === currentQuestion(data) ? undefined : displacedBy(data, remark, question);
+  if (!old) return false;
+  const label = labelOf(old.section);
+  askPrivately(
+    context,
+    remark,
+    md`I haven't filed “${excerpt(remark.text, 80)}”. *${label}* already reads “${excerpt(wordsOf(old), 80)}”. Replace that, or choose where else yours goes.`,
+    [offerOn(remark, `use_over:${question.id}`, `Replace ${label}`)],
+    placeOffers(context, remark),
+  );
+  return true;
+}
