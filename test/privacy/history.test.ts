@@ -35,9 +35,8 @@ async function withDeletion(settings: object, meanwhile?: (path: string, worktre
 
   const amend = async (outcome: RegExp) => {
     await talk.say('ana', 'amend');
-    await talk.say('ana', 'confirm');
-    await expect.poll(() => talk.toString(), PATIENT).toMatch(/Proceed|Amendment 1 to/);
-    if (talk.topic === 'gate_warning') await talk.say('ana', 'proceed');
+    await talk.say('ana', 'confirm', 'gate_warning');
+    await talk.say('ana', 'proceed');
     await expect.poll(() => talk.toString(), PATIENT).toMatch(outcome);
   };
   return { world, talk, path, origin, worktree, amend };
@@ -80,7 +79,7 @@ test("a developer's commit is never rewritten, and the owner decides", async () 
   expect(git(path, 'branch', '--contains', theirs)).toContain('create/');
   await talk.say('ana', 'open a PR');
   expect(git(origin, 'branch', '--list', 'spec/*')).toBe('');
-  await talk.say('ana', 'allow pushing');
+  await talk.say('ana', 'allow pushing', 'notice');
   await talk.say('ana', 'open a PR', 'pull_done');
 }, 120_000);
 

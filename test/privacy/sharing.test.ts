@@ -44,7 +44,7 @@ test('a reply costs no look at the channel, and once it is shared the thread wai
   expect(textOf(await talk.whispered('ben', () => talk.send('ben', 'Also the numbat desk')))).toContain(
     'Kept',
   );
-  const refused = await talk.whispered('ext', () => talk.send('ext', 'Draft now'));
+  const refused = await talk.whispered('guest', () => talk.send('guest', 'Draft now'));
   expect(textOf(refused)).toContain("can't use");
   const still = await talk.whispered('ana', () => talk.person('ana').click(notice, 'Check again'));
   expect(textOf(still)).toContain('still shared');

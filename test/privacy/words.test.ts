@@ -89,7 +89,7 @@ test('words that are edited out go, and a deleted message goes from what was set
   await expect.poll(() => talk.toString(), PATIENT).toContain('Dev edited an answer');
   await expect.poll(() => postsWith(world, 'dingo'), PATIENT).toEqual([]);
   await expect.poll(() => keysWith(world, 'dingo'), PATIENT).toEqual([`discover:c:${id}:aside`]);
-  expect(postsWith(world, 'too much typing')).not.toEqual([]);
+  expect(await keysWith(world, 'too much typing')).not.toEqual([]);
   await talk.person('dev').delete(said);
   await expect.poll(() => tracesOf('dingo'), PATIENT).toEqual([]);
   await expect.poll(() => tracesOf('too much typing'), PATIENT).toEqual([]);

@@ -70,6 +70,7 @@ function decision({ turn, data }: Context): OfferPart[] {
 /** Says so, if the spec can't go anywhere yet. */
 export function awaitsAmendment({ turn, data }: Context, by: Person): boolean {
   if (!needsAmending(data)) return false;
+  turn.outcome = undefined;
   const why = 'The documents still hold words that were taken back, so I sent nothing.';
   if (data.phase.name === 'done')
     turn.ask(
