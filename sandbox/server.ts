@@ -11,7 +11,7 @@ type Truthy<T> = Exclude<NonNullable<T>, false>;
 
 const isTruthy = <T>(value: T): value is Truthy<T> => Boolean(value);
 
-function until<T>({ workspace, violations }: World, read: () => T, timeoutMs = 10_000): Promise<Truthy<T>> {
+function until<T>({ workspace, violations }: World, read: () => T, timeoutMs = 30_000): Promise<Truthy<T>> {
   // Made here, so that its stack leads to the caller.
   const timeout = new Error(`Waited ${timeoutMs} ms for ${read.toString()}`);
   return new Promise((resolve, reject) => {

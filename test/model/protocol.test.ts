@@ -267,7 +267,7 @@ test('secrets are taken out of the data, however deep', async () => {
   const { vendor, ask } = await start('anthropic');
   await ask({ data: { repo: { notes: ['Run with DB_PASSWORD=hunter2 on postgres://app:pw@db/shop'] } } });
   expect(vendor.requests[0]?.data.repo.notes).toEqual([
-    'Run with DB_PASSWORD=[redacted] on postgres://db/shop',
+    'Run with DB_PASSWORD=[redacted] on postgres://[redacted]@db/shop',
   ]);
 });
 

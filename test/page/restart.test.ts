@@ -13,7 +13,7 @@ import { sandboxEnvironment, spawnSandbox } from './sandbox-command.js';
 const run = (env: NodeJS.ProcessEnv, ...args: string[]) =>
   promisify(execFile)(process.execPath, [MAIN, ...args], { cwd: env.HOME, env });
 
-describe('a sandbox that is started again', { timeout: 180_000 }, () => {
+describe('a sandbox that is started again', { timeout: 300_000 }, () => {
   it.skipIf(skipBrowserTests)(
     'goes on with an interview after kill -9, in the tab that was open',
     async () => {

@@ -98,7 +98,7 @@ test('a killed server comes back with its data', async () => {
   process.kill(pid, 'SIGKILL');
   await closed;
   expect(await redis.get('answer')).toBe('kept');
-  expect(pidIn(dataDir)).not.toBe(pid);
+  await expect.poll(() => pidIn(dataDir), { timeout: 20_000 }).not.toBe(pid);
 });
 
 test('damaged data is reported and kept', async () => {

@@ -95,7 +95,7 @@ function pushEditFromLaptop(root: string): string {
 const specBranch = { branch: SPEC, folder: FOLDER };
 const DOCUMENTS = ['ADR.md', 'PRD.md', 'TECHNICAL_DESIGN.md'];
 
-describe('spec/<id>', { timeout: 60_000 }, () => {
+describe('spec/<id>', () => {
   it('holds only the spec, takes the plan and an amendment once each, and is never pushed', async () => {
     const { root, settings, handOff, plan, amend, show, changed } = bot(makeRepo(), { push: true });
     const remote = bareCopyOf(root);
@@ -226,7 +226,7 @@ describe('spec/<id>', { timeout: 60_000 }, () => {
   );
 });
 
-describe('after a merge', { timeout: 60_000 }, () => {
+describe('after a merge', () => {
   const fileOn = (root: string, name: string) => JSON.parse(git(root, 'show', `${BRANCH}:${name}`));
   function deleteBranches(root: string) {
     git(root, 'worktree', 'remove', '--force', worktreeOf(root));
@@ -358,7 +358,7 @@ it(
   },
 );
 
-describe('the stored spec', { timeout: 60_000 }, () => {
+describe('the stored spec', () => {
   const specs = new SpecStore(redis);
   const { team, conversation, channel } = context;
 

@@ -43,7 +43,8 @@ describe('a whole spec interview', () => {
       expect(document('PRD.md')).toContain('p95 < 200ms');
       expect([git(repo, 'rev-parse', 'HEAD'), git(repo, 'status', '--porcelain').trim()]).toEqual([head, '']);
 
-      await talk.say('ana', 'Clean up.', 'notice');
+      await talk.send('ana', 'Clean up.');
+      await talk.world.slack.until(() => talk.toString().includes('I removed the worktree'));
       expect(existsSync(state.worktree)).toBe(false);
       expect(git(repo, 'branch', '--list', state.branch)).toContain(state.branch);
     },

@@ -31,8 +31,10 @@ it('imports a thread page by page through a rate limit and a restart, and follow
     await talk.send('guest', 'story: Finance needs to filter orders by date');
     await world.restart();
   });
+  // The catch-up after the restart reads the thread too, in pages of another size.
   const pages = slack.calls.filter(
-    ({ method, args }) => method === 'conversations.replies' && !args.include_all_metadata,
+    ({ method, args }) =>
+      method === 'conversations.replies' && Number(args.limit) === 200 && !args.include_all_metadata,
   );
   expect(pages.filter(({ args }) => !args.cursor)).toHaveLength(1);
   expect(summaryOf(talk)).toMatch(/I read 41 messages/);
