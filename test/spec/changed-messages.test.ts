@@ -144,7 +144,7 @@ describe('an edited message', () => {
 
   it('waits for an amendment after the handoff', () => {
     const thread = upTo('spec_done', {}, startSpec()).edit('No PDF export', 'No Excel export');
-    expect(thread.shown).toContain("its documents haven't changed");
+    expect(thread.shown).toContain('need an amendment');
     expect(thread.click('ana', 'Amend').text).toMatch(/NG-001\*: No Excel export\n.*No PDF export/);
   });
 });
