@@ -6,7 +6,7 @@ const LINE =
 
 /** Chloe clicks Audit. Each line of the file must have one of the documented forms. */
 export function auditOf<Data>(talk: Player<Data>): string {
-  const audit = talk.click('chloe', 'Audit').file('audit.txt') ?? '';
+  const audit = talk.say('chloe', 'audit').file('audit.txt') ?? '';
   for (const line of audit.trimEnd().split('\n')) expect(line).toMatch(LINE);
   return audit;
 }
