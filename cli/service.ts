@@ -21,6 +21,8 @@ import { FLOWS, stepIsolated } from '../src/app/flows.js';
 import { Metrics } from '../src/adapters/metrics.js';
 import { encoderOf } from '../src/adapters/model/encoder.js';
 import { ERASED, openBroadcast } from '../src/adapters/redis/broadcast.js';
+import { REWRITE_WANTED, Rewriter } from '../src/adapters/redis/rewrite.js';
+import { traceOf } from '../src/runtime/conversation/trace.js';
 import { Refusal } from '../src/refusal.js';
 import { rememberEarlier } from '../src/app/remember-earlier.js';
 import { Memory } from '../src/delivery/memory/memory.js';
@@ -103,7 +105,12 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     now,
     model: settings.model !== undefined,
   });
-  const erased = await openBroadcast(patientRedis, ERASED, (id) => conversations.forget(id));
+  const rewriter = new Rewriter(redis, (message, error) => logger.warn(traceOf(error), message));
+  teardown.add(() => rewriter.stop());
+  const erased = await openBroadcast(patientRedis, ERASED, (message) =>
+    message === REWRITE_WANTED ? void rewriter.wake() : conversations.forget(message),
+  );
+  void rewriter.wake();
   teardown.add(erased.close);
   const background = new Background(logger);
   teardown.add(() => Promise.all([conversations.close(), background.settled()]));

@@ -3,6 +3,7 @@ import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { postedSchema, type QueuedJob } from '../schemas/stored.js';
 import { keys, POSTED_FIELD } from '../src/adapters/redis/keys.js';
+import { requestRewrite } from '../src/adapters/redis/rewrite.js';
 import { traceOf } from '../src/runtime/conversation/trace.js';
 import { Eraser } from '../src/app/erase.js';
 import { Purge } from '../src/app/purge.js';
@@ -67,12 +68,14 @@ export function purgeWordsProcessor(parts: {
     // An update that went out after this job had read its message would be undone by it.
     await untilDelivered(redis, record);
     await new Purge(redis, conversation, input.gone, prints).run();
+    await requestRewrite(redis);
     const fields = await redis.hgetall(record);
     if (prints.size === 0 || !fields.thread) return { files: [] };
     const direct = Object.entries(fields)
       .flatMap(([field, value]) => (field.startsWith(POSTED_FIELD) ? postedSchema.parse(value) : []))
       .filter((posted) => posted.channel !== channel);
-    const quotations = new Quotations(slack, workspace, prints);
+    const sinceTs = input.gone && 'ts' in input.gone ? input.gone.ts : '0';
+    const quotations = new Quotations(slack, workspace, prints, sinceTs);
     const files = await quotations.dropFrom({ channel, ts: fields.thread });
     for (const posted of direct) await quotations.dropFrom(posted);
     return { files };

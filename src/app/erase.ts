@@ -4,6 +4,7 @@ import { storedInputSchema } from '../../schemas/command.js';
 import { asideSchema, json } from '../../schemas/stored.js';
 import { announce, ERASED } from '../adapters/redis/broadcast.js';
 import { keys, PREFIX } from '../adapters/redis/keys.js';
+import { requestRewrite } from '../adapters/redis/rewrite.js';
 import { snoozedKey } from '../flows/digest/schedules.js';
 import { joinState, stateFieldsIn } from '../runtime/conversation/state-fields.js';
 import { SpecStore } from '../delivery/spec-store.js';
@@ -61,6 +62,7 @@ export class Eraser {
       await this.#scan((name) => name.startsWith('jobs:') && name.includes(`${id}.`)),
       id,
     );
+    await requestRewrite(redis);
     return existed;
   }
 

@@ -9,6 +9,8 @@ export const keys = {
   anyAside: `${PREFIX}aside`,
   stalled: `${PREFIX}stalled`,
   catchUpIndexed: `${PREFIX}catchup:indexed`,
+  rewriteWanted: `${PREFIX}rewrite:wanted`,
+  rewriteGap: `${PREFIX}rewrite:gap`,
   record: (id: string): string => `${PREFIX}c:${id}`,
   thread: (team: string, channel: string, ts: string): string => `${PREFIX}thread:${team}:${channel}:${ts}`,
   direct: (channel: string, ts: string): string => `${PREFIX}direct:${channel}:${ts}`,

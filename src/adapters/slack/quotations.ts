@@ -29,6 +29,8 @@ export class Quotations {
     private readonly slack: SlackClient,
     private readonly workspace: Workspace,
     private readonly prints: Prints,
+    /** What was posted before the words were written can't quote them. */
+    private readonly sinceTs: string,
   ) {}
 
   /** Rewrites the bot's messages in a thread. A file can't be edited, so it is deleted. Gives the files' names. */
@@ -38,7 +40,8 @@ export class Quotations {
     do {
       const query = { channel, ts, cursor, limit: 200 };
       const page = pageSchema.parse(await this.#call((web) => web.conversations.replies(query)));
-      for (const message of page.messages.filter(({ user }) => user === this.workspace.botUserId)) {
+      for (const message of page.messages) {
+        if (message.user !== this.workspace.botUserId || Number(message.ts) < Number(this.sinceTs)) continue;
         await this.#rewrite(channel, message);
         for (const { id, name } of message.files)
           if (name !== undefined && (await this.#deleteIfQuoting({ id, name }))) deleted.push(name);

@@ -5,7 +5,7 @@ const SCAN_STEP = 1000;
 
 /** Indexes, which a restore rebuilds; BullMQ's own keys; and locks, which mean nothing to another Redis. */
 const NOT_CARRIED =
-  /^(?:due$|aside$|stalled$|dataset$|(?:thread|open|waiting|finished|rooting|jobs|lock|hold|memory|catchup):)|^c:.*:(?:lease|hold)$/;
+  /^(?:due$|aside$|stalled$|dataset$|(?:thread|open|waiting|finished|rooting|jobs|lock|hold|memory|catchup|rewrite):)|^c:.*:(?:lease|hold)$/;
 
 /** The names of the bot's keys, without the prefix, in batches that don't block Redis. One may come twice. */
 export async function* scanNames(redis: Redis): AsyncGenerator<string[]> {
