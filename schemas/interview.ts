@@ -94,6 +94,8 @@ export const remarkSchema = z.object({
   was: z.string().optional(),
   /** The prints of words that edits took out, so that deleting the message finds their quotations too. */
   formerPrints: z.array(z.number()).optional(),
+  /** How many questions had been asked when it came, and the spec's `lastNumbers` then. */
+  follows: z.object({ questions: z.int(), numbers: z.record(z.string(), z.int()) }).optional(),
   /** What the model said back. */
   reply: z.string().optional(),
   /** `unread` waits for the model, and `unused` for a person. */
@@ -101,9 +103,20 @@ export const remarkSchema = z.object({
 });
 export type Remark = z.infer<typeof remarkSchema>;
 
-/** One step that Undo takes back. It passes over an `idea`, and a `revision`, which marks that a message was edited. */
+/** One step that Undo takes back. It passes over an `idea`, a `revision`, which marks that a message was edited, and an `amendment`, which marks who opened or confirmed one. */
 const changeSchema = z.object({
-  kind: z.enum(['idea', 'answer', 'skip', 'keep', 'enough', 'edit', 'move', 'ruling', 'revision']),
+  kind: z.enum([
+    'idea',
+    'answer',
+    'skip',
+    'keep',
+    'enough',
+    'edit',
+    'move',
+    'ruling',
+    'revision',
+    'amendment',
+  ]),
   /** The name of whoever made it. */
   by: z.string(),
   remark: z.int().optional(),

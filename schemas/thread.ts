@@ -59,6 +59,8 @@ export const threadSchema = z.object({
   withheld: z.object({ events: z.array(eventSchema), effects: z.array(z.unknown()) }).optional(),
   /** The prints of messages as they read before an edit, until the flow has taken the edit in. */
   editedOut: z.array(z.number()).optional(),
+  /** Who was last told that a deleted message of theirs is erased, and when. */
+  toldOfErasure: z.object({ user: z.string(), atMs: z.number() }).optional(),
   cancelled: z.boolean(),
   /** What arrived while it was cancelled, to be handled if it is resumed. */
   held: z.array(eventSchema),

@@ -1,4 +1,5 @@
 import type { Change, Interview, Question, Remark } from '../../schemas/interview.js';
+import type { Statement } from '../../schemas/spec.js';
 import type { Citable } from '../specification/operation.js';
 import { emptySpec } from '../specification/statements.js';
 import { excerpt } from '../text/phrases.js';
@@ -28,9 +29,32 @@ export function remarkById(
 }
 
 export function addRemark(interview: Interview, said: Omit<Remark, 'id'>): Remark {
-  const remark = { ...said, id: (interview.remarks.at(-1)?.id ?? 0) + 1 };
+  const follows = { questions: interview.questions.length, numbers: { ...interview.spec.lastNumbers } };
+  const remark = { ...said, follows, id: (interview.remarks.at(-1)?.id ?? 0) + 1 };
   interview.remarks.push(remark);
   return remark;
+}
+
+/** False if the remark was stored without what it follows. */
+export function isOlderThan({ id }: Statement, { follows }: Remark): boolean {
+  const [prefix = '', number] = id.split('-');
+  return Number(number) <= (follows?.numbers[prefix] ?? 0);
+}
+
+/** The bot's questions, options, replies and own statements from before a remark, which owe nothing to it. */
+export function saidBefore({ questions, remarks, spec, changes }: Interview, remark: Remark): string[] {
+  const asked = remark.follows?.questions ?? questions.findIndex(({ id }) => id === remark.question) + 1;
+  const statements = [
+    ...spec.statements,
+    ...changes.flatMap(({ edits }) => edits.flatMap(({ before }) => before ?? [])),
+  ];
+  return [
+    ...questions.slice(0, asked).flatMap(({ text, options }) => [text, ...options.map(({ label }) => label)]),
+    ...remarks.flatMap(({ id, reply }) => (reply && id < remark.id ? reply : [])),
+    ...statements.flatMap((each) =>
+      each.evidence.length === 0 && isOlderThan(each, remark) ? each.text : [],
+    ),
+  ];
 }
 
 export const unreadIn = ({ remarks }: Pick<Interview, 'remarks'>): Remark[] =>

@@ -3,8 +3,12 @@ import { listed } from '../text/phrases.js';
 import { bullets, under } from '../text/markdown.js';
 
 /** Such as "added AC-004; changed AC-001 and Approach". */
-export function gistOf({ added, changed, removed, topics }: Amendment): string {
-  return Object.entries({ added, changed: [...changed, ...topics], removed })
+export function gistOf({ added, changed, removed, topics, removedFrom = [] }: Amendment): string {
+  return Object.entries({
+    added,
+    changed: [...changed, ...topics.filter((topic) => !removedFrom.includes(topic))],
+    removed: [...removed, ...removedFrom.map((topic) => `text under ${topic}`)],
+  })
     .flatMap(([verb, names]) => (names.length > 0 ? [`${verb} ${listed(names)}`] : []))
     .join('; ');
 }

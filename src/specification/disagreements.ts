@@ -36,6 +36,15 @@ export function bothSides(spec: Spec, { statement, objection }: Disagreement): s
     .join(' or ');
 }
 
+const viewHeld = (spec: Spec, side: Statement): string =>
+  `${listed(authorsOf(spec, side))} ${side.section === 'objection' ? 'held' : 'had said'} ${quotedView(side)}.`;
+
+/** What is left of a record of dissent when the view that won has been taken back. */
+export function oneSided(spec: Spec, { id }: Statement, overruled: Statement): Statement {
+  const text = `${viewHeld(spec, overruled)} The decision went to another view, which has since been taken back.`;
+  return { id, section: 'dissent', text, evidence: overruled.evidence };
+}
+
 /** What the ADR says of a disagreement that is over. */
 export function recordOf(
   spec: Spec,
@@ -46,7 +55,7 @@ export function recordOf(
 ): string {
   const held = (side: Statement): string => listed(authorsOf(spec, side));
   const verb = isAuthor(spec, overruled, speaker) ? 'gave that up for' : 'decided for';
-  return `${held(overruled)} ${overruled.section === 'objection' ? 'held' : 'had said'} ${quotedView(overruled)}. On ${dayOf(atMs)}, ${speaker.name} ${verb} ${quotedView(kept)}, held by ${held(kept)}.`;
+  return `${viewHeld(spec, overruled)} On ${dayOf(atMs)}, ${speaker.name} ${verb} ${quotedView(kept)}, held by ${held(kept)}.`;
 }
 
 /** For a record of dissent: what has become of the statement that was decided for, if anything has. */

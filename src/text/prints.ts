@@ -15,6 +15,8 @@ const WORD =
   /&(?:amp|lt|gt);|\\n|\[deleted\]|([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}])+)/gu;
 /** What lies between two quoted words goes with them, unless the text around needs it to stay whole. */
 const STRUCTURE = /[\n<>|*`"“”[\]]/;
+/** A line that had quotation marks of its own is one quotation. */
+const MARKS_IN_A_ROW = /\[deleted\](?: ["“]\[deleted\]["”](?: \[deleted\])?)+/g;
 /** Elsewhere, a string without a space is an id or one of a fixed set. */
 const PROSE_KEYS = new Set(
   'text was reply prompt problem remark title label who why now target measured under rows answer'.split(' '),
@@ -81,7 +83,7 @@ export function withoutQuotations(text: string, prints: Prints): string {
     result += goesOn ? '' : between + DELETED;
     from = end;
   }
-  return result + text.slice(from);
+  return from === 0 ? text : (result + text.slice(from)).replace(MARKS_IN_A_ROW, DELETED);
 }
 
 /** Takes quotations out of JSON-like data, in place. True if there were any. */

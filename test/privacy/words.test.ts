@@ -105,7 +105,7 @@ test('a guest has their own words erased, and the others keep theirs', async () 
   await talk.person('guest').click(asked, 'Erase for good');
   await expect.poll(() => notesTo(talk, 'guest'), PATIENT).toContain("I've erased my copies");
   expect(await tracesOf('wombat')).toEqual([]);
-  expect(talk.toString()).toMatch(/I erased what Gus said here.*1 statement, under Problem/);
+  expect(talk.toString()).toMatch(/I erased what Gus said here.*I took out 1 line under Problem/);
   expect(await keysWith(world, 'numbat')).not.toEqual([]);
   expect(postsWith(world, 'numbat')).not.toEqual([]);
 }, 120_000);

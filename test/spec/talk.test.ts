@@ -317,7 +317,9 @@ describe('with no model, a line that holds several things', () => {
   });
 
   it('goes with its message, in every part', () => {
-    expect(said(filed().click('ana', 'Split it this way').delete(LINE), 'edge_case', 'question')).toEqual([]);
+    expect(said(filed().click('ana', 'Split it this way').delete(LINE), 'edge_case', 'question')).toEqual([
+      'Which edge cases matter?',
+    ]);
   });
 
   it('follows an edit of its message', () => {

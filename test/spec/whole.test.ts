@@ -105,7 +105,7 @@ describe('a whole spec interview', () => {
     const sent = (words: string) =>
       talk.messages().find(({ text }) => text === words) ?? expect.unreachable();
     await talk.after(() => talk.person('ana').edit(sent(MINIMAL['users.who']), 'Team leads'), 'review');
-    await talk.after(() => talk.person('ana').delete(sent(MINIMAL['edge_cases.boundaries'])), 'notice');
+    await talk.after(() => talk.person('ana').delete(sent(MINIMAL['edge_cases.boundaries'])), 'review');
     await talk.say('ana', 'confirm all');
     expect(talk.file('PRD.md')).toMatch(/Team leads[^]*Late orders.*Under 2 a week/);
     expect(talk.file('TECHNICAL_DESIGN.md')).not.toContain('only its header');

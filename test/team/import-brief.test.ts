@@ -120,7 +120,10 @@ it('takes a file in mid-interview as one edit, and not the words above it as an 
 it('keeps a file when the words above it change, and drops it with its message', () => {
   const thread = briefArrives(startSpec('Carts').say('ben', 'thanks', { files: [FILE] }), BRIEF);
   expect(said(thread.edit('thanks', 'our PRD'), 'non_goal')).toEqual(['Wish lists']);
-  expect(linesOf(thread.delete('our PRD'))).toEqual(['name: Carts']);
+  expect(linesOf(thread.delete('our PRD'))).toEqual([
+    'name: Carts',
+    'question: What problem does this solve?',
+  ]);
 });
 
 it.each([

@@ -193,7 +193,7 @@ it('takes five people through a week, from a discussion to an amended and export
     expect(text.match(/\w+ approved version \w+/g)).toEqual(
       ['Ben', 'Emi'].map((name) => `${name} approved version ${version}`),
     );
-  expect(prd).toMatch(/Amendment 1, .*by Dev and Ben: added NG-003; changed AC-001; removed NG-001/);
+  expect(prd).toMatch(/Amendment 1, .*by Dev and Ana: added NG-003; changed AC-001; removed NG-001/);
 
   expect(git(state.worktree, 'log', '-3', '--format=%s')).toMatch(
     /openspec.*\n.*amendment 1\)\nStart the export/i,

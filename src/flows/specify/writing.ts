@@ -1,5 +1,6 @@
 import type { Amendment } from '../../../schemas/amendment.js';
 import type { Reopening } from '../../../schemas/handoff-input.js';
+import type { Change } from '../../../schemas/interview.js';
 import type { JobInput } from '../../../schemas/job.js';
 import type { HandedOff, SpecData } from '../../../schemas/spec-thread.js';
 import { digestsOf } from '../../delivery/amend/digest.js';
@@ -26,6 +27,15 @@ function dialogueOf(data: SpecData): JobInput<'handoff'>['dialogue'] {
   };
 }
 
+/** Whoever opened it and whoever confirmed it. Someone who took words back may have opened it only for that. */
+function creditsOf(changes: Change[], owner: string): string[] {
+  const namesOf = (kind: Change['kind']): string[] =>
+    changes.flatMap((each) => (each.kind === kind ? each.by : []));
+  const acts = namesOf('amendment');
+  const opener = acts.slice(0, 1).filter((name) => !namesOf('revision').includes(name));
+  return [...new Set([...opener, acts.at(-1) ?? owner].map(oneLine))];
+}
+
 function amendmentOf(
   { turn, data }: Context,
   { edition, documents, attached, changes }: HandedOff,
@@ -33,15 +43,19 @@ function amendmentOf(
   const differences = differencesOf(data);
   const ids = (kind: Difference['kind']): string[] =>
     differences.filter((each) => each.hasId && each.kind === kind).map(({ label }) => label);
-  const authors = data.changes.slice(changes).map(({ by }) => oneLine(by));
+  const topics = [...new Set(differences.flatMap(({ label, hasId }) => (hasId ? [] : [label])))];
+  const removedFrom = topics.filter((topic) =>
+    differences.every(({ label, kind }) => label !== topic || kind === 'removed'),
+  );
   return {
     number: edition.amendments.length + 1,
     date: dayOf(turn.atMs),
-    by: [...new Set(authors.length > 0 ? authors : [turn.thread.owner.name])],
+    by: creditsOf(data.changes.slice(changes), turn.thread.owner.name),
     added: ids('added'),
     changed: ids('changed'),
     removed: ids('removed'),
-    topics: [...new Set(differences.flatMap(({ label, hasId }) => (hasId ? [] : [label])))],
+    topics,
+    ...(removedFrom.length > 0 && { removedFrom }),
     supersedes: [...new Set([...digestsOf(documents), ...attached])],
   };
 }

@@ -7,7 +7,7 @@ Agreeing with a yes/no question, a proposal or options ("yep", "all three", "the
 OPERATIONS
 add: id is a label of your own ("n1"), given once, which a later operation can give as its parent or dispute.
 reword: the same statement, corrected. Give its whole new text and fields, and reword every other statement that the correction makes untrue.
-replace: a different statement takes its place. remove: also closes an open question that is now wholly answered. move.
+replace: a different statement takes its place. remove: also closes an open question that is now wholly answered; if a removal leaves something unspecified that a builder needs, add an open question on it. move.
 dispute: someone contradicts what ANOTHER person said. id is that statement; text and section are the new view (wanting a non-goal is a story). Rewording ANOTHER person's statement also opens a dispute, and interrupts the owner for a ruling, unless you keep its whole text and fields word for word and only add to them: do that for a further detail or an exception.
 reword_agreed: a reword of another person's statement that they invited ("a colleague has the real figure") or accepted. Those words of theirs must be among the quotes.
 settle: id is the objection, when a side gives in or the owner decides. For a compromise, reword the statement, then settle and keep it.

@@ -12,6 +12,8 @@ import type { Person } from '../../../schemas/person.js';
 import { removesWords } from '../../text/removal.js';
 
 const TOPIC = 'erase_words';
+/** Someone who deletes several messages in a row is told once. */
+const TELL_AGAIN_MS = 10 * 60_000;
 const PURGING = 'remove my copies of those words';
 
 export const HOW_TO_ERASE = md`\`erase my words\` takes back all that you said here.`;
@@ -50,8 +52,15 @@ function quietIfCancelled(turn: Turn, change: () => void): void {
   effects.push(...effects.splice(earlier).filter(({ type }) => type === 'job'));
 }
 
-const printsIn = (sayings: Saying[]): number[] =>
-  sayings.flatMap((saying) => [...printsOf(saying.text), ...(saying.formerPrints ?? [])]);
+/** Words that the bot said first, such as an option that someone chose, aren't theirs to take back. */
+function printsIn(sayings: Saying[]): number[] {
+  return [...new Set(sayings.map(({ earlier }) => earlier))].flatMap((earlier) => {
+    const prints = sayings
+      .filter((saying) => saying.earlier === earlier)
+      .flatMap((saying) => [...printsOf(saying.text), ...(saying.formerPrints ?? [])]);
+    return [...notIn(prints, earlier?.() ?? [])];
+  });
+}
 
 /** Takes every quotation of the words out of the thread, but for what `standing` or a waiting message says too. */
 function unquote<Data>(
@@ -97,7 +106,13 @@ function forget<Data>(
   quietIfCancelled(turn, change);
 
   const others = (script.sayings?.(data) ?? []).filter((saying) => !isOf(gone, saying));
-  const prints = unquote(script, turn, data, [...known, ...printsIn(said)], others);
+  const prints = unquote(
+    script,
+    turn,
+    data,
+    [...notIn(known, said[0]?.earlier?.() ?? []), ...printsIn(said)],
+    others,
+  );
   const author = 'user' in gone ? gone.user : said[0]?.user;
   turn.run('purge_words', { gone, prints, ...(isTold && { author }) }, PURGING);
 }
@@ -186,14 +201,24 @@ export function onPurged<Data>(
     ]);
   }
   const copies = prints.length > 0 ? (script.copies?.(data) ?? []) : [];
-  if (!author || !gone || ('ts' in gone && copies.length === 0)) return;
-  const what = 'ts' in gone ? 'the message that you deleted' : 'what you said here';
+  if (!author || !gone) return;
+  if ('ts' in gone) {
+    const told = turn.thread.toldOfErasure;
+    if (prints.length === 0 || (told?.user === author && turn.atMs - told.atMs < TELL_AGAIN_MS)) return;
+    turn.thread.toldOfErasure = { user: author, atMs: turn.atMs };
+  }
+  const what =
+    'ts' in gone
+      ? 'what you deleted, as I do with any message of yours that you delete here'
+      : 'what you said here';
   const beyond = listed([...copies, "the operator's backups"]);
   turn.whisperParts(
     { id: author },
     [
       text(md`I've erased my copies of ${what}.`),
-      note(md`I can't reach ${beyond}. This bot's operator can help with that.`),
+      note(
+        md`The words leave my database's files within minutes, if its host allows that. I can't reach ${beyond}. This bot's operator can help with that.`,
+      ),
     ],
     TOPIC,
   );

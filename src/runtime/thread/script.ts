@@ -28,6 +28,8 @@ export interface Saying {
   isPast?: boolean;
   /** Those of wordings that are no longer kept. */
   formerPrints?: number[] | undefined;
+  /** What the bot had said before, which stays. The sayings of one message share this function. */
+  earlier?: (() => string[]) | undefined;
 }
 
 export type JobResult = {

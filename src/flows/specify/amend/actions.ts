@@ -8,6 +8,7 @@ import { turnAwayGuest } from '../../../runtime/thread/ownership.js';
 import { advance } from '../advance.js';
 import { record } from '../changing/apply.js';
 import { obey } from '../changing/editing.js';
+import { dropNotesOn, staleSinceHandoff } from '../changing/leftovers.js';
 import { type Actions, amendmentCount, type Context, type Said } from '../context.js';
 import { retireExportOffers } from '../export/exporting.js';
 import { read } from '../hearing/hear.js';
@@ -37,7 +38,7 @@ function showChanges(context: Context): void {
   advance(context);
 }
 
-export function amend(context: Context, said: Said | Remark): void {
+export function amend(context: Context, said: Said | Remark, by = said.by): void {
   const { turn, data } = context;
   if (data.phase.name === 'writing')
     return turn.whisper(said.by, "I'm writing the spec right now. Send that again when I'm done.");
@@ -47,7 +48,8 @@ export function amend(context: Context, said: Said | Remark): void {
     if (result) result.slot = RESULT_SLOT;
     turn.retire(OFFER_SLOT);
     retireExportOffers(context);
-    turn.audit.confirmed(said.by, 'Open an amendment');
+    turn.audit.confirmed(by, 'Open an amendment');
+    data.changes.push({ kind: 'amendment', by: by.name, edits: [] });
     enter(data, { name: 'amending' });
   }
   const remark = 'id' in said ? said : said.text ? record(context, said) : undefined;
@@ -63,7 +65,8 @@ export function onTypedAmend(context: Context, reply: ReplyEvent): boolean {
 
 export const AMEND_ACTIONS: Actions = {
   amend,
-  amend_with: (context, action) => amend(context, unfiledNamed(context.data, action.argument) ?? action),
+  amend_with: (context, action) =>
+    amend(context, unfiledNamed(context.data, action.argument) ?? action, action.by),
   amend_back: showChanges,
   amend_drop: (context, { by }) => drop(context, by),
   amend_section(context, action) {
@@ -84,6 +87,8 @@ export const AMEND_ACTIONS: Actions = {
     const differences = differencesOf(data);
     if (!data.handedOff || differences.length === 0) return showChanges(context);
     data.amendment = { confirmed: digestOf(differences) };
+    data.changes.push({ kind: 'amendment', by: by.name, edits: [] });
+    dropNotesOn(data, staleSinceHandoff(data).files);
     data.confirmed.push(...unconfirmedPages(data).map(({ digest }) => ({ digest, by: by.name, person: by })));
     turn.audit.confirmed(by, `Confirm amendment ${amendmentCount(data) + 1}`);
     advance(context);

@@ -3,7 +3,8 @@ import { exportFormatSchema } from '../../../../schemas/export.js';
 import type { JobOutput } from '../../../../schemas/job.js';
 import type { Offer, OfferPart, Part } from '../../../../schemas/message.js';
 import type { Person } from '../../../../schemas/person.js';
-import type { SpecData } from '../../../../schemas/spec-thread.js';
+import type { Evidence, Statement } from '../../../../schemas/spec.js';
+import type { HandedOff, SpecData } from '../../../../schemas/spec-thread.js';
 import { digestsOf } from '../../../delivery/amend/digest.js';
 import { bullets, type Inline, join, md, note, text } from '../../../adapters/slack/markup.js';
 import { capped, excerpt, listed } from '../../../text/phrases.js';
@@ -11,7 +12,9 @@ import { RETRY } from '../../../runtime/thread/jobs.js';
 import { buttons } from '../../../runtime/thread/offers.js';
 import { gistOf } from '../../../specification/amendments.js';
 import { documentFiles } from '../../../specification/documents/files.js';
-import { nameOf } from '../../../specification/statements.js';
+import { nameOf, statementById } from '../../../specification/statements.js';
+import { type Fate, specAfter } from '../../../specification/withdrawal.js';
+import { remarkById } from '../../../interview/record.js';
 import { offerAgain } from '../builders/offering.js';
 import { showProgress } from '../builders/progress.js';
 import { keepTasks, reportedStatus } from '../builders/state.js';
@@ -40,12 +43,20 @@ function showDone(context: Context, topic: string, parts: OfferPart[]): void {
   show(context, { name: 'done' }, topic, parts);
 }
 
+/** The statements that were handed off. One that rested on a deleted message stays as the deletion left it. */
+function handedOffBut(data: SpecData, { edition }: HandedOff): Statement[] {
+  const isTakenBack = ({ source }: Evidence): boolean => remarkById(data, source)?.text === '';
+  const fate: Fate = (statement) =>
+    statement.evidence.some(isTakenBack) ? statementById(data.spec, statement.id) : statement;
+  return specAfter(edition.spec, fate).spec.statements;
+}
+
 /** Takes back all that was said since the handoff. The ids that it used are never given again. */
 export function drop(context: Context, by: Person): void {
   const { turn, data } = context;
   const { handedOff, spec } = data;
   if (!handedOff) return;
-  data.spec = { ...spec, version: spec.version + 1, statements: handedOff.edition.spec.statements };
+  data.spec = { ...spec, version: spec.version + 1, statements: handedOffBut(data, handedOff) };
   data.changes = data.changes.slice(0, handedOff.changes);
   data.queue = [];
   for (const remark of data.remarks) if (remark.state === 'unread') remark.state = 'dealt_with';

@@ -1,9 +1,9 @@
 import type { Edit, Statement } from '../../../../schemas/spec.js';
 import { join, md, type Rich } from '../../../adapters/slack/markup.js';
-import { labelOf, nounOf } from '../../../specification/sections.js';
+import { labelOf, nounOf, prefixOf } from '../../../specification/sections.js';
 import { wordsOf } from '../../../specification/statements.js';
 import { netOf } from '../../../specification/taking-back.js';
-import { capped, excerpt } from '../../../text/phrases.js';
+import { capped, counted, excerpt, listed } from '../../../text/phrases.js';
 import type { Changed } from '../../../specification/draft.js';
 
 const MAX_LINES = 6;
@@ -12,6 +12,7 @@ const MAX_GOAL_LINES = 30;
 const MAX_LINE_CHARS = 170;
 const MAX_GIST_CHARS = 80;
 const MAX_IN_GIST = 2;
+const MAX_IDS = 12;
 
 /** One short line for each section. */
 export function bySection(statements: Statement[]): Rich[] {
@@ -21,6 +22,19 @@ export function bySection(statements: Statement[]): Rich[] {
       .map((each) => excerpt(wordsOf(each), MAX_GIST_CHARS));
     return md`• *${labelOf(section)}*: ${capped(own, MAX_IN_GIST).join(' · ')}`;
   });
+}
+
+/** Such as "AC-004 and AC-005 (Criteria), 1 line under Quality", with none of their words. */
+export function placesOf(statements: Statement[]): string {
+  return [...new Set(statements.map(({ section }) => section))]
+    .map((section) => {
+      const ids = statements.filter((each) => each.section === section).map(({ id }) => id);
+      // The documents show no other ids.
+      return prefixOf(section) === 'ST'
+        ? `${counted(ids.length, 'line')} under ${labelOf(section)}`
+        : `${listed(capped(ids, MAX_IDS))} (${labelOf(section)})`;
+    })
+    .join(', ');
 }
 
 function editLine({ before, after }: Edit, showsOld: boolean): Rich[] {
@@ -36,7 +50,8 @@ function editLine({ before, after }: Edit, showsOld: boolean): Rich[] {
       showsOld ? md`${line}, in place of “${excerpt(before.text, MAX_LINE_CHARS)}”` : md`${line} _(changed)_`,
     ];
   // An open question that its answer closes needs no mention.
-  return statement.fields?.awaits || statement.section === 'objection' ? [] : [md`${line} _(removed)_`];
+  if (statement.fields?.awaits || statement.section === 'objection') return [];
+  return [md`${line} _(${statement.section === 'question' ? 'closed' : 'removed'})_`];
 }
 
 /** A statement that goes, and a new one at its place in the same section, read as one change. */

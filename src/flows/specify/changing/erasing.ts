@@ -1,20 +1,20 @@
 import type { Remark } from '../../../../schemas/interview.js';
-import type { Spec, Statement } from '../../../../schemas/spec.js';
+import type { Evidence, Spec, Statement } from '../../../../schemas/spec.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
 import { md, note } from '../../../adapters/slack/markup.js';
 import { piecesOf } from '../../../interview/plain/pieces.js';
+import { saidBefore } from '../../../interview/record.js';
 import type { Saying } from '../../../runtime/thread/script.js';
-import { labelOf, nounOf } from '../../../specification/sections.js';
+import { nounOf } from '../../../specification/sections.js';
 import { partsOf } from '../../../specification/statements.js';
 import { differences } from '../../../specification/taking-back.js';
-import { counted, listed } from '../../../text/phrases.js';
 import { asQuoted } from '../ask/answering.js';
 import { referralsOf } from '../ask/referrals.js';
 import { reopen } from '../builders/answering.js';
 import { type Context, tell } from '../context.js';
 import { dropEchoes } from './echoes.js';
 import { listOrphans, takeBack } from './forgetting.js';
-import { askAnew } from './revised.js';
+import { afterTakingBack, askAnew } from './revised.js';
 
 /** A click's `ts` is that of the bot's message. */
 const originOf = ({ by, ts, clicked }: Pick<Remark, 'by' | 'ts' | 'clicked'>) => ({
@@ -22,15 +22,30 @@ const originOf = ({ by, ts, clicked }: Pick<Remark, 'by' | 'ts' | 'clicked'>) =>
   ts: clicked ? undefined : ts,
 });
 
-function statedIn(data: SpecData, spec: Spec, statements: Statement[], isPast: boolean): Saying[] {
+type Origin = Pick<Saying, 'user' | 'ts' | 'earlier'>;
+
+/** An old version of a statement still speaks for its authors, unless one of them has changed or deleted their message. */
+function statedIn(
+  origins: Map<number, [Remark, Origin]>,
+  spec: Spec,
+  statements: Statement[],
+  isOld: boolean,
+): Saying[] {
+  const hasChanged = ({ source }: Evidence): boolean => {
+    const [remark] = origins.get(source) ?? [];
+    return !remark?.text || remark.formerPrints !== undefined;
+  };
   return statements.flatMap((statement) => {
-    const words = partsOf(statement);
-    return statement.evidence.flatMap((quotation) => {
+    const isPast = isOld && statement.evidence.some(hasChanged);
+    // A record of dissent quotes two people, and is the words of neither.
+    const isShared = statement.section === 'dissent';
+    const words = isShared ? [] : partsOf(statement);
+    const sayings = statement.evidence.flatMap((quotation): Saying[] => {
       const source = spec.sources.find(({ id }) => id === quotation.source);
-      const remark = data.remarks.find(({ id }) => id === quotation.source);
-      const said = remark ? originOf(remark) : { user: source?.by.id, ts: source?.ts };
+      const said = origins.get(quotation.source)?.[1] ?? { user: source?.by.id, ts: source?.ts };
       return [...words, quotation.text].map((each) => ({ ...said, text: each, isPast }));
     });
+    return isShared ? [...sayings, { text: statement.text, isPast: isOld }] : sayings;
   });
 }
 
@@ -44,28 +59,32 @@ export function sayingsIn(data: SpecData): Saying[] {
   const stock = questions.filter(({ byModel }) => !byModel);
   const [idea] = remarks;
   const direct = (ts?: string) => responses.find((each) => each.ts === ts && each.directTs)?.directTs;
+  const origins = new Map(
+    remarks.map((remark): [number, [Remark, Origin]] => [
+      remark.id,
+      [remark, { ...originOf(remark), earlier: () => saidBefore(data, remark) }],
+    ]),
+  );
   const sayings: Saying[] = [
-    ...[...remarks, ...responses, ...answers, ...unfiled].map((each) => ({
+    ...[...origins.values()].flatMap(([{ text, formerPrints, was, reply }, origin]) => [
+      { ...origin, text, formerPrints },
+      ...[was, reply].flatMap((old) => (old ? { ...origin, text: old, isPast: true } : [])),
+    ]),
+    ...[...responses, ...answers, ...unfiled].map((each) => ({
       ...originOf(each),
       text: each.text,
     })),
-    ...remarks.flatMap((remark) =>
-      [remark.was, remark.reply].flatMap((text) =>
-        text ? [{ ...originOf(remark), text, isPast: true }] : [],
-      ),
-    ),
-    ...remarks.map((remark) => ({ ...originOf(remark), text: '', formerPrints: remark.formerPrints })),
     ...(idea && request.prompt ? [{ ...originOf(idea), text: request.prompt, isPast: true }] : []),
     ...referralsOf(data).map(({ by, remark }) => ({ user: by.id, text: remark })),
     ...(builders?.questions ?? []).map(({ from, text }) => ({ user: from.user, text })),
-    ...statedIn(data, spec, spec.statements, false),
+    ...statedIn(origins, spec, spec.statements, false),
     ...statedIn(
-      data,
+      origins,
       spec,
       history.flatMap((each) => each ?? []),
       true,
     ),
-    ...(handedOff ? statedIn(data, handedOff.edition.spec, handedOff.edition.spec.statements, true) : []),
+    ...(handedOff ? statedIn(origins, handedOff.edition.spec, handedOff.edition.spec.statements, true) : []),
   ];
   return [
     // An answer from a direct message is filed under the bot's quotation of it, and deleted where it was written.
@@ -120,11 +139,8 @@ export function eraseWords(context: Context, user: string): void {
   listOrphans(data, earlier, undefined);
   data.changes.push({ kind: 'revision', by: name, edits: [] });
   turn.audit.confirmed({ name }, 'Erase my words');
-  const sections = new Set(edits.flatMap(({ before, after }) => (before ?? after)?.section ?? []));
   const change =
-    edits.length === 0
-      ? `The ${nounOf(data.spec)} hasn't changed.`
-      : `That removed or changed ${counted(edits.length, 'statement')}, under ${listed([...sections].map(labelOf))}.`;
+    afterTakingBack(context, theirs, earlier).join(' ') || `The ${nounOf(data.spec)} hasn't changed.`;
   tell(context, note(md`I erased what ${name} said here, at their request. ${change}`));
   askAnew(context, edits);
 }

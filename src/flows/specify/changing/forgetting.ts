@@ -1,7 +1,9 @@
 import type { Change, Remark } from '../../../../schemas/interview.js';
-import type { Edit, Evidence, Spec } from '../../../../schemas/spec.js';
+import type { Edit, Evidence, Spec, Statement } from '../../../../schemas/spec.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
-import { citedBy, statementById } from '../../../specification/statements.js';
+import { oneSided } from '../../../specification/disagreements.js';
+import { Draft } from '../../../specification/draft.js';
+import { citedBy, statementById, statementsIn } from '../../../specification/statements.js';
 import { revert } from '../../../specification/taking-back.js';
 import { editsAfter, type Fate, specAfter, withoutEvidence } from '../../../specification/withdrawal.js';
 import { dropEchoes } from './echoes.js';
@@ -30,9 +32,33 @@ export function forget(data: SpecData, isGone: (evidence: Evidence) => boolean):
   rewrite(data, withoutEvidence(isGone, history, data.spec.sources));
 }
 
+/** The records of dissent that quote a message, without it, where the view that lost is another's. */
+function dissentWithout({ spec, changes }: SpecData, isOwn: (evidence: Evidence) => boolean): Statement[] {
+  return statementsIn(spec, 'dissent').flatMap((record) => {
+    if (!record.evidence.some(isOwn)) return [];
+    const ruling = changes.find(({ edits }) => edits.some(({ after }) => after?.id === record.id));
+    const sides = ruling?.edits.flatMap(({ before }) => before ?? []) ?? [];
+    const objection = sides.find(({ section }) => section === 'objection');
+    // A statement that won was left as it stood.
+    const overruled = sides.find(({ id }) => id === objection?.parent) ?? objection;
+    return overruled && !overruled.evidence.some(isOwn) ? oneSided(spec, record, overruled) : [];
+  });
+}
+
+/** A view that lost stays on record, unless it is back in the spec. */
+function keepDissent(data: SpecData, records: Statement[]): void {
+  const draft = new Draft(data.spec);
+  const standing = data.spec.statements.flatMap(({ evidence }) => evidence);
+  const isBack = (view: Evidence): boolean =>
+    standing.some(({ source, text }) => source === view.source && text === view.text);
+  for (const record of records) if (!record.evidence.every(isBack)) draft.put(record);
+  data.spec = draft.result.spec;
+}
+
 /** As if the message had never been sent. A decision on a view that it gave lapses, and what it removed comes back. */
 export function takeBack(data: SpecData, remark: Remark): void {
   const isOwn = ({ source }: Evidence): boolean => source === remark.id;
+  const dissent = dissentWithout(data, isOwn);
   const isRulingOnIt = ({ kind, edits }: Change): boolean =>
     kind === 'ruling' &&
     edits.some(({ before }) => before?.section === 'objection' && before.evidence.every(isOwn));
@@ -47,6 +73,7 @@ export function takeBack(data: SpecData, remark: Remark): void {
     if (!isSuperseded) data.spec = revert(data.spec, traceless).spec;
   }
   forget(data, isOwn);
+  keepDissent(data, dissent);
   for (const change of changesBy(data, remark)) change.edits = [];
 }
 
