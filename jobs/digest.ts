@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { Config } from '../schemas/config.js';
 import type { DIGEST_JOBS } from '../schemas/digest.js';
+import type { PendingRun } from '../schemas/ranking.js';
 import { toSpecRequest } from '../src/app/commands/spec-input.js';
 import type { Conversations } from '../src/runtime/conversation/conversations.js';
 import { within } from '../src/delivery/memory/within.js';
@@ -29,6 +30,20 @@ interface Dependencies {
 export function digestProcessors(dependencies: Dependencies): Pick<Processors, keyof typeof DIGEST_JOBS> {
   const { redis, conversations, work, discoveries, interview, now } = dependencies;
 
+  /** A read outlives the digest that gave up on it. The channel's next one joins it, so that reads don't pile up. */
+  const reads = new Map<string, Promise<PendingRun[] | undefined>>();
+  function readRuns(repo: string, place: Place): Promise<PendingRun[] | undefined> {
+    const key = JSON.stringify([repo, place.channel, place.shared]);
+    const read =
+      reads.get(key) ??
+      discoveries
+        .pendingRuns(repo, place)
+        .catch(nothingIfRefused)
+        .finally(() => reads.delete(key));
+    reads.set(key, read);
+    return read;
+  }
+
   /** A selection can also be written, or removed, outside Slack. */
   async function lookForSelections(place: Place & { team: string }): Promise<void> {
     for (const { summary } of await conversations.openIn(place.team, place.channel)) {
@@ -43,9 +58,7 @@ export function digestProcessors(dependencies: Dependencies): Pick<Processors, k
     async gather_digest({ repo, byHand }, where) {
       // A repository that can't be read mustn't cost a channel the rest of its digest.
       const [runs] = await Promise.all([
-        repo === null
-          ? []
-          : within(REPO_PATIENCE_MS, discoveries.pendingRuns(repo, where).catch(nothingIfRefused)),
+        repo === null ? [] : within(REPO_PATIENCE_MS, readRuns(repo, where)),
         within(REPO_PATIENCE_MS, lookForSelections(where)),
       ]);
       const open = await work.inChannel(where.team, where.channel);

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { digestProcessors } from '../../jobs/digest.js';
 import { configSchema } from '../../schemas/config.js';
 import { digestFlow } from '../../src/flows/digest/flow.js';
@@ -12,14 +12,14 @@ import { run } from './office.js';
 const NOW_MS = Date.parse('2046-03-19T12:00Z');
 const slack = { downloadFile: () => Promise.reject(new Error('Nobody uploads here.')) };
 
-/** `/discover digest now`, in a channel with no open threads, whose repository has these runs. */
-function digestOf(files: Record<string, string>) {
+/** For a channel with no open threads, whose repository has these runs. */
+function jobsFor(files: Record<string, string>) {
   const { repositories, settings } = botOn(makeRepo(files));
   const conversations = {
     openIn: () => Promise.resolve([]),
     involving: () => Promise.resolve({ waiting: [], finished: [] }),
   };
-  const jobs = digestProcessors({
+  return digestProcessors({
     redis,
     conversations,
     work: new OpenWork({ redis, conversations, now: () => NOW_MS }),
@@ -27,8 +27,24 @@ function digestOf(files: Record<string, string>) {
     interview: configSchema.parse({}).interview,
     now: () => NOW_MS,
   });
-  return play(digestFlow, { scheduled: false }, { repo: 'shop', jobs, atMs: NOW_MS }).settled();
 }
+
+/** `/discover digest now`. */
+const digestOf = (files: Record<string, string>) =>
+  play(digestFlow, { scheduled: false }, { repo: 'shop', jobs: jobsFor(files), atMs: NOW_MS }).settled();
+
+test("a channel's digests share the read that is waiting for the repository, and no finished one", async () => {
+  const jobs = jobsFor(run('acme'));
+  const read = vi.spyOn(Discoveries.prototype, 'pendingRuns');
+  const job = { id: 'job', conversation: 'digest', team: 'T1', shared: false, progress: async () => {} };
+  const gather = (channel: string) => jobs.gather_digest({ repo: 'shop', byHand: true }, { ...job, channel });
+  const digests = await Promise.all(['C1', 'C1', 'C1', 'C2'].map(gather));
+  expect(digests.map(({ total }) => total)).toEqual([1, 1, 1, 1]);
+  expect(read.mock.calls.map(([, { channel }]) => channel)).toEqual(['C1', 'C2']);
+  await gather('C1');
+  expect(read).toHaveBeenCalledTimes(3);
+  read.mockRestore();
+});
 
 test("a snooze that can't be read, or has no item, is explained", async () => {
   const digest = await digestOf({ ...run('acme'), ...run('birch', 11) });
