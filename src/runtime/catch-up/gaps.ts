@@ -10,13 +10,19 @@ const LEASE = `${PREFIX}catchup:lease`;
 const BACKOFF = `${PREFIX}hold:catchup`;
 const IN_VIEW = 100;
 
-/** A gap is named by when it ended, on Redis's clock. */
+/**
+ * A gap is named by when it ended, on Redis's clock. Conversations that an earlier gap left unread stay ahead of those
+ * that have been read since, or gaps in quick succession would keep the quietest from ever being read.
+ */
 const RECORD_GAP = `
 local clock = redis.call('TIME')
 local now, last = clock[1] * 1000 + math.floor(clock[2] / 1000), tonumber(redis.call('GET', KEYS[1]) or 0)
 if ARGV[1] ~= '' and last > now - ARGV[1] then return end
 redis.call('SET', KEYS[1], string.format('%d', math.max(now, last + 1)))
-redis.call('ZUNIONSTORE', KEYS[2], 2, KEYS[2], KEYS[3], 'AGGREGATE', 'MAX')`;
+local lowest = redis.call('ZRANGEBYSCORE', KEYS[2], '(0', '+inf', 'WITHSCORES', 'LIMIT', 0, 1)[2]
+local highest = redis.call('ZREVRANGE', KEYS[3], 0, 0, 'WITHSCORES')[2]
+local weight = lowest and highest and math.min(1, lowest / (highest + 1000)) or 1
+redis.call('ZUNIONSTORE', KEYS[2], 2, KEYS[2], KEYS[3], 'WEIGHTS', 1, weight, 'AGGREGATE', 'MAX')`;
 
 const NEXT = `
 local holder = redis.call('GET', KEYS[3])
