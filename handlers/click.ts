@@ -71,6 +71,10 @@ async function onConversationButton(
   };
   const form = await services.conversations.formFor(conversation, click);
   if (form) return openForm(services, triggerId, form, { kind: 'click', conversation, key, button, note });
+  // A form can only open now. Stored, the click would count later as one that was sent without its form.
+  const ifVouchedFor = { ...click, by: { ...click.by, access: 'member', admin: true } } as const;
+  if (click.by.unverified && (await services.conversations.formFor(conversation, ifVouchedFor)))
+    throw new Refusal("Slack didn't tell me who you are just now, so I didn't open the form. Try again.");
   await storeClick(services, conversation, click, `click:${services.workspace.team}:${triggerId}`);
   removeNote(services, note);
 }

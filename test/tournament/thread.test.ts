@@ -48,6 +48,14 @@ describe('a vote on names', () => {
     await slack.until(() => textOf(call()).includes('1 person has voted'));
   });
 
+  it("asks for another click when Slack doesn't say who wants a ballot", async () => {
+    const { slack, talk, call, told, vote } = await open();
+    slack.faults.inject({ method: 'users.info', kind: 'server_error', times: 1 });
+    const note = await told('ben', () => talk.person('ben').click(call(), 'Vote'));
+    expect(note).toMatch(/didn't open the form. Try again/);
+    expect(await vote('ben', marks(5, 1))).toContain('Your ballot is in');
+  });
+
   it('shows only the turnout until the owner closes it, and counts a repeated ballot once', async () => {
     const { world, slack, talk, call, openBallot, submit, vote, type } = await open();
     const before = textOf(call());
