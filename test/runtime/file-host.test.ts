@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { textOf } from '../../sandbox/index.js';
+import { connectOnce } from '../../src/adapters/redis/connect.js';
 import { startWorld } from '../support/service.js';
 import { Talk } from '../support/talk.js';
 
@@ -34,6 +35,23 @@ test("the file host isn't blamed for tries that the Web API used up", async () =
   const said = talk.posts().map(textOf).join('\n');
   expect(said).toContain("I haven't attached audit.txt yet");
   expect(said).not.toContain('file host');
+});
+
+test('a process whose upload was taken over while it hung leaves the files to the other', async () => {
+  const world = await startWorld({ repo: null });
+  const talk = await Talk.start(world, 'Export orders as CSV');
+  const redis = await connectOnce(world.redisUrl);
+  onTestFinished(() => redis.disconnect());
+  const id = String(talk.root.metadata?.event_payload.key).slice(0, 16);
+  let isHanging = false;
+  world.slack.faults.inject({ method: 'upload', kind: 'hang', times: 1, when: () => (isHanging = true) });
+  await talk.send('ana', 'audit');
+  await expect.poll(() => isHanging, { timeout: 30_000 }).toBe(true);
+  await redis.set(`discover:c:${id}:lease`, 'another process', 'PX', 5000);
+  await world.slack.until(() => talk.file('audit.txt'), { timeoutMs: 30_000 });
+  await talk.say('ana', 'Support copies orders into a spreadsheet by hand every Monday.', 'purpose.success');
+  expect(talk.posts().map(textOf).join()).not.toContain("I haven't attached");
+  expect(talk.messages().flatMap(({ files = [] }) => files)).toHaveLength(1);
 });
 
 test('a file host that stays down ends in a message with Retry, which attaches the file once', async () => {

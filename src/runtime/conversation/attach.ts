@@ -67,6 +67,8 @@ export async function attach(
       return await leased.delivered();
     } catch (error) {
       if (error instanceof FileHostDown && (patience.aborted || leased.task.tries >= MAX_TRIES)) {
+        // It checks the lease: a process that stood still may find that another has shared the files.
+        await leased.mark();
         const stalled = { type: 'upload_stalled', files, atMs: runtime.now() } as const;
         await runtime.store.append(leased.id, stalled, `stalled:${key}`);
         return leased.delivered();
