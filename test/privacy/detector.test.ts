@@ -25,6 +25,31 @@ test.each([
 });
 
 test.each([
+  'and the admin pw is «hunter2Zebra»',
+  'also the pw is «Maple9Otter»',
+  'also the vendor sandbox creds: larkspur / «Maple8Otter»',
+  'creds for the portal are qa_user1 / «MapleOtter»',
+  'log in with larkspur/«maple8»',
+  'the pw for db.staging is «MAPLE-2291», I think',
+  'pw -> «2024summer»',
+  'the password is «maple9(otter);x».',
+  'wifi pass: `«purple-monkey-dishwasher»`',
+  '*Password:*\n«notes.v2.txt»',
+  'the door PIN is «4821»',
+  'the key is «maple9otter»',
+  'you can log in using «Maple9Otter»',
+])('%s goes by its place, whatever it resembles', (marked) => {
+  const redacted = marked.replace(/«.*?»/g, '[redacted]');
+  expect(redactSecrets(marked.replace(/[«»]/g, ''))).toBe(redacted);
+  expect(redactSecrets(redacted)).toBe(redacted);
+});
+
+test.each([
+  'The password is required at checkout',
+  'The password is case-sensitive!',
+  'login: SSO/SAML',
+  'Reset a password (US-001). Let pass: AC-003',
+  'password: hashedPassword,',
   'password: at least 12 characters',
   'the token expires after 15 minutes',
   'Password: 12-character minimum',
@@ -43,11 +68,11 @@ test.each([
   expect(redactSecrets(text)).toBe(text);
 });
 
-test('a casually pasted secret goes, unless it reads as plain words', () => {
+test('a casually pasted secret goes, unless it has no digit and stands apart from its label', () => {
   const missed = CASUAL_SECRETS.filter(
     (text) => redactSecrets(text.replace(/[«»]/g, '')) !== text.replace(/«.*?»/g, '[redacted]'),
   );
-  expect(missed).toEqual([expect.stringContaining('Owl-77-Kettle'), expect.stringContaining('correctHorse')]);
+  expect(missed).toEqual([expect.stringContaining('correctHorse')]);
 });
 
 test('what only looks like a secret comes through, even beside a credential word', () => {

@@ -1,12 +1,10 @@
 /** Finds a secret that has no label of its own, by its shape together with a credential word nearby. */
 import { REDACTED } from '../../text/marks.js';
+import { KEY, PASSWORD, TERM } from './secret-words.js';
 
 const BEFORE_CHARS = 70;
 const AFTER_CHARS = 30;
 
-const PASSWORD = String.raw`pass(?:words?|wort|wd|phrase|code)|pwd?|p/w|creds?|credentials?|mot de passe|contraseña`;
-/** A key of these kinds opens nothing. */
-const KEY = String.raw`(?<!(?:primary|foreign|sort|cache|partition|idempotency|public|unique) )(?:api)?keys?`;
 const CREDENTIAL = new RegExp(
   String.raw`(?<![a-z])(?:${PASSWORD}|${KEY}|pass|secrets?|tokens?|auth|(?:logs?|signs?)[ -]?(?:in|on))(?![a-z])`,
   'i',
@@ -54,7 +52,7 @@ function isSecret(value: string, before: string, after: string): boolean {
   // "Windows11!" may only end a sentence, so a word with a number must stand where a password would.
   if (/^[a-z][a-z_]{3,}\d{2,}!?$/i.test(value))
     return ANNOUNCED.test(before) || (value.endsWith('!') && before.endsWith(' / '));
-  return /^[a-z]+\d+[a-z]\w*!$/i.test(value);
+  return /^(?:[a-z]+\d+[a-z]\w*!|[a-z]{3,12}\d+[a-z]{3,12}\d*)$/i.test(value) && !TERM.test(value);
 }
 
 export function withoutCasualSecrets(text: string): string {

@@ -1,5 +1,7 @@
 import { REDACTED } from '../../text/marks.js';
+import { withoutAnnouncedSecrets } from './announced-secrets.js';
 import { withoutCasualSecrets } from './casual-secrets.js';
+import { EXPRESSION, PLACEHOLDER, TERM } from './secret-words.js';
 
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]{1,50}-----|$)/g;
@@ -17,14 +19,7 @@ const IN_URL = /(?<=:\/\/)(?:[^\s/"':@]{0,200}:([^\s/"']{1,2000})|[^\s/"':@]{16,
 const LABELLED =
   /(pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|secret|token|(?:api|access|account|secret|private)[ -]?key|_key)(["'`*]{0,2}(?: ?[:=]| is )[ *]{0,3})(["'`“‘]?)(?:(?<=["'`“‘])([^"'`”’\n]{1,200})(?=["'`”’])|([^\s"'`]{0,2000}[^\s"'`.,;:)?*]))/gi;
 
-/** Stands for a value: `<password>`, `${TOKEN}`, `$TOKEN`, `***`, `xxx`, `…`, or a mark of ours. */
-const PLACEHOLDER = /^(?:[<{[]|\$[{(]|\$[A-Z_]+$|%[sA-Z]|[*•xX.…_-]+$)/;
-/** Code or a link that leads to a value. */
-const EXPRESSION = /^(?:[=>]|https?:\/\/|[a-z_]+(?:\.[a-z_]+)+(?:$|[([,])|[a-z_]+[([])/i;
 const KEYWORD = /^(?:true|false|null|none|nil|undefined|required|optional|string|password|secret|token)$/i;
-/** A quantity, or the name of an algorithm or a standard: `15-minute`, `32bytes`, `AES-256-GCM`, `argon2id`. */
-const TERM =
-  /^(?:[>≥≤~]?\d{1,4}(?:[-–+]\d{0,4})?-?[a-z]{0,12}(?:-[a-z]{2,12}){0,2}|(?:aes|sha|md|rsa?|hs|es|ed|x|base|utf|oauth|argon|pbkdf|hmac-sha|uuid|rfc|fido|pkcs|iso|auth)[-#]?v?\d{1,5}[a-z]{0,3}(?:[-/][a-z]{2,12}){0,2})$/i;
 
 /** "password=swordfish" gives one away. In a sentence, a value must also look like no word: "Password: required" doesn't. */
 function isSecret(label: string, sign: string, value: string, isQuoted: boolean): boolean {
@@ -62,5 +57,5 @@ export function redactSecrets(text: string): string {
     )
     .replace(KNOWN_TOKEN, REDACTED);
   const rest = PREFIXED.reduce((left, pattern) => left.replace(pattern, `$1${REDACTED}`), shapeless);
-  return withoutCasualSecrets(withoutLabelled(rest));
+  return withoutCasualSecrets(withoutAnnouncedSecrets(withoutLabelled(rest)));
 }
