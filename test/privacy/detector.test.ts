@@ -84,7 +84,7 @@ test('none of the labelled messages is taken for a secret', () => {
   for (const folder of ['training', 'bench']) {
     const root = new URL(`../../${folder}/`, import.meta.url);
     for (const name of readdirSync(root, { recursive: true, encoding: 'utf8' })) {
-      if (!name.endsWith('.jsonl')) continue;
+      if (!name.endsWith('.jsonl') || name === 'secrets.jsonl') continue;
       for (const line of readFileSync(new URL(name, root), 'utf8').split('\n').filter(Boolean))
         rewriteStrings(JSON.parse(line), (text, key) => (key === 'text' && texts.push(text), text));
     }

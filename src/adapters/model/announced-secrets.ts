@@ -23,7 +23,7 @@ const PAIR = /^(?<user>[^\s/:|,]{1,80})(?<mark> ?[/|] ?|:|, | (?:and|[+&-]) )(?<
 const WRAPPING = /^[*_"'`“‘(]+|[*_"'`”’)\]}.,;:?]+$/g;
 
 /** In small letters, in capitals or with one capital, perhaps joined to others: "read-only", "SSO/SAML". */
-const WORD = String.raw`(?:\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{Lu}+s?)`;
+const WORD = String.raw`(?:\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{Lu}{2,}s?|\p{Lu})`;
 const WORDS = new RegExp(String.raw`^[#@]?${WORD}(?:[-–—/'’.,、。，]${WORD}){0,20}[!…。]*$`, 'u');
 /** Prose joins short words, as in "end-to-end". */
 const JOINED_PHRASE = /^[a-z]{4,}(?:-[a-z]{4,}){2,}$/i;
