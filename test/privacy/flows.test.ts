@@ -71,6 +71,33 @@ describe('erasing', () => {
     expect(stored(thread)).not.toContain('quokka');
   });
 
+  test('says where the name stays, and tells neither the thread nor the audit who asked', () => {
+    const thread = upTo('scope.out').say('chloe', 'No quokka export');
+    const earlier = thread.data.spec;
+    thread.say('chloe', 'erase my words');
+    expect(thread.told('chloe')).toMatch(/Your name stays.*From Chloe: \[deleted\].*not who asked/);
+    const { effects, state } = specFlow.step(
+      thread.state,
+      {
+        type: 'reply',
+        atMs: 0,
+        by: PEOPLE.chloe,
+        ts: '9999999999.000001',
+        text: 'erase for good',
+        files: [],
+        mentions: [],
+        toColleague: false,
+      },
+      { id: '0123456789abcdef', withheld: false, postedTs: () => '1.000001', link: () => undefined },
+    );
+    expect(state.data.spec).not.toEqual(earlier);
+    expect(effects.map(({ type }) => type)).toContain('update');
+    expect(JSON.stringify(effects)).toContain("I erased one person's words");
+    const posts = effects.filter(({ type }) => type === 'post');
+    expect(JSON.stringify([posts, state.thread.audit])).not.toContain('Chloe');
+    expect(JSON.stringify([effects, state.thread.outcomes])).not.toContain('Chloe chose');
+  });
+
   test('reaches a finished spec, and the idea of whoever started it', () => {
     const thread = upTo('scope.out', {}, startSpec('Export quokka orders for the finance team'));
     upTo('spec_done', {}, thread.say('ben', 'No wombat export'));

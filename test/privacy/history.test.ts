@@ -60,7 +60,7 @@ test('deleted words reach neither an agent nor origin, even in the history', asy
   expect(talk.text).toContain('Amend the spec first');
   expect(git(origin, 'branch', '--list', 'spec/*')).toBe('');
 
-  await amend(/out of the branches' history/);
+  await amend(/out of the branches' history.*stay in the repository's `.git` folder until git prunes/);
   await talk.say('ana', 'open a PR', 'pull_done');
   expect(historyOf(origin)).toContain('No PDF export');
   expect(historyOf(origin) + historyOf(path)).not.toContain('quokka');

@@ -57,7 +57,7 @@ test('a message that is deleted after the handoff leaves Redis, the quotations a
   await talk.after(() => talk.person('ben').delete(said), 'erase_words');
   expect(talk.text).toMatch(/I removed .*PRD\.md/);
   await expect.poll(() => tracesOf('quokka'), PATIENT).toEqual([]);
-  await expect.poll(() => notesTo(talk, 'ben'), PATIENT).toMatch(/can't reach .*git's history/);
+  await expect.poll(() => notesTo(talk, 'ben'), PATIENT).toMatch(/can't reach:[^]*• git's history/);
   expect(postsWith(world, 'copies orders into a spreadsheet')).not.toEqual([]);
 
   await talk.say('ana', 'amend');
@@ -105,7 +105,7 @@ test('a guest has their own words erased, and the others keep theirs', async () 
   await talk.person('guest').click(asked, 'Erase for good');
   await expect.poll(() => notesTo(talk, 'guest'), PATIENT).toContain("I've erased my copies");
   expect(await tracesOf('wombat')).toEqual([]);
-  expect(talk.toString()).toMatch(/I erased what Gus said here.*I took out 1 line under Problem/);
+  expect(talk.toString()).toMatch(/I erased one person's words here.*I took out 1 line under Problem/);
   expect(await keysWith(world, 'numbat')).not.toEqual([]);
   expect(postsWith(world, 'numbat')).not.toEqual([]);
 }, 120_000);

@@ -79,7 +79,7 @@ export function settled<Result>(context: Context, handle: () => Result): Result 
   const isChanged = !isSame(data.spec.statements, before.statements);
   const isStale = isChanged && data.phase === before.phase;
   if (isStale && before.review && before.review === reviewShown(data))
-    tell(context, note('The page above is as it was, and still awaits its review.'));
+    tell(context, note("That doesn't change the review page above. Please carry on there."));
   else if (isStale && SHOWING.includes(data.phase.name)) advance(context);
   // Saves the draft again, since the saved one holds the old words.
   else if (isStale && data.phase.name === 'parked') park(context);

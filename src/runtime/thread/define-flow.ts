@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ClickEvent, Event, ReplyEvent, StartEvent } from '../../../schemas/event.js';
 import type { Offer } from '../../../schemas/message.js';
-import { type Thread, threadSchema } from '../../../schemas/thread.js';
+import { type Prompt, type Thread, threadSchema } from '../../../schemas/thread.js';
 import type { Flow } from '../conversation/flow.js';
 import { withoutSecrets } from '../conversation/secrets.js';
 import { copyOf, parseChanged } from '../conversation/json-data.js';
@@ -200,7 +200,11 @@ class Dispatch<Data> {
   private take({ offer, prompt, action }: Match): void {
     const { turn } = this;
     if (!mayUse(turn.thread, offer, action.by)) return turnAway(turn, offer, action.by);
-    turn.outcome = `${action.by.name} chose ${offer.label}`;
+    // A choice that was offered only in private stays private.
+    const isPublic = ({ onlyFor, parts }: Prompt): boolean =>
+      !onlyFor && offersIn(parts).some(({ id }) => id === offer.id);
+    if (!prompt?.onlyFor || turn.thread.prompts.some(isPublic))
+      turn.outcome = `${action.by.name} chose ${offer.label}`;
     if (prompt?.onlyFor) {
       prompt.parts = withoutOffers(prompt.parts, ({ repeatable }) => !repeatable);
       if (offersIn(prompt.parts).length === 0) turn.retire(prompt.slot);

@@ -2,7 +2,8 @@ import type { Event } from '../../../schemas/event.js';
 import type { JobInput, JobOutput } from '../../../schemas/job.js';
 import type { Offer } from '../../../schemas/message.js';
 import type { Gone } from '../../../schemas/privacy.js';
-import { md, note, text } from '../../adapters/slack/markup.js';
+import { join, md, note, text } from '../../adapters/slack/markup.js';
+import { DELETED } from '../../text/marks.js';
 import { listed } from '../../text/phrases.js';
 import { dropQuotations, notIn, printsOf } from '../../text/prints.js';
 import { buttons } from './offers.js';
@@ -180,7 +181,10 @@ export function askToErase(turn: Turn, by: Person, others: Offer[] = []): void {
   const parts = [
     text(md`*Erase all that you said in this conversation?* That can't be undone.`),
     text(
-      md`*Goes:* my copy of your words, statements that rest only on them, my quotations of them, and attached documents that hold them.\n*Stays:* what others said, your name on what you decided, and your own messages in Slack, which only you can delete.`,
+      md`*Goes:* my copy of your words, statements that rest only on them, my quotations of them, and attached documents that hold them.\n*Stays:* what others said, and your own messages in Slack, which only you can delete.`,
+    ),
+    text(
+      md`*Your name stays* in my earlier messages, such as “From ${by.name}: ${DELETED}”, and on your votes and decisions, also in the documents and the audit. I'll tell the thread what changed, but not who asked. People may still work that out.`,
     ),
     buttons([ERASE_FOR_GOOD, KEEP, ...others]),
   ];
@@ -211,13 +215,14 @@ export function onPurged<Data>(
     'ts' in gone
       ? 'what you deleted, as I do with any message of yours that you delete here'
       : 'what you said here';
-  const beyond = listed([...copies, "the operator's backups"]);
+  const beyond = [...copies, 'backups'].map((place) => md`• ${place}`);
   turn.whisperParts(
     { id: author },
     [
       text(md`I've erased my copies of ${what}.`),
+      text(join(["The words may still be in these places, which I can't reach:", ...beyond])),
       note(
-        md`The words leave my database's files within minutes, if its host allows that. I can't reach ${beyond}. This bot's operator can help with that.`,
+        "This bot's operator can help with those. The words leave my database's files within minutes, if its host allows that.",
       ),
     ],
     TOPIC,

@@ -106,7 +106,7 @@ export class Withholding<Data> {
         md`*This channel is now shared with another organisation.* This thread draws on a repository that they may not see, so I'm holding back my questions, updates and documents. All that you say here is kept.`,
       ),
       text(
-        md`To go on, stop sharing the channel, or ask this bot's operator to add the channel's id to the repository's \`channels\`. Then use *${CHECK.label}*.`,
+        md`To go on, stop sharing the channel, or ask this bot's operator to allow the repository in this channel. Then use *${CHECK.label}*.`,
       ),
       note('What I posted before is still in the thread.'),
       buttons([CHECK, ...(script.leaveRepo?.(turn, data) ? [LEAVE] : [])]),

@@ -122,6 +122,9 @@ function release(context: Context): void {
   if (context.data.status?.specBranch) onSpecCommitted(context);
 }
 
+const CLEANED =
+  "The words that were taken back are out of the branches' history, so a push won't carry them. The commits that I replaced stay in the repository's `.git` folder until git prunes them, which I leave to its developers.";
+
 export function onHistoryCleaned(context: Context, output: JobOutput<'clean_history'>): void {
   const { turn, data } = context;
   const { builtOn, out, pushError, pushed } = output;
@@ -138,7 +141,7 @@ export function onHistoryCleaned(context: Context, output: JobOutput<'clean_hist
   statusOf(data).isUnpushed = pushError !== null;
   turn.say(
     join([
-      out.length > 0 ? published : "The words that were taken back are out of the branches' history too.",
+      out.length > 0 ? published : CLEANED,
       ...(pushed ? ['I pushed the amendment.'] : []),
       ...(pushError ? [md`The push failed. ${pushError} Once that is mended, reply \`retry push\`.`] : []),
     ]),

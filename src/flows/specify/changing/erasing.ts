@@ -98,7 +98,7 @@ export function sayingsIn(data: SpecData): Saying[] {
 export function copiesOf({ sessionId, handedOff, repo, pull, tickets }: SpecData): string[] {
   return [
     ...(sessionId === null ? [] : ['documents that were already saved or downloaded']),
-    ...(handedOff && repo ? ["git's history where it is pushed or built on"] : []),
+    ...(handedOff && repo ? ["git's history, including commits that I replaced"] : []),
     ...(pull ? ['the pull request'] : []),
     ...(tickets ? ['tickets'] : []),
   ];
@@ -120,7 +120,7 @@ function dropUnfiled(context: Context, user: string): void {
   if (importing) importing.briefs = importing.briefs.filter(isOthers);
 }
 
-/** As if this person had never written, clicked an option or sent a form. The thread is told without their words. */
+/** As if this person had never written, clicked an option or sent a form. The thread is told without their words or their name. */
 export function eraseWords(context: Context, user: string): void {
   const { turn, data } = context;
   const earlier = data.spec;
@@ -138,9 +138,9 @@ export function eraseWords(context: Context, user: string): void {
   const edits = differences(earlier, data.spec);
   listOrphans(data, earlier, undefined);
   data.changes.push({ kind: 'revision', by: name, edits: [] });
-  turn.audit.confirmed({ name }, 'Erase my words');
+  turn.audit.confirmed({ name: 'request' }, "Erase one person's words");
   const change =
     afterTakingBack(context, theirs, earlier).join(' ') || `The ${nounOf(data.spec)} hasn't changed.`;
-  tell(context, note(md`I erased what ${name} said here, at their request. ${change}`));
+  tell(context, note(md`I erased one person's words here, on request. ${change}`));
   askAnew(context, edits);
 }
