@@ -4,6 +4,8 @@ import type { ThreadInfo } from '../runtime/conversation/flow.js';
 import { wasShown } from '../runtime/thread/match.js';
 import { chosen } from '../runtime/thread/offers.js';
 import { looksLikeAnswer } from './plain/fit.js';
+import { oddsUnder, SURE } from './plain/likeliest.js';
+import { sectionFor } from './plain/reader.js';
 import { questionById } from './record.js';
 import { isAddition } from './typed-words.js';
 
@@ -19,7 +21,7 @@ export const questionShownAt = (interview: Interview, info: ThreadInfo, ts: stri
 /**
  * The question that a reply answers: the one on screen when it was sent. It is the one before, if that answer's
  * author goes on with "also", or if someone else was still typing as the new message appeared, and
- * their words could answer it.
+ * their words could answer it and don't surely belong under the new one.
  */
 export function questionFor(
   interview: Interview,
@@ -50,6 +52,8 @@ export function questionFor(
   const fitsOnlyNew =
     onScreen &&
     (!looksLikeAnswer(previous, reply.text) ||
+      (sectionFor(onScreen) !== sectionFor(previous) &&
+        (oddsUnder(reply.text, sectionFor(onScreen)) ?? 0) >= SURE) ||
       (chosen(onScreen.options, reply.text) && !chosen(previous.options, reply.text)));
   return isFirstShowing && crossed && !fitsOnlyNew ? previous : onScreen;
 }

@@ -9,6 +9,8 @@ const MAX_WHOLE_LINES = 40;
 const MAX_WHOLE_TRACE_LINES = 120;
 /** So many lines of prose in a row may stand within a log. */
 const MAX_GAP = 3;
+/** A line that touches the end of a log is its author's own sentence from this many words. */
+const WORDS_IN_A_SENTENCE = 4;
 const MOST = 0.6;
 const MAX_NON_WORD_SHARE = 0.35;
 const MIN_STAMP_DIGITS = 6;
@@ -63,7 +65,14 @@ function isBulk(lines: string[], printed = isPrinted): boolean {
   return lines.length < MIN_LINES ? length >= MIN_LINES * lines.length : areAlike(lines);
 }
 
-function fenceBare(text: string, printed: (line: string) => boolean): string {
+/** Too few words for a sentence, as in a header or an exit status. Words in other scripts can't be counted this way. */
+const isScrap = (line: string): boolean =>
+  /^[\t -~]+$/.test(line) &&
+  line.trim() !== '' &&
+  line.split(/\s+/).filter((token) => token !== '' && WORD.test(token)).length < WORDS_IN_A_SENTENCE;
+
+function fenceBare(text: string, isItem: (line: string) => boolean): string {
+  const printed = (line: string): boolean => !isItem(line) && isPrinted(line);
   const lines = text.split('\n');
   const runs: { from: number; to: number }[] = [];
   let gap = Infinity;
@@ -77,11 +86,13 @@ function fenceBare(text: string, printed: (line: string) => boolean): string {
       gap = 0;
     }
   }
-  for (const { from, to } of runs) {
+  for (const [index, { from, to }] of runs.entries()) {
     const own = lines.slice(from, to + 1).filter((line) => line.trim() !== '');
     if (!isBulk(own, printed) || isTrace(own)) continue;
     lines[from] = `\`\`\`\n${lines[from]}`;
-    lines[to] = `${lines[to]}\n\`\`\``;
+    const after = lines.slice(to + 1, runs[index + 1]?.from);
+    const end = to + [...after, ''].findIndex((line) => isItem(line) || !isScrap(line));
+    lines[end] = `${lines[end]}\n\`\`\``;
   }
   return lines.join('\n');
 }
@@ -91,7 +102,7 @@ export function withBulkFenced(message: string, isItem: (line: string) => boolea
   if (lengthOf(message.split('\n')) < MIN_LINES) return message;
   return message
     .split(FENCED)
-    .map((part, at) => (at % 2 === 1 ? part : fenceBare(part, (line) => !isItem(line) && isPrinted(line))))
+    .map((part, at) => (at % 2 === 1 ? part : fenceBare(part, isItem)))
     .join('');
 }
 

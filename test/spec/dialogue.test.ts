@@ -208,7 +208,7 @@ describe('a team in one thread', () => {
   });
 
   it('moves a misfiled reply to the open question', () => {
-    const thread = upTo('users.who').say('ben', 'Support agents', { afterMs: 1000 });
+    const thread = upTo('users.who').say('ben', 'Support agents', { crossed: true });
     expect(thread.shown).toContain('Success');
     thread.click('ben', 'Move').click('ben', 'Users');
     expect([thread.question, said(thread, 'user')]).toEqual(['users.stories', ['Support agents']]);

@@ -14,6 +14,7 @@ const NAMES = ['Ada', 'Bo', 'Cyd', 'Dee', 'Eli', 'Fay', 'Gus'];
 describe('pasted bulk text', () => {
   it.each([
     ['a log', LOG],
+    ['a log that ends in other lines', `${LOG}\nAuthorization: Bearer [redacted]\nKilled`],
     ['a fenced log', `\`\`\`${LOG}\`\`\``],
     [
       'a wordy log',
@@ -43,6 +44,14 @@ describe('pasted bulk text', () => {
     expect(thread.question).toBe('purpose.problem');
     thread.say('ben', 'Reset emails fail for most customers every morning.');
     expect([said(thread, 'problem').length, thread.question]).toEqual([2, 'purpose.success']);
+  });
+
+  it('leaves a sentence or a labelled line after a log as its own statement', () => {
+    const thread = startSpec().say('ben', `${LOG}\nReset emails fail for most customers\nnon-goal: SMS`);
+    expect(said(thread, 'problem', 'non_goal').slice(1)).toEqual([
+      'Reset emails fail for most customers',
+      'SMS',
+    ]);
   });
 
   it('has its first and its rare lines in the documents, with the link', () => {

@@ -8,7 +8,7 @@ import { unconfirmedPages } from '../../src/flows/specify/review/pages.js';
 import { readingTask } from '../../src/interview/model/turn.js';
 import { remarkById } from '../../src/interview/record.js';
 import type { State } from '../../src/runtime/thread/define-flow.js';
-import { partsOf, wordsOf } from '../../src/specification/statements.js';
+import { citedBy, partsOf, wordsOf } from '../../src/specification/statements.js';
 import { isQuoted } from '../../src/text/quotation.js';
 import { RandomTeam, type Script, scripts, TAG } from './random-team.js';
 import { IDEA, startSpec, type Thread } from './thread.js';
@@ -100,6 +100,27 @@ const PROMISES: Record<string, (moment: Moment) => unknown[]> = {
     });
   },
 
+  'a message is in the spec or on the unused list, until someone takes it out': ({
+    data,
+    before,
+    thread,
+    team,
+  }) => {
+    const [then, now] = [citedBy(before.data.spec.statements), citedBy(data.spec.statements)];
+    const stands = (id: string | undefined): boolean => data.spec.statements.some((each) => each.id === id);
+    // A line that went while what it hung on stayed was itself the one chosen, as is the view that a ruling is on.
+    const chosen = citedBy(
+      before.data.spec.statements.filter(
+        ({ id, parent }) => !parent || stands(parent) || id === before.data.conflict?.id,
+      ),
+    );
+    return (thread.model ? [] : data.remarks).filter(({ id, by, state, text }) => {
+      if (state !== 'dealt_with' || now.has(id) || tagsIn(text).length === 0) return false;
+      if (then.has(id)) return !chosen.has(id) && by.id !== team.actor;
+      return !remarkById(before.data, id) && !data.changes.some(({ remark }) => remark === id);
+    });
+  },
+
   'each id names one statement, for good once it is handed off': ({ data: { spec, handedOff }, before }) => {
     const ids = spec.statements.map(({ id }) => id);
     return [
@@ -180,6 +201,13 @@ it.each<[string, (moment: Moment) => void]>([
   ],
   ['words that are gone', ({ data, team }) => tagsIn(data.spec).map((tag) => team.gone.add(tag))],
   ['with no model', inSpec((statement) => (statement.text = `I want ${statement.text}`))],
+  [
+    'a message is in the spec',
+    ({ data }) => {
+      data.spec.statements = data.spec.statements.filter((each) => tagsIn(each).length === 0);
+      data.changes = [];
+    },
+  ],
   ['each id', inSpec((statement) => (statement.id = 'ST-001'))],
   ['only what the owner', ({ data }) => data.confirmed.splice(0)],
 ])('finds a planted fault: %s', (promise, tamper) => {

@@ -25,7 +25,7 @@ import { pagesOf, unconfirmedPages } from './review/pages.js';
 import { reserveApprove } from './sign-off/actions.js';
 import { lapseApprovals } from './sign-off/sign-off.js';
 import { adoptStatus, showStatus } from './status/message.js';
-import { unusedIn } from './unused.js';
+import { unlistRestored, unusedIn } from './unused.js';
 import { settleTickets } from './tickets/tickets.js';
 import { settleTakenBack } from './amend/taken-back.js';
 
@@ -77,6 +77,7 @@ export function settled<Result>(context: Context, handle: () => Result): Result 
     else readWithoutModel(context);
   }
   const isChanged = !isSame(data.spec.statements, before.statements);
+  if (isChanged) unlistRestored(data, before.statements);
   const isStale = isChanged && data.phase === before.phase;
   if (isStale && before.review && before.review === reviewShown(data))
     tell(context, note("That doesn't change the review page above. Please carry on there."));

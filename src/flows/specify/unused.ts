@@ -1,11 +1,13 @@
 import type { ReplyEvent } from '../../../schemas/event.js';
 import type { Remark } from '../../../schemas/interview.js';
 import type { Part } from '../../../schemas/message.js';
+import type { Statement } from '../../../schemas/spec.js';
 import type { SpecData } from '../../../schemas/spec-thread.js';
 import { join, link, md, note, type Rich } from '../../adapters/slack/markup.js';
 import { classify } from '../../interview/plain/classifier.js';
 import { isSmallTalk, sortMessage } from '../../interview/plain/sorting.js';
 import { linkWithin } from '../../runtime/conversation/link.js';
+import { citedBy } from '../../specification/statements.js';
 import { counted, excerpt } from '../../text/phrases.js';
 import { oddsOfErasure, POSSIBLE } from '../../interview/plain/erasure.js';
 
@@ -17,6 +19,13 @@ export function unusedIn({ remarks }: SpecData): Remark[] {
   const unused = remarks.filter(({ state, text }) => state === 'unused' && text !== '');
   const talk = unused.filter(({ text }) => classify(text).chatter > 0.5);
   return [...unused.filter((remark) => !talk.includes(remark)), ...talk];
+}
+
+/** Takes a message off the list once its words are back in the spec, as after Undo or a dropped amendment. */
+export function unlistRestored({ spec, remarks }: SpecData, earlier: Statement[]): void {
+  const [then, now] = [citedBy(earlier), citedBy(spec.statements)];
+  for (const remark of remarks)
+    if (remark.state === 'unused' && now.has(remark.id) && !then.has(remark.id)) remark.state = 'dealt_with';
 }
 
 /** The unused messages that may hold a requirement. The gate warns of them, and the PRD lists them. */

@@ -1,7 +1,10 @@
 import type { Question } from '../../../schemas/interview.js';
+import { isNumericTarget } from '../../specification/check-documents/target.js';
 import { bulkIn } from '../../text/bulk.js';
+import { openingOf } from '../../text/overflow.js';
 import { isQuoted } from '../../text/quotation.js';
 import { TOPICS } from '../topics.js';
+import { readForm } from './forms.js';
 import { chosenOptions } from './options.js';
 import { piecesOf } from './pieces.js';
 
@@ -32,6 +35,7 @@ function opensWithChoice({ options }: Question, line: string): boolean {
 /** False for words that can't be this question's answer, whatever their author says. */
 export function canAnswer(question: Question, text: string): boolean {
   if (asksForName(question)) return bulkIn(text).length === 0;
+  if (question.kind === 'target') return readForm(text) !== undefined || isNumericTarget(openingOf(text));
   if (!isClosed(question) || chosenOptions(question, text).length > 0) return true;
   const own = piecesOf(text).filter(({ section }) => !section || section === TOPICS[question.topic].section);
   return own.length > 0 && own.every((piece) => opensWithChoice(question, piece.text));

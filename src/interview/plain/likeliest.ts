@@ -68,3 +68,18 @@ export function moveFor(odds: Odds, filedUnder: Section, sure = SURE): Section |
 export function betterSection(text: string, filedUnder: Section, sure?: number): Section | undefined {
   return moveFor(oddsOf(text), filedUnder, sure);
 }
+
+/** How likely a line is to belong in a section. Nothing for a section that has no examples. */
+export function oddsUnder(text: string, section: Section): number | undefined {
+  const learnt = SECTIONS.find((each) => each === section);
+  return learnt && oddsOf(text)[learnt];
+}
+
+/** As `oddsUnder`, but counting the sections near it, and lines that mean whatever their question makes them mean. */
+export function fitUnder(text: string, section: Section): number | undefined {
+  const learnt = SECTIONS.find((each) => each === section);
+  if (!learnt) return undefined;
+  const odds = oddsOf(text);
+  const near = REQUIREMENTS.includes(learnt) ? REQUIREMENTS : [learnt];
+  return near.reduce((sum, each) => sum + odds[each], odds.bare);
+}

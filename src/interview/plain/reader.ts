@@ -1,11 +1,13 @@
 import type { Question } from '../../../schemas/interview.js';
-import type { Evidence, Section, Spec } from '../../../schemas/spec.js';
+import type { Evidence, Section, Spec, Statement } from '../../../schemas/spec.js';
 import type { Added, Citable, Operation, Wording } from '../../specification/operation.js';
-import { statementById, statementsIn } from '../../specification/statements.js';
+import { hasTarget } from '../../specification/gate.js';
+import { sourcesOf, statementById, statementsIn } from '../../specification/statements.js';
 import { withBulkSampled } from '../../text/bulk.js';
 import { isForwarded } from '../../text/forward.js';
 import { TOPICS } from '../topics.js';
 import { isAddition, withoutAddition } from '../typed-words.js';
+import { canAnswer } from './fit.js';
 import { fillBlanks, readForm } from './forms.js';
 import { chosenOptions } from './options.js';
 import { type Piece, piecesOf } from './pieces.js';
@@ -14,6 +16,8 @@ import { tracesIn } from '../../text/stack-trace.js';
 import { isFix } from '../../specification/fix.js';
 
 const MAX_TITLE_CHARS = 80;
+/** More than this is a statement of its own, and not the missing half of another. */
+const MAX_WORDS_TO_JOIN = 12;
 
 export const quoting = ({ source }: Citable, ...quotes: string[]): Evidence[] =>
   quotes.map((text) => ({ kind: 'quote', source: source.id, text }));
@@ -120,6 +124,37 @@ export function readIdea(spec: Spec, message: Citable): Added[] {
   ];
 }
 
+/** A metric's follow-up is open until it has both its halves, or a later metric has brought the target that it asks for. */
+export function isFollowUpOpen(spec: Spec, { kind, about }: Question): boolean {
+  const subject = statementById(spec, about[0]);
+  if (!subject || subject.fields?.target) return false;
+  const metrics = statementsIn(spec, 'metric');
+  return kind !== 'target' || !metrics.slice(metrics.indexOf(subject) + 1).some(hasTarget);
+}
+
+/** The metric with its missing half, if the message is just that. A whole metric replaces only its author's own. */
+function completed(
+  spec: Spec,
+  message: Citable,
+  question: Question,
+  metric: Statement,
+): Operation | undefined {
+  const text = withoutAddition(message.text);
+  const [piece, other] = piecesOf(text);
+  const form = readForm(text);
+  const reword = { op: 'reword', id: metric.id } as const;
+  if (form) {
+    const isOwn = sourcesOf(spec, metric).every(({ by }) => by.id === message.source.by.id);
+    return isOwn && form.section === 'metric'
+      ? { ...reword, text: form.text, fields: form.fields, evidence: quoting(message, ...form.quotes) }
+      : undefined;
+  }
+  const isHalf = piece && !other && !piece.section && text.split(/\s+/).length <= MAX_WORDS_TO_JOIN;
+  if (!isHalf || !canAnswer(question, text)) return undefined;
+  const [what, target] = question.kind === 'target' ? [metric.text, text] : [text, metric.text];
+  return { ...reword, text: what, fields: { ...metric.fields, target }, evidence: quoting(message, text) };
+}
+
 /** The operations for a message that is taken as the answer to a question. */
 export function readAnswer(spec: Spec, message: Citable, question: Question): Operation[] {
   if (spec.kind === 'goal') return readGoalAnswer(spec, message, question);
@@ -129,17 +164,9 @@ export function readAnswer(spec: Spec, message: Citable, question: Question): Op
   const choice = (text: string): Evidence => ({ kind: 'choice', source: message.source.id, text });
   const text = withoutAddition(message.text);
 
-  if (subject && (kind === 'target' || kind === 'measure') && !readForm(text)) {
-    const [what, target] = kind === 'target' ? [subject.text, text] : [text, subject.text];
-    return [
-      {
-        op: 'reword',
-        id: subject.id,
-        text: what,
-        fields: { ...subject.fields, target },
-        evidence: quoting(message, text),
-      },
-    ];
+  if (kind === 'target' || kind === 'measure') {
+    const whole = subject && isFollowUpOpen(spec, question) && completed(spec, message, question, subject);
+    return whole ? [whole] : readInto(spec, message, section, [], text);
   }
   const filled = subject && rewrite && fillBlanks(rewrite, text);
   if (filled)
@@ -167,8 +194,7 @@ export function readAnswer(spec: Spec, message: Citable, question: Question): Op
 
   const withFirst = (changed: Operation): Operation[] =>
     added.map((each) => (each === first ? changed : each));
-  if (subject && (kind === 'challenge' || kind === 'target' || kind === 'measure'))
-    return withFirst({ ...first, op: 'reword', id: subject.id });
+  if (subject && kind === 'challenge') return withFirst({ ...first, op: 'reword', id: subject.id });
   if (
     !TOPICS[topic].single ||
     question.byModel ||

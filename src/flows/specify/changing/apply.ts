@@ -7,6 +7,7 @@ import { speakerOf } from '../../../interview/speaker.js';
 import type { Changed } from '../../../specification/draft.js';
 import type { Operation } from '../../../specification/operation.js';
 import { applyOperations } from '../../../specification/operations.js';
+import { citedBy } from '../../../specification/statements.js';
 import { type Context, type Said, tell } from '../context.js';
 import { acknowledgement } from './describe.js';
 import { explainPaste } from './pasted.js';
@@ -42,6 +43,25 @@ export function record({ turn, data }: Context, { by, ts, text }: Said, more: Pa
   });
 }
 
+/** Lists as unused the messages of others that went only because what they hung on did, such as a story's criteria. */
+function listSweptAway(data: SpecData, { by }: Origin, edits: Changed['edits'], kind: Change['kind']): void {
+  const gone = edits.flatMap(({ before, after }) => (before && !after ? [before] : []));
+  // A ruling first drops the view that it is about.
+  const swept = citedBy(
+    gone.slice(kind === 'ruling' ? 1 : 0).filter(({ parent }) => gone.some(({ id }) => id === parent)),
+  );
+  if (swept.size === 0) return;
+  const cited = citedBy(data.spec.statements);
+  for (const remark of data.remarks)
+    if (
+      swept.has(remark.id) &&
+      !cited.has(remark.id) &&
+      remark.by.id !== by.id &&
+      remark.state === 'dealt_with'
+    )
+      remark.state = 'unused';
+}
+
 /** Makes a checked change the thread's own. */
 export function commit(
   context: Context,
@@ -61,6 +81,7 @@ export function commit(
     edits,
   });
   if ('id' in from) from.state = 'dealt_with';
+  listSweptAway(data, from, edits, how.kind);
   if (!isQuiet) tell(context, note(acknowledgement(from.by.name, { spec, edits }, how.kind === 'idea')));
   if ('id' in from) explainPaste(context, from, edits);
 }

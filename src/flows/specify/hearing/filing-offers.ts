@@ -97,7 +97,9 @@ export function askWhereInstead(context: Context, remark: Remark, question: Ques
   remark.state = 'unused';
   const takes = isClosed(question)
     ? `only one of ${listed(question.options.map(({ label }) => label))}`
-    : 'only a few words';
+    : question.kind === 'target'
+      ? 'a number here'
+      : 'only a few words';
   const open = question === currentQuestion(context.data) ? ', so my question is still open' : '';
   askPrivately(
     context,

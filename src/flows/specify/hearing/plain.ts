@@ -1,8 +1,9 @@
-import type { Remark } from '../../../../schemas/interview.js';
+import type { Question, Remark } from '../../../../schemas/interview.js';
 import type { Person } from '../../../../schemas/person.js';
 import type { Spec, Statement } from '../../../../schemas/spec.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
-import { asksForName, canAnswer } from '../../../interview/plain/fit.js';
+import { asksForName, canAnswer, isClosed } from '../../../interview/plain/fit.js';
+import { likeliestSection } from '../../../interview/plain/likeliest.js';
 import { piecesOf } from '../../../interview/plain/pieces.js';
 import { readAnswer, readIdea, readOver } from '../../../interview/plain/reader.js';
 import { ANSWER, sortMessage } from '../../../interview/plain/sorting.js';
@@ -20,11 +21,13 @@ import type { Context } from '../context.js';
 import { raiseTyped, sideOf, typedView } from '../disagreements/raising.js';
 import { fileAnswer } from '../questions/answers.js';
 import { homeOf, sectionOnScreen } from '../review/pages.js';
+import { askIfDoubtful } from './doubtful.js';
 import { askWhatItWas } from './guessing.js';
 import { askBeforeOverwriting } from './overwriting.js';
 import { isEarly, isIdea } from './words.js';
 
 const REMARKS_IN_A_DISPUTE = 3;
+const SURELY_A_STORY = 0.9;
 
 /** The section in which the bot has just asked what should change. */
 function sectionBeingEdited(data: SpecData): string | undefined {
@@ -49,6 +52,14 @@ function isInDispute(data: SpecData, { id, by }: Remark): boolean {
     sideOf(data, by)?.objection.evidence.some(({ source }) => id - source <= REMARKS_IN_A_DISPUTE) ?? false
   );
 }
+
+/** A story needs no question to make sense, so one that the question can't take is filed as what it is. */
+const isStoryAside = ({ by }: Remark, question: Question, text: string): boolean =>
+  by.access === 'member' &&
+  isClosed(question) &&
+  !canAnswer(question, text) &&
+  !text.includes('\n') &&
+  likeliestSection(text, SURELY_A_STORY) === 'story';
 
 /** Without a model: files what surely answers, word for word, and asks about the rest. */
 export function readPlainly(context: Context, remark: Remark): void {
@@ -94,9 +105,12 @@ export function readPlainly(context: Context, remark: Remark): void {
     else askWhatItWas(context, remark, sorted);
   } else if (question && isLabelled && !canAnswer(question, message.text) && remark.by.access === 'member')
     addTo(context, remark, 'quality');
+  else if (question && isStoryAside(remark, question, message.text)) addTo(context, remark, 'story');
   else if (question) {
     // Any other late answer is added, or opens a disagreement.
-    if (!asksForName(question) || !askBeforeOverwriting(context, remark, question))
+    const overwrites = asksForName(question) || question.kind === 'challenge';
+    if (overwrites && askBeforeOverwriting(context, remark, question)) return;
+    if (isLabelled || !askIfDoubtful(context, remark, question))
       fileAnswer(context, remark, question, sorted.strays);
   } else if (isEarly(data, remark))
     apply(context, remark, readOver(data.spec, message, data.spec.kind ? 'purpose' : 'summary'), {
