@@ -103,6 +103,7 @@ const PROMISES: Record<string, (moment: Moment) => unknown[]> = {
   'a message is in the spec or on the unused list, until someone takes it out': ({
     data,
     before,
+    effects,
     thread,
     team,
   }) => {
@@ -117,6 +118,8 @@ const PROMISES: Record<string, (moment: Moment) => unknown[]> = {
     return (thread.model ? [] : data.remarks).filter(({ id, by, state, text }) => {
       if (state !== 'dealt_with' || now.has(id) || tagsIn(text).length === 0) return false;
       if (then.has(id)) return !chosen.has(id) && by.id !== team.actor;
+      // An edit that comes to nothing is a command, and its author is told so.
+      if (/I changed nothing|Nothing changed/.test(JSON.stringify(effects))) return false;
       return !remarkById(before.data, id) && !data.changes.some(({ remark }) => remark === id);
     });
   },
