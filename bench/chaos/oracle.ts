@@ -5,7 +5,7 @@ import { git } from '../../test/support/repo.js';
 import { topicOf } from '../../test/support/talk.js';
 import { itemsOf } from './items.js';
 import type { Scenario } from './scenarios.js';
-import { keyOf, offersRetry, type Team } from './team.js';
+import { isPassingFailure, keyOf, type Team } from './team.js';
 
 export const HARMS = {
   replies: 'Replies lost',
@@ -68,7 +68,7 @@ function outline(team: Team): string[] {
   const receipts = team.inARow.flatMap((mark) => receiptsFor(team, mark));
   return messages
     .filter((post) => post.user === team.watch.slack.botUserId)
-    .filter((post) => !copies.includes(post) && !isProgress(post) && !offersRetry(post))
+    .filter((post) => !copies.includes(post) && !isProgress(post) && !isPassingFailure(post))
     .filter((post) => !NOT_OUTLINED.has(topicOf(post)) && !namesNeighbours(post) && !defersUpload(post))
     .filter((post) => topicOf(post) !== 'notice' || !receipts.includes(post))
     .map((post) => (post.files ? `files ${post.files.map(({ name }) => name).join()}` : topicOf(post)));

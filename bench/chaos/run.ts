@@ -228,6 +228,7 @@ async function perform(
       ['Events sent', watch.sent.size],
       ['Events acknowledged', watch.acknowledged.size],
       ...(vendor ? [["The model's answers", vendor.answered] satisfies [string, number]] : []),
+      ['Seconds of the longest wait', Math.round(watch.longestWaitMs / 1000)],
       ['Seconds of rehearsal', rehearsedSeconds],
       ['Seconds in all', Math.round(process.uptime())],
     ],

@@ -24,12 +24,16 @@ const NOT_ABOUT_TYPING = /couldn't save that|whether that was saved|didn't open 
 export const keyOf = (message: Message): string | undefined =>
   message.metadata && String(message.metadata.event_payload.key);
 
-export const offersRetry = (message: Message): boolean =>
+const offersRetry = (message: Message): boolean =>
   topicOf(message) === 'error' && RETRY_IS_SAFE.test(textOf(message));
+
+/** A failure that the thread is told of, and that Retry or the bot's next try ends. */
+export const isPassingFailure = (message: Message): boolean =>
+  offersRetry(message) || (topicOf(message) === 'error' && textOf(message).includes("I'll keep trying"));
 
 /** The receipt for a late answer has buttons too, but asks nothing. */
 const isQuestion = (post: Message): boolean =>
-  buttonsOf(post).length > 0 && !offersRetry(post) && topicOf(post) !== 'notice';
+  buttonsOf(post).length > 0 && !isPassingFailure(post) && topicOf(post) !== 'notice';
 
 export class NoReaction extends Error {
   constructor(

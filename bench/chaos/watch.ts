@@ -8,8 +8,8 @@ export const RETRY_DELAYS_MS = [100, 1000, 5000];
 const POLL_MS = 250;
 /** Longer than the bot's longest back-off, and than a dead worker's hold on a job. */
 const SILENCE_MS = 35_000;
-/** While other threads move, the wait may be the machine's doing. */
-const PATIENCE_MS = 90_000;
+/** While other threads move, a job may be in line for a repository, and each strike on its process sends it to the back. */
+const PATIENCE_MS = 300_000;
 const LATE_MS = 1000;
 
 const sentAtSchema = z.object({ event: z.object({ event_ts: z.coerce.number() }) });
@@ -38,6 +38,8 @@ export class Watch {
   readonly mishaps: Mishap[] = [];
   /** What people have typed, clicked and submitted. */
   acts = 0;
+  /** The longest wait that ended well, outages aside. */
+  longestWaitMs = 0;
   /** The bot can't be expected to do anything, so nobody's patience runs out. */
   isOutage = false;
   private lastShownMs = Date.now();
@@ -70,7 +72,10 @@ export class Watch {
   ): Promise<Value | undefined> {
     for (let waitedMs = 0; ;) {
       const value = read();
-      if (value) return value;
+      if (value) {
+        this.longestWaitMs = Math.max(this.longestWaitMs, waitedMs);
+        return value;
+      }
       if (Math.min(waitedMs, this.silenceMs) > SILENCE_MS || waitedMs > patienceMs) return undefined;
       const fromMs = Date.now();
       await this.next(concerns);
