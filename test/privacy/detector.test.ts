@@ -8,6 +8,7 @@ test.each([
   ['Log in with password=swordfish, then export.', 'Log in with password=[redacted], then export.'],
   ['the admin pw for their dashboard is steepTime!4482', 'the admin pw for their dashboard is [redacted]'],
   ['password=hunter2', 'password=[redacted]'],
+  ['{"key":"size","page":12,"pw":"Maple9Otter","ok":1}', '{"key":"size","page":12,"pw":"[redacted]","ok":1}'],
   ['The staging password is Tr0ub4dor&3.', 'The staging password is [redacted].'],
   ['Password: hunter22', 'Password: [redacted]'],
   ['DB_PASSWORD = letmein', 'DB_PASSWORD = [redacted]'],

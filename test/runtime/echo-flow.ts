@@ -26,8 +26,9 @@ export function reply(words: string): ReplyEvent {
   return { type: 'reply', by: ANA, atMs: Date.now(), ...written };
 }
 
-/** Makes the flow emit these effects. `$` in them stands for the conversation's id. */
-export const emit = (...effects: Effect[]): ReplyEvent => reply(`emit ${JSON.stringify(effects)}`);
+/** Makes the flow emit these effects. `$` in them stands for the conversation's id. In hex, no key looks like a secret. */
+export const emit = (...effects: Effect[]): ReplyEvent =>
+  reply(`emit ${Buffer.from(JSON.stringify(effects)).toString('hex')}`);
 
 function say(state: State, id: string, words: string): Step<State> {
   const posts = state.posts + 1;
@@ -50,7 +51,8 @@ export const echo: Flow<State> = {
     if (event.type === 'job_progress') return say(state, info.id, `progress: ${event.done}/${event.total}`);
     if (event.type !== 'reply') return say(state, info.id, event.type);
     if (event.text.startsWith('emit ')) {
-      return { state, effects: JSON.parse(event.text.slice('emit '.length).replaceAll('$', info.id)) };
+      const json = Buffer.from(event.text.slice('emit '.length), 'hex').toString();
+      return { state, effects: JSON.parse(json.replaceAll('$', info.id)) };
     }
     if (event.text.startsWith('throw')) throw new Error(event.text);
     if (event.text === 'corrupt') return { state: { ...state, posts: NaN }, effects: [] };

@@ -67,7 +67,8 @@ function secretIn(rest: string, label: RegExpExecArray): { at: number; value: st
   const words = rest.slice(link[0].length);
   const found = (value: string, from = 0) => ({ at: link[0].length + words.indexOf(value, from), value });
 
-  const first = bare(/^\S*/.exec(words)?.[0] ?? '');
+  // In JSON with no spaces, only its closing quote ends a value.
+  const first = bare(/^"[^\s"]*"|^\S*/.exec(words)?.[0] ?? '');
   if (password && (isSigned || link[0] === ' ') && isPassword(first)) return found(first);
   // In "must pass WCAG2.1" and "pin 2024's report", the label is a verb.
   if (verb && isSigned && isPassword(first)) return found(first);
