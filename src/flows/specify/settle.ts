@@ -63,6 +63,7 @@ export function settled<Result>(context: Context, handle: () => Result): Result 
   if (link) data.spec.link = link;
   const before = {
     statements: [...data.spec.statements],
+    unused: data.remarks.filter(({ state }) => state === 'unused'),
     phase: data.phase,
     change: lastChange(data),
     review: reviewShown(data),
@@ -77,7 +78,7 @@ export function settled<Result>(context: Context, handle: () => Result): Result 
     else readWithoutModel(context);
   }
   const isChanged = !isSame(data.spec.statements, before.statements);
-  if (isChanged) unlistRestored(data, before.statements);
+  if (isChanged) unlistRestored(before.unused, before.statements, data.spec.statements);
   const isStale = isChanged && data.phase === before.phase;
   if (isStale && before.review && before.review === reviewShown(data))
     tell(context, note("That doesn't change the review page above. Please carry on there."));

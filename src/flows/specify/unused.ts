@@ -22,9 +22,10 @@ export function unusedIn({ remarks }: SpecData): Remark[] {
 }
 
 /** Takes a message off the list once its words are back in the spec, as after Undo or a dropped amendment. */
-export function unlistRestored({ spec, remarks }: SpecData, earlier: Statement[]): void {
-  const [then, now] = [citedBy(earlier), citedBy(spec.statements)];
-  for (const remark of remarks)
+export function unlistRestored(listed: Remark[], earlier: Statement[], statements: Statement[]): void {
+  if (listed.length === 0) return;
+  const [then, now] = [citedBy(earlier), citedBy(statements)];
+  for (const remark of listed)
     if (remark.state === 'unused' && now.has(remark.id) && !then.has(remark.id)) remark.state = 'dealt_with';
 }
 
