@@ -199,19 +199,19 @@ test('a forward, a table and an edit, sent through an app, reach the spec', asyn
     ['Who', 'Loses'],
     ['Shoppers', 'carts'],
   ];
-  const sent = await ana.post('CGENERAL', '• Mostly ~desktop~ phone users', {
+  const sent = await ana.post('CGENERAL', '• Lost carts on ~desktop~ phones fall by 20%', {
     thread: root.ts,
     table,
     throughApp: true,
   });
   await question(world, root, 3);
-  await talk.after(() => ana.edit(sent, '• Mostly tablet users, see #hardware'));
+  await talk.after(() => ana.edit(sent, '• Lost carts on tablets fall by 20%, see #hardware'), 'notice');
 
   const kept = await stored(world);
   expect(kept).toContain('Forwarded from @Ben: Carts vanish overnight, says @Chloe');
   expect(kept).toContain('"mentions":["Ben","Chloe"]');
   expect(kept).toContain('"text":"Who: Shoppers; Loses: carts"');
-  expect(kept).toContain('"text":"Mostly tablet users, see #hardware"');
+  expect(kept).toContain('"text":"Lost carts on tablets fall by 20%, see #hardware"');
 });
 
 test.each([

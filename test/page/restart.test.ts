@@ -32,7 +32,7 @@ describe('a sandbox that is started again', { timeout: 300_000 }, () => {
       await reply.fill(MINIMAL['purpose.problem']);
       await reply.press('Enter');
       await said('Question 2 ·').waitFor();
-      await reply.fill('Support agents');
+      await reply.fill('Feature');
 
       await first.stop('SIGKILL');
       const offline = page.getByText('The sandbox has stopped.');

@@ -376,7 +376,7 @@ describe('the stored spec', () => {
     expect((await specs.get(team, ID, 1))?.edition).toEqual(after(0).edition);
     expect([await specs.get(team, ID, 3), await specs.get('T2', ID)]).toEqual([undefined, undefined]);
     await createEraser(redis, temporaryFolder()).erase(conversation);
-    expect(await redis.keys('*')).toEqual([]);
+    expect(await redis.keys('*')).toEqual(['discover:rewrite:wanted']);
   });
 
   it("gives way to the plan job's own when there is none", async () => {
