@@ -5,6 +5,7 @@ import { withQueue } from '../../jobs/queues.js';
 import { SCORES_QUEUE } from '../../jobs/tournament-fan-out.js';
 import { buttonsOf, textOf } from '../../sandbox/index.js';
 import { conversationOf } from '../../src/adapters/slack/keys.js';
+import { keysWith } from '../privacy/traces.js';
 import { connectRedis } from '../../src/adapters/redis/connect.js';
 import { SHOP } from '../spec/team.js';
 import { Talk } from '../support/talk.js';
@@ -24,27 +25,9 @@ afterAll(() => {
   return world.stop();
 });
 
-const READERS: Record<string, (key: string) => Promise<unknown>> = {
-  string: (key) => redis.get(key),
-  hash: (key) => redis.hgetall(key),
-  list: (key) => redis.lrange(key, 0, -1),
-  set: (key) => redis.smembers(key),
-  zset: (key) => redis.zrange(key, '0', '-1'),
-  stream: (key) => redis.xrange(key, '-', '+'),
-};
-
-/** Every key in Redis whose name or value has this word. */
-async function keysWith(word: string): Promise<string[]> {
-  const found = (await redis.keys('*')).map(async (key) => {
-    const value = await READERS[await redis.type(key)]?.(key);
-    return JSON.stringify([key, value]).toLowerCase().includes(word) ? [key] : [];
-  });
-  return (await Promise.all(found)).flat();
-}
-
 const idOf = (talk: Talk) => conversationOf(String(talk.posts()[0]?.metadata?.event_payload.key)) ?? '';
 const tracesOf = async (talk: Talk) =>
-  (await keysWith(idOf(talk))).filter((key) => !/:(?:seen|jobs|starts):/.test(key));
+  (await keysWith(world, idOf(talk))).filter((key) => !/:(?:seen|jobs|starts):/.test(key));
 const uploads = () =>
   readdirSync(world.dataDir, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.json'));
 const upload = (words: string, name: string, content: string, until = '') =>
@@ -70,7 +53,7 @@ it('deletes a spec once its owner confirms, and leaves no word of it in Redis', 
   await talk.person('ana').click(asked, 'Keep the data');
   const late = await talk.whispered('ana', () => talk.person('ana').click(asked, 'Delete for good'));
   expect(textOf(late)).toContain('changed nothing');
-  expect(await keysWith('quokka')).toContain(`discover:c:${idOf(talk)}`);
+  expect(await keysWith(world, 'quokka')).toContain(`discover:c:${idOf(talk)}`);
 
   await talk.say('ana', 'delete data');
   await talk.click('ana', 'Delete for good', 'data_deleted');
@@ -78,7 +61,7 @@ it('deletes a spec once its owner confirms, and leaves no word of it in Redis', 
   const stale = await talk.whispered('ben', () => talk.person('ben').click(question, 'Skip'));
   expect(textOf(stale)).toContain('I no longer have');
   await talk.send('ana', 'one more quokka');
-  expect(await keysWith('quokka')).toEqual([]);
+  expect(await keysWith(world, 'quokka')).toEqual([]);
   await expect.poll(() => tracesOf(talk), PATIENT).toEqual([]);
   expect(await redis.zcard('discover:jobs:work:delayed')).toBe(0);
   await talk.person('ben').openHome();
@@ -98,7 +81,7 @@ it('deletes an upload with the last thread that uses it, whether cancelled or fi
   expect(await operate(world, (data) => data.find('CGENERAL', tournament.root.ts))).toBe(idOf(tournament));
   expect(await operate(world, (data) => data.erase(idOf(tournament)))).toBe(true);
   expect(uploads()).toEqual([]);
-  expect(await keysWith('wombat')).toEqual([]);
+  expect(await keysWith(world, 'wombat')).toEqual([]);
   await expect.poll(() => tracesOf(tournament), PATIENT).toEqual([]);
   expect(await operate(world, (data) => data.erase(idOf(tournament)))).toBe(false);
 }, 120_000);
@@ -116,7 +99,7 @@ it('lets a tournament that is being scored bring nothing back', async () => {
   await operate(world, (data) => data.erase(idOf(talk)));
   await expect.poll(() => redis.keys('discover:jobs:tournament*:active'), PATIENT).toEqual([]);
   await expect
-    .poll(async () => [...(await keysWith('numbat')), ...(await tracesOf(talk))], PATIENT)
+    .poll(async () => [...(await keysWith(world, 'numbat')), ...(await tracesOf(talk))], PATIENT)
     .toEqual([]);
   expect(talk.posts('tournament_done')).toEqual([]);
 }, 120_000);
