@@ -96,6 +96,8 @@ export const remarkSchema = z.object({
   formerPrints: z.array(z.number()).optional(),
   /** How many questions had been asked when it came, and the spec's `lastNumbers` then. */
   follows: z.object({ questions: z.int(), numbers: z.record(z.string(), z.int()) }).optional(),
+  /** It was read while the model was failing, and the model has yet to be told. */
+  missedByModel: z.boolean().optional(),
   /** What the model said back. */
   reply: z.string().optional(),
   /** `unread` waits for the model, and `unused` for a person. */

@@ -21,7 +21,7 @@ function readingWith<
   const quotes = z.array(z.string());
   const proposal = z.union([
     z.object({
-      op: z.enum(['add', 'reword', 'reword_agreed', 'replace', 'dispute']),
+      op: z.enum(['add', 'reword', 'reword_agreed', 'tidy', 'replace', 'dispute']),
       id: z.string(),
       section,
       parent: z.string().nullable(),
@@ -129,6 +129,8 @@ const situationSchema = z.object({
   remarks: z.array(remarkSchema),
   questions: z.array(questionSchema.extend({ outcome: z.enum(['open', 'answered', 'skipped', 'passed']) })),
   agenda: z.array(z.string()),
+  /** The statements that were filed as typed while the model was away. */
+  raw: z.array(z.string()).optional(),
   /** In the bot's words: where the thread stands, what the gate still needs, and what the team has had enough of. */
   stage: z.string(),
   needs: z.array(z.string()),

@@ -3,7 +3,7 @@ import type { JobInput } from '../../../schemas/job.js';
 import type { Spec, Statement } from '../../../schemas/spec.js';
 import type { ModelTask } from '../../adapters/model/task.js';
 import { agreed } from '../../specification/disagreements.js';
-import { statementById, statementsIn, wordsOf } from '../../specification/statements.js';
+import { citedBy, statementById, statementsIn, wordsOf } from '../../specification/statements.js';
 import { excerpt } from '../../text/phrases.js';
 import { describeRepo, placeOf } from './describe.js';
 import { Pseudonyms } from './pseudonyms.js';
@@ -12,7 +12,7 @@ const MAX_QUOTE_CHARS = 400;
 const ANSWER_TOKENS = 1500;
 const TOKENS_A_CRITERION = 100;
 
-const INSTRUCTIONS = `You are a tech lead who reads a draft spec cold, before its team reviews it. You weren't in the conversation. Each statement comes with the words that it rests on ("said"), and the questions that those answered. You approve nothing and change nothing.
+const INSTRUCTIONS = `You are a tech lead who reads a draft spec cold, before its team reviews it. You weren't in the conversation. Each statement comes with the words that it rests on ("said"), and "questions" has what had last been asked when each message came, which it may or may not answer. You approve nothing and change nothing.
 
 FINDINGS, the most serious first. Report only what you would really send back; a sound draft has few or none.
 contradiction: statements that can't both hold.
@@ -51,7 +51,10 @@ export function coldReadTask({
       const words = isDispute ? 'The team has yet to settle a disagreement here.' : wordsOf(statement);
       return { statement: names.hide(`${placeOf(statement)}: ${words}`), ...(said.length > 0 && { said }) };
     });
-  const questions = spec.sources.flatMap(({ id, asked }) => (asked ? [`m${id} answered: ${asked}`] : []));
+  const cited = citedBy(spec.statements);
+  const questions = spec.sources.flatMap(({ id, asked }) =>
+    asked && cited.has(id) ? [`m${id} came after: ${asked}`] : [],
+  );
   return {
     name: 'cold_read',
     instructions: INSTRUCTIONS,

@@ -2,10 +2,11 @@ import type { Remark } from '../../../schemas/interview.js';
 import type { Proposal, Situation } from '../../../schemas/reading.js';
 import { type Evidence, gradeSchema, type Spec } from '../../../schemas/spec.js';
 import { type Changed, joined } from '../../specification/draft.js';
-import type { Citable, Operation } from '../../specification/operation.js';
+import { type Citable, isAuthor, type Operation } from '../../specification/operation.js';
 import { applyOperations, type Refused } from '../../specification/operations.js';
 import { statementById } from '../../specification/statements.js';
 import { isQuoted, stopsShort } from '../../text/quotation.js';
+import { chosenOptions } from '../plain/options.js';
 import { citable, questionById } from '../record.js';
 import { speakerOf } from '../speaker.js';
 import { unseen } from './code/citations.js';
@@ -38,6 +39,7 @@ function evidenceFor(
 }
 
 function operationOf(
+  spec: Spec,
   proposal: Proposal,
   evidenceOf: (quotes: string[]) => Evidence[],
   show: (text: string) => string,
@@ -55,6 +57,10 @@ function operationOf(
     proposal.fields.filter(isValid).map(({ name, value }) => [name, show(value)]),
   );
   const wording = { text: show(text.trim()), fields, evidence: evidenceOf(quotes) };
+  if (op === 'tidy') {
+    const { fields: old, evidence = [] } = statementById(spec, id) ?? {};
+    return { op: 'reword', id, text: wording.text, fields: { ...old, ...fields }, evidence };
+  }
   if (op === 'add') return { op, label: id, section, parent: parent || undefined, ...wording };
   if (op === 'dispute') return { op, id, into: section, ...wording };
   return op === 'replace'
@@ -83,19 +89,32 @@ export function applyProposals(
   const options = latest?.id === remark.question ? [] : (latest?.options ?? []).map(({ label }) => label);
   const own = { ...said, offered: [...said.offered, ...replies, ...options] };
   const others = remarks.filter(({ id }) => id !== remark.id).map((other) => citable(situation, other));
+  const question = questionById(situation, remark.question);
+  // An option's number says nothing beside the option itself.
+  const isPointer = (quote: string, _: number, quotes: string[]): boolean => {
+    const chosen = question ? chosenOptions(question, quote) : [];
+    return chosen.length > 0 && chosen.every(({ label }) => label !== quote && quotes.includes(label));
+  };
   const evidenceOf = (quotes: string[]): Evidence[] =>
     joined(
-      ...quotes.map((quote) => evidenceFor(names.show(quote), spec, own, others, remark.clicked === true)),
+      ...quotes
+        .filter((...each) => !isPointer(...each))
+        .map((quote) => evidenceFor(names.show(quote), spec, own, others, remark.clicked === true)),
     );
   const operations = proposals.map((proposal) =>
-    operationOf(proposal, evidenceOf, (text) => names.show(text)),
+    operationOf(spec, proposal, evidenceOf, (text) => names.show(text)),
   );
   const speaker = speakerOf(remark.by, situation);
+  const tidied = proposals.flatMap(({ op, id }) => (op === 'tidy' ? (statementById(spec, id) ?? []) : []));
+  const barred = tidied.find(
+    (each) => !situation.raw?.includes(each.id) && !speaker.isEditor && !isAuthor(spec, each, speaker),
+  );
+  if (barred) return { refusal: `someone else said ${barred.id}, so it can't be tidied` };
   // During the interview `about` only names a story. After it, a question is there to clear up its statements.
-  const askedAbout = situation.editors === 'nobody' ? [] : questionById(situation, remark.question)?.about;
+  const about = situation.editors === 'nobody' ? [] : (question?.about ?? []);
   return applyOperations(spec, [...operations, ...readTraces(spec, own)], {
     speaker,
-    askedAbout,
+    askedAbout: [...about, ...tidied.map(({ id }) => id)],
     messages: [...others, own],
     atMs: remark.atMs,
   });

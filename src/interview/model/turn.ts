@@ -88,6 +88,7 @@ function dataOf(situation: Situation): unknown {
       return names.hide(`${id} (${outcome}): ${text}${offered}`);
     }),
     spec: specLines(spec, names),
+    raw: situation.raw,
     agenda,
     earlier: remarks.filter((remark) => !unread.includes(remark)).map(shown),
     otherSpecs: situation.otherSpecs?.map((line) => names.hide(line)),

@@ -6,7 +6,7 @@ const COMMIT_CHARS = 12;
 const BASES: Record<CodeFile['basis'], string> = {
   named: 'Named by the team.',
   trace: 'In the stack trace.',
-  model: 'Chosen by the model.',
+  model: '',
   likely: '',
 };
 
@@ -35,7 +35,12 @@ export function codeToChange(map: CodeMap | undefined): string {
     under(label, bullets(map.files.filter(belongs).map(entry)));
   return blocks(
     '## Code to Change',
-    paragraph(`Paths and lines are those of commit ${code(map.commit.slice(0, COMMIT_CHARS))}.`),
+    paragraph(
+      `Paths and lines are those of commit ${code(map.commit.slice(0, COMMIT_CHARS))}.`,
+      ...(map.files.some(({ basis }) => basis === 'model')
+        ? ['The model chose each file that names no other source.']
+        : []),
+    ),
     group('**Existing files:**', ({ isNew, isUsed, basis }) => !isNew && !isUsed && basis !== 'likely'),
     group('**New files:**', ({ isNew }) => isNew),
     group(

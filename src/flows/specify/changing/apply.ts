@@ -82,7 +82,8 @@ export function commit(
   });
   if ('id' in from) from.state = 'dealt_with';
   listSweptAway(data, from, edits, how.kind);
-  if (!isQuiet) tell(context, note(acknowledgement(from.by.name, { spec, edits }, how.kind === 'idea')));
+  const isOpening = how.kind === 'idea' && data.changes.at(-2)?.kind !== 'idea';
+  if (!isQuiet) tell(context, note(acknowledgement(from.by.name, { spec, edits }, isOpening)));
   if ('id' in from) explainPaste(context, from, edits);
 }
 

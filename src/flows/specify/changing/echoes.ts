@@ -11,10 +11,11 @@ import {
   stockQuestion,
 } from '../../../interview/plain/agenda.js';
 import { citable, remarkById } from '../../../interview/record.js';
-import { statementById } from '../../../specification/statements.js';
+import { statementById, wordsOf } from '../../../specification/statements.js';
 import { editsAfter, type Fate, specAfter } from '../../../specification/withdrawal.js';
 import { excerpt } from '../../../text/phrases.js';
 import { referralsOf } from '../ask/referrals.js';
+import { echoOf } from './leftovers.js';
 
 /** The bot cuts what it quotes, so a quotation is known by its opening. */
 const OPENING_CHARS = 40;
@@ -60,9 +61,15 @@ export function dropEchoes(data: SpecData, old: string[]): void {
   };
   data.spec = { ...specAfter(data.spec, fate).spec, sources };
   for (const change of data.changes) change.edits = editsAfter(change.edits, fate);
-  data.agenda = data.agenda.filter((line) => !echoes(line));
+  // The model's notes are in its own words, so one word that nobody says any more is enough.
   const view = data.looking?.view;
-  if (view) view.notes = view.notes.filter((line) => !echoes(line));
+  const hasNotes = data.agenda.length > 0 || !!view?.notes.length;
+  const hints = echoOf(hasNotes ? old : [], [
+    ...data.remarks.map(({ text }) => text),
+    ...data.spec.statements.map(wordsOf),
+  ]);
+  data.agenda = data.agenda.filter((line) => !echoes(line) && !hints(line));
+  if (view) view.notes = view.notes.filter((line) => !echoes(line) && !hints(line));
   if (view) view.seen = view.seen.filter(({ asked }) => !echoes(asked));
   for (const file of data.modelFiles ?? []) if (echoes(file.why ?? '')) delete file.why;
   const isClean = (part: Part): boolean =>

@@ -13,7 +13,7 @@ export interface Leftovers {
 }
 
 /** Whether a text has a word that `gone` had and `others` lack. */
-function echoOf(gone: string[], others: string[]): (text: string) => boolean {
+export function echoOf(gone: string[], others: string[]): (text: string) => boolean {
   const own = new Set(gone.flatMap((text) => [...stemsOf(text)]));
   for (const text of own.size > 0 ? others : []) for (const stem of stemsOf(text)) own.delete(stem);
   return (text) => own.size > 0 && sharedStems(own, stemsOf(text)) > 0;

@@ -89,13 +89,13 @@ export function afterTakingBack(context: Context, remarks: Remark[], earlier: Sp
   return sentences.flatMap(([statements, say]) => (statements.length > 0 ? say(placesOf(statements)) : []));
 }
 
-/** Says what a change to a message has done to the spec, which was `earlier`. What was taken out isn't repeated. */
-export function afterRevision(context: Context, remark: Remark, earlier: Spec): void {
+/** Says what a change to a message has done to the spec, which was `earlier`. What was taken out isn't repeated. False if it did nothing. */
+export function afterRevision(context: Context, remark: Remark, earlier: Spec): boolean {
   const { data } = context;
   const { id, by, text } = remark;
   joinEqualViews(context);
   const edits = differences(earlier, data.spec);
-  if (edits.length === 0) return;
+  if (edits.length === 0) return false;
   listOrphans(data, earlier, id);
   data.changes.push({ kind: 'revision', by: by.name, edits: [] });
   const lines = editLines(edits.filter(({ after }) => after));
@@ -105,4 +105,5 @@ export function afterRevision(context: Context, remark: Remark, earlier: Spec): 
     : [`${by.name} deleted an answer.`, ...afterTakingBack(context, [remark], earlier)].join(' ');
   tell(context, note(join([opening, ...lines.map((line) => md`• ${line}`)])));
   askAnew(context, edits);
+  return true;
 }

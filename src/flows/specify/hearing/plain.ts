@@ -10,6 +10,7 @@ import { ANSWER, sortMessage } from '../../../interview/plain/sorting.js';
 import { citable, questionById } from '../../../interview/record.js';
 import { topicOf } from '../../../interview/topics.js';
 import { askAgain } from '../../../interview/plain/agenda.js';
+import { hasModel } from '../../../runtime/thread/model.js';
 import { OPEN_SECTIONS } from '../../../specification/sections.js';
 import { sourcesOf, statementsIn } from '../../../specification/statements.js';
 import { apply } from '../changing/apply.js';
@@ -66,11 +67,12 @@ export function readPlainly(context: Context, remark: Remark): void {
   const { turn, data } = context;
   const { was } = remark;
   remark.state = 'unused';
+  if (turn.info.model && !hasModel(turn)) remark.missedByModel = true;
   if (was !== undefined) {
     const { spec } = data;
     delete remark.was;
     reviseWordForWord(context, remark, was);
-    return afterRevision(context, remark, spec);
+    return void afterRevision(context, remark, spec);
   }
   const message = citable(data, remark);
   const question = questionById(data, remark.question);

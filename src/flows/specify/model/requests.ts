@@ -1,4 +1,6 @@
+import type { Remark } from '../../../../schemas/interview.js';
 import type { Situation } from '../../../../schemas/reading.js';
+import type { SpecData } from '../../../../schemas/spec-thread.js';
 import { Coverage } from '../../../interview/coverage.js';
 import { answersTo, unreadIn } from '../../../interview/record.js';
 import { hasModel } from '../../../runtime/thread/model.js';
@@ -11,6 +13,19 @@ import { awaitsCode } from './looking.js';
 const EARLIER_REMARKS = 6;
 /** A longer backlog, as from an imported thread, takes several calls. */
 const MAX_UNREAD = 25;
+
+/** Not once the draft is under review, nor on the word of a guest, who never changes what others said. */
+function rawLines({ spec, remarks, ended }: SpecData, unread: Remark[]): string[] | undefined {
+  if (spec.kind || ended || unread.length === 0 || unread.some(({ by }) => by.access !== 'member'))
+    return undefined;
+  const missed = remarks.flatMap(({ id, missedByModel }) => (missedByModel ? id : []));
+  const raw = spec.statements.filter(
+    ({ section, text, evidence }) =>
+      !['name', 'objection', 'dissent'].includes(section) &&
+      evidence.some((each) => each.kind === 'quote' && each.text === text && missed.includes(each.source)),
+  );
+  return raw.length > 0 ? raw.map(({ id }) => id) : undefined;
+}
 
 export function situationOf(context: Context): Situation {
   const { turn, data, kind } = context;
@@ -42,6 +57,7 @@ export function situationOf(context: Context): Situation {
     remarks: [...earlier, ...unread].toSorted((a, b) => a.id - b.id),
     questions,
     agenda,
+    raw: rawLines(data, unread),
     ...kind.briefing(context),
     questionsLeft: data.ended ? 0 : Math.max(0, (data.warned ? maxTurns : Math.min(warnAt, maxTurns)) - used),
     people: [...new Set([...people, owner.name])],

@@ -1,7 +1,7 @@
 import type { Remark } from '../../../../schemas/interview.js';
 import type { JobOutput } from '../../../../schemas/job.js';
-import type { Reading, Situation } from '../../../../schemas/reading.js';
-import { text } from '../../../adapters/slack/markup.js';
+import type { Proposal, Reading, Situation } from '../../../../schemas/reading.js';
+import { join, md, note, text } from '../../../adapters/slack/markup.js';
 import { lookUpsIn } from '../../../interview/model/code/turn.js';
 import { outcomesOf } from '../../../interview/model/outcomes.js';
 import { applyProposals } from '../../../interview/model/proposals.js';
@@ -9,14 +9,17 @@ import { Pseudonyms } from '../../../interview/model/pseudonyms.js';
 import { chosenOptions } from '../../../interview/plain/options.js';
 import { sortMessage } from '../../../interview/plain/sorting.js';
 import { answersTo, questionById, remarkById, unreadIn } from '../../../interview/record.js';
+import { HOW_TO_ERASE } from '../../../runtime/thread/erasing.js';
 import { wasShown } from '../../../runtime/thread/match.js';
 import { takeResult } from '../../../runtime/thread/model.js';
 import type { Operation } from '../../../specification/operation.js';
+import { nounOf } from '../../../specification/sections.js';
 import { statementById } from '../../../specification/statements.js';
 import { excerpt } from '../../../text/phrases.js';
 import { advance } from '../advance.js';
 import { wasReferred } from '../ask/referrals.js';
 import { apply, commit } from '../changing/apply.js';
+import { editLines } from '../changing/describe.js';
 import { reviseAsRead } from '../changing/rereading.js';
 import { afterRevision } from '../changing/revised.js';
 import { undo } from '../changing/undo.js';
@@ -50,7 +53,22 @@ function onRevised(context: Context, situation: Situation, remark: Remark, read:
   const result = applyProposals({ ...situation, spec }, remark, read.operations);
   if ('refusal' in result) return readPlainly(context, remark);
   reviseAsRead(data, remark, result);
-  afterRevision(context, remark, spec);
+  if (!afterRevision(context, remark, spec))
+    context.turn.whisper(remark.by, `I've read your edit. The ${nounOf(spec)}'s wording stays as it is.`);
+}
+
+/** Words the lines that were filed as typed, as a step of the bot's own. Gives the message's other operations. */
+function tidyRawLines(context: Context, situation: Situation, remark: Remark, all: Proposal[]): Proposal[] {
+  const { data } = context;
+  const tidying = all.filter(({ op, id }) => op === 'tidy' && situation.raw?.includes(id));
+  if (tidying.length === 0) return all;
+  const result = applyProposals({ ...situation, spec: data.spec }, remark, tidying);
+  if ('spec' in result && result.edits.length > 0) {
+    commit(context, { by: remark.by }, result, { kind: 'edit', isQuiet: true });
+    const lines = editLines(result.edits).map((line) => md`• ${line}`);
+    tell(context, note(join(['The model is back, and has worded what I filed as typed:', ...lines])));
+  }
+  return all.filter((each) => !tidying.includes(each));
 }
 
 /** Skip, Undo and Draft now in other words. True if the thread moves on. */
@@ -79,15 +97,24 @@ function takeReading(
   read: Read,
   hasReply: boolean,
 ): boolean {
-  const { data } = context;
+  const { turn, data } = context;
   const question = questionById(data, remark.question);
   const hasChosen = question !== undefined && chosenOptions(question, remark.text).length > 0;
   const kind = hasChosen ? 'answer' : read.kind;
+  const result = applyProposals({ ...situation, spec: data.spec }, remark, read.operations);
   if (kind === 'erase') {
-    offerErasure(context, remark);
+    // A request to be forgotten adds no statement.
+    if ('refusal' in result || result.edits.length === 0 || result.edits.some(({ before }) => !before))
+      offerErasure(context, remark);
+    else {
+      commit(context, remark, result, { kind: 'answer' });
+      turn.whisper(
+        remark.by,
+        md`That changes only the ${nounOf(data.spec)}. To erase the words themselves, and my quotations of them, edit or delete the message that had them, and your request too if it repeats them. ${HOW_TO_ERASE}`,
+      );
+    }
     return false;
   }
-  const result = applyProposals({ ...situation, spec: data.spec }, remark, read.operations);
   if ('refusal' in result) {
     if (hasChosen) fileAnswer(context, remark, question);
     else if (isEarly(data, remark)) readPlainly(context, remark);
@@ -199,12 +226,17 @@ export function onRead(context: Context, situation: Situation, output: JobOutput
       answersTo(data, open).length === 0
     )
       remark.question = open.id;
-    const read = kind && { id: remark.id, kind, operations };
+    const read = kind && {
+      id: remark.id,
+      kind,
+      operations: tidyRawLines(context, situation, remark, operations),
+    };
     if (!read) readPlainly(context, remark);
     else if (remark.was !== undefined) onRevised(context, situation, remark, read);
     else isSteered = takeReading(context, situation, remark, read, reply !== '') || isSteered;
   }
   data.agenda = reading.agenda;
+  if (situation.raw) for (const remark of data.remarks) delete remark.missedByModel;
   if (data.questions.length === 0) data.isBug ??= reading.isBug;
   endLooking(context, reading.notes);
   const last = remarks.at(-1);
