@@ -40,7 +40,7 @@ const UNORDERED = 'pull_updated';
 const inOrder = (topics: string[]): string => topics.filter((topic) => topic !== UNORDERED).join();
 /** Whether it is said depends on which other specs were finished by then. */
 const namesNeighbours = (post: Message): boolean =>
-  topicOf(post) === 'notice' && /^This (may go against an earlier spec|is close to what)/.test(textOf(post));
+  topicOf(post) === 'notice' && textOf(post).startsWith('This is close to ');
 /** A model reads replies in a row together or apart, as they reach it, so their receipts are counted by the word. */
 function receiptsFor(team: Team, mark: string): Message[] {
   const receipt = new RegExp(`^From \\w+, under .*${mark}`, 'm');

@@ -17,6 +17,8 @@ const WORD =
 const STRUCTURE = /[\n<>|*`"“”[\]]/;
 /** A line that had quotation marks of its own is one quotation. */
 const MARKS_IN_A_ROW = /\[deleted\](?: ["“]\[deleted\]["”](?: \[deleted\])?)+/g;
+/** A figure's sign goes with it. */
+const SIGNED_MARK = /\p{Sc}?\[deleted\][%\p{Sc}]?/gu;
 /** Elsewhere, a string without a space is an id or one of a fixed set. */
 const PROSE_KEYS = new Set(
   'text was reply prompt problem remark title label who why now target measured under rows answer'.split(' '),
@@ -83,7 +85,8 @@ export function withoutQuotations(text: string, prints: Prints): string {
     result += goesOn ? '' : between + DELETED;
     from = end;
   }
-  return from === 0 ? text : (result + text.slice(from)).replace(MARKS_IN_A_ROW, DELETED);
+  if (from === 0) return text;
+  return (result + text.slice(from)).replace(SIGNED_MARK, DELETED).replace(MARKS_IN_A_ROW, DELETED);
 }
 
 /** Takes quotations out of JSON-like data, in place. True if there were any. */

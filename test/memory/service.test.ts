@@ -56,7 +56,7 @@ describe('a finished spec', () => {
   it('is a neighbour for all where all can read it, and otherwise only for the owner', async () => {
     const open = await Talk.start(world, 'Export orders as PDF');
     await world.slack.until(() => open.toString().includes('To amend one instead'));
-    expect(open.toString()).toMatch(/ruled out there:\n.*\n.*PDF export/);
+    expect(open.toString()).toMatch(/has this non-goal:\n.*\n.*PDF export/);
     const ana = world.slack.as('UANA');
     const shared = await Talk.start(world, 'Export orders as PDF', { channel: 'CSHARED' });
     await world.slack.until(() =>

@@ -27,7 +27,7 @@ function neighbourParts(hits: Hit[]): Part[] {
   const under = (heading: string, some: Hit[]): Part[] =>
     some.length > 0 ? [text(join([heading, ...hitTexts(some)]))] : [];
   return [
-    ...under('This may go against an earlier spec. It was ruled out there:', hits.filter(isRuledOut)),
+    ...under('This is close to an earlier spec, which has this non-goal:', hits.filter(isRuledOut)),
     ...under(
       'This is close to what is already written:',
       hits.filter((hit) => !isRuledOut(hit)),
