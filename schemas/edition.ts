@@ -5,6 +5,8 @@ import { repoContextSchema } from './repo.js';
 import { approvalSchema } from './sign-off.js';
 import { specSchema } from './spec.js';
 
+const saidSchema = z.object({ by: z.string(), text: z.string() });
+
 /** One version of a spec, with all else that its documents show. A handed-off one is `spec.json`. */
 export const editionSchema = z.object({
   spec: specSchema,
@@ -16,7 +18,15 @@ export const editionSchema = z.object({
   /** What the last check found and the owner, or auto mode, let pass. */
   warnings: z.array(z.string()),
   /** The openings of the messages that may hold a requirement, and that nobody filed or left out. */
-  unfiled: z.array(z.object({ by: z.string(), text: z.string(), link: z.string().optional() })).optional(),
+  unfiled: z
+    .array(
+      saidSchema.extend({
+        link: z.string().optional(),
+        /** For a retort, what a colleague had just said. */
+        after: saidSchema.optional(),
+      }),
+    )
+    .optional(),
   repo: repoContextSchema.nullable(),
   code: codeMapSchema.optional(),
 });

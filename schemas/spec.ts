@@ -113,6 +113,9 @@ const fieldsSchema = z
     /** Of an open question: the section in which any new statement answers it, and the person whom it waits for. */
     awaits: sectionSchema,
     askedOf: z.string(),
+    /** Of an answer that leans on its question: that question and, if it was an open one, who had raised it. */
+    asked: z.string(),
+    askedBy: z.string(),
     /** Of dissent: the statement that was decided for, and a digest of its words then. */
     subject: z.string(),
     decided: z.string(),

@@ -4,7 +4,7 @@ import type { ThreadInfo } from '../runtime/conversation/flow.js';
 import { wasShown } from '../runtime/thread/match.js';
 import { chosen } from '../runtime/thread/offers.js';
 import { looksLikeAnswer } from './plain/fit.js';
-import { oddsUnder, SURE } from './plain/likeliest.js';
+import { belongsRather } from './plain/likeliest.js';
 import { sectionFor } from './plain/reader.js';
 import { questionById } from './record.js';
 import { isAddition } from './typed-words.js';
@@ -52,8 +52,7 @@ export function questionFor(
   const fitsOnlyNew =
     onScreen &&
     (!looksLikeAnswer(previous, reply.text) ||
-      (sectionFor(onScreen) !== sectionFor(previous) &&
-        (oddsUnder(reply.text, sectionFor(onScreen)) ?? 0) >= SURE) ||
+      belongsRather(reply.text, sectionFor(onScreen), sectionFor(previous)) ||
       (chosen(onScreen.options, reply.text) && !chosen(previous.options, reply.text)));
   return isFirstShowing && crossed && !fitsOnlyNew ? previous : onScreen;
 }

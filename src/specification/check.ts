@@ -16,8 +16,9 @@ import { statementById } from './statements.js';
 /** An id's number is no figure. */
 const ID = /\b(?:US|AC|NG|OQ|ST)-\d{3,}\b/g;
 
+/** The question beside an answer claims nothing. */
 const allWords = ({ text, fields = {} }: Pick<Statement, 'text' | 'fields'>): string =>
-  [text, ...Object.values(fields)].join('\n').replace(ID, '');
+  [text, ...Object.values({ ...fields, asked: '', askedBy: '' })].join('\n').replace(ID, '');
 
 /** A long message is prepared once for all its quotations. */
 const prepared = new WeakMap<Citable, (quote: string) => boolean>();

@@ -54,6 +54,14 @@ export function recordOf(
   atMs: number,
 ): string {
   const held = (side: Statement): string => listed(authorsOf(spec, side));
+  if (kept.section === 'objection' && !kept.fields?.into) {
+    const outcome = kept.fields?.moveTo
+      ? 'make that a non-goal'
+      : `take that ${overruled.section === 'non_goal' ? 'off the non-goals' : 'out'}`;
+    const why =
+      kept.text === TAKE_OUT ? `, as ${held(kept)} wanted.` : `. ${held(kept)} had objected: “${kept.text}”`;
+    return `${viewHeld(spec, overruled)} On ${dayOf(atMs)}, ${speaker.name} decided to ${outcome}${why}`;
+  }
   const verb = isAuthor(spec, overruled, speaker) ? 'gave that up for' : 'decided for';
   return `${viewHeld(spec, overruled)} On ${dayOf(atMs)}, ${speaker.name} ${verb} ${quotedView(kept)}, held by ${held(kept)}.`;
 }

@@ -124,11 +124,16 @@ function apply(draft: Draft, operation: Operation, occasion: Occasion): Statemen
   }
 }
 
+/** Drops the open questions that a statement in this place answers. */
+function closeAwaiting(draft: Draft, section: Section, parent: string | undefined): void {
+  for (const { id, fields, parent: subject } of statementsIn(draft.spec, 'question'))
+    if (fields?.awaits === section && (subject === undefined || subject === parent)) draft.drop(id);
+}
+
 /** Two people who say the same make one statement, with both as its source. */
 function add(draft: Draft, section: Section, wording: Wording, parent?: string, at?: number): Statement {
   const { text, fields, evidence } = wording;
-  for (const { id, fields: about, parent: subject } of statementsIn(draft.spec, 'question'))
-    if (about?.awaits === section && (subject === undefined || subject === parent)) draft.drop(id);
+  closeAwaiting(draft, section, parent);
   if (section === 'name') for (const { id } of statementsIn(draft.spec, 'name')) draft.drop(id);
 
   const words = wordsOf(wording).toLowerCase();
@@ -142,11 +147,12 @@ function add(draft: Draft, section: Section, wording: Wording, parent?: string, 
 }
 
 function reword(draft: Draft, target: Statement, { text, fields, evidence }: Wording): Statement {
-  const { into, moveTo } = target.fields ?? {};
+  const { into, moveTo, asked, askedBy } = target.fields ?? {};
+  const lasting = Object.entries({ into, moveTo, asked, askedBy }).filter(([, value]) => value);
   return draft.put({
     ...target,
     text,
-    fields: { ...fields, ...(into && { into }), ...(moveTo && { moveTo }) },
+    fields: { ...fields, ...Object.fromEntries(lasting) },
     evidence: joined(target.evidence, evidence),
   });
 }
@@ -157,7 +163,10 @@ function replace(draft: Draft, target: Statement, section: Section, wording: Wor
 }
 
 function move(draft: Draft, target: Statement, section: Section, parent?: string): Statement {
-  if (prefixOf(section) === prefixOf(target.section)) return draft.put({ ...target, section, parent });
+  if (prefixOf(section) === prefixOf(target.section)) {
+    closeAwaiting(draft, section, parent);
+    return draft.put({ ...target, section, parent });
+  }
   draft.drop(target.id);
   return add(draft, section, { text: wordsOf(target), evidence: target.evidence }, parent);
 }

@@ -34,6 +34,18 @@ export const isAssumption = ({ section, evidence }: Statement): boolean =>
 export const lacksValue = (fields: Statement['fields']): boolean =>
   fields?.grade === 'vague' || fields?.grade === 'unknown';
 
+/** It answers an open question that named no section. It is kept under Quality, but may be no requirement. */
+export const isLooseAnswer = ({ section, fields }: Statement): boolean =>
+  section === 'quality' && fields?.askedBy !== undefined;
+
+/** The question without which a statement says little, as a note to go beside it. */
+export const askedNote = ({ fields }: Statement): string =>
+  fields?.asked ? `in answer to “${fields.asked}”` : '';
+
+/** For a reader who has only the statement. */
+export const wordsInContext = (statement: Statement): string =>
+  isLooseAnswer(statement) ? `${wordsOf(statement)} (${askedNote(statement)})` : wordsOf(statement);
+
 export function nameOf(spec: Spec): string {
   const named = statementsIn(spec, 'name').at(-1)?.text;
   const [opening] = statementsIn(spec, 'summary', 'goal', 'story', 'actual');

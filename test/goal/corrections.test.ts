@@ -27,7 +27,7 @@ describe('Move and Undo, after the bot has quoted someone’s last answer to the
   });
 
   it('a value that a colleague moved is audited in the mover’s name', () => {
-    const goal = misfiled().say('ana', 'move to out of scope');
+    const goal = misfiled().say('ana', 'move to out of scope').click('ana', 'Theirs');
     locked(goal);
     expect(auditOf(goal)).toMatch(/Out of scope: opencv resize \(moved here, and said by Ben.*\(by Ana/);
   });

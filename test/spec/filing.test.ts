@@ -36,7 +36,7 @@ describe('a message that is filed late', () => {
   it('leaves the name alone when a few words cross with the next question', () => {
     const thread = named().say('ben', 'Resets take days', { afterMs: 2000 });
     expect(said(thread, 'name')).toEqual(['Password reset']);
-    expect(said(thread.click('ben', 'Problem'), 'problem')).toEqual(['Resets take days']);
+    expect(said(thread, 'problem')).toEqual(['Resets take days']);
   });
 });
 

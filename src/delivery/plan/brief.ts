@@ -1,7 +1,7 @@
 import type { Traceability } from '../../../schemas/spec-documents.js';
 import type { Section, Spec } from '../../../schemas/spec.js';
 import { buildable } from '../../specification/fix.js';
-import { emptySpec, statementsIn, wordsOf } from '../../specification/statements.js';
+import { emptySpec, statementsIn, wordsInContext, wordsOf } from '../../specification/statements.js';
 import { FIX } from './cues.js';
 
 /** What the spec says that bears on the tasks, beyond its stories' titles and its criteria. */
@@ -21,7 +21,7 @@ export interface Brief {
 /** Without a spec, all that is known is the decision's title. */
 export function briefOf({ adr_decisions }: Traceability, stored: Spec | undefined): Brief {
   const spec = buildable(stored ?? emptySpec());
-  const said = (...sections: Section[]): string[] => statementsIn(spec, ...sections).map(wordsOf);
+  const said = (...sections: Section[]): string[] => statementsIn(spec, ...sections).map(wordsInContext);
   return {
     wishes: new Map(statementsIn(spec, 'story').map((story) => [story.id, wordsOf(story)])),
     decisions: stored

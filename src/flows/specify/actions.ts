@@ -31,6 +31,7 @@ import {
   DRAFT_NOW,
   DROP,
   MOVE,
+  MOVE_MINE,
   PROCEED,
   RENAME,
   SKIP,
@@ -116,6 +117,7 @@ export function standingOffers(data: SpecData): Offer[] {
   const drafting = [
     UNDO,
     MOVE,
+    MOVE_MINE,
     RENAME,
     DISAGREE,
     SKIP,

@@ -14,6 +14,7 @@ export const UNFILED_NOTES = {
     'use_over',
     'keep_open',
     'instead',
+    'move_mine',
     'disagree',
     'amend_file',
     'correct_figure',
@@ -23,6 +24,12 @@ export const UNFILED_NOTES = {
 export const SKIP: Offer = { id: 'skip', label: 'Skip' };
 export const UNDO: Offer = { id: 'undo', label: 'Undo', anytime: true };
 export const MOVE: Offer = { id: 'move', label: 'Move', anytime: true };
+export const MOVE_MINE: Offer = {
+  id: 'move_mine',
+  label: 'Move my last answer',
+  words: ['move mine', 'move my answer'],
+  anytime: true,
+};
 export const DRAFT_NOW: Offer = { id: 'finish', label: 'Draft now', anytime: true };
 export const CONTINUE: Offer = {
   id: 'continue',

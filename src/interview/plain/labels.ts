@@ -42,5 +42,5 @@ export const IDEAS = ['bug', 'change'] as const;
 /** What a message in a finished thread asks for. A `question` is about the spec. */
 export const REQUESTS = [...STEPS, 'question', 'change', 'talk'] as const;
 
-/** Whether a message asks the bot to erase all that its author said. */
+/** Whether a message asks the bot to erase what its author said: all of it, or something private. */
 export const ERASURE = ['erase', 'other'] as const;

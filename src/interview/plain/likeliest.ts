@@ -20,6 +20,11 @@ const LIKELY = 0.5;
 /** A line is misfiled, or its section chosen for a sorter, at this probability. */
 export const SURE = 0.75;
 
+/** Below this, a further answer to a question that has one is more likely about something else. */
+export const FITS = 0.3;
+/** By this much the question on screen must fit better, for a crossed reply to be in doubt. */
+export const LEAD = 0.15;
+
 export const REQUIREMENTS: Learnt[] = ['story', 'criterion', 'quality', 'edge_case', 'integration'];
 const EXCLUSION: Learnt[] = ['non_goal'];
 
@@ -82,4 +87,11 @@ export function fitUnder(text: string, section: Section): number | undefined {
   const odds = oddsOf(text);
   const near = REQUIREMENTS.includes(learnt) ? REQUIREMENTS : [learnt];
   return near.reduce((sum, each) => sum + odds[each], odds.bare);
+}
+
+/** Whether a line surely belongs in one section and not in another: by itself, or with the sections near it. */
+export function belongsRather(text: string, section: Section, other: Section): boolean {
+  const odds = oddsUnder(text, section) ?? 0;
+  if (section === other || odds < LEAD) return false;
+  return odds >= SURE || ((fitUnder(text, section) ?? 0) >= SURE && (fitUnder(text, other) ?? 0) < FITS);
 }

@@ -19,6 +19,9 @@ const PURGING = 'remove my copies of those words';
 
 export const HOW_TO_ERASE = md`\`erase my words\` takes back all that you said here.`;
 
+export const HOW_TO_TAKE_BACK =
+  'To take back one message or part of it, delete or edit it in Slack, and I drop those words too.';
+
 export const ERASE_WORDS: Offer = {
   id: 'erase_words',
   label: 'Erase my words',
@@ -179,7 +182,7 @@ export function onEraseOffer<Data>(script: Script<Data>, turn: Turn, data: Data,
 /** `others` are for a message that may have meant something else. */
 export function askToErase(turn: Turn, by: Person, others: Offer[] = []): void {
   const parts = [
-    text(md`*Erase all that you said in this conversation?* That can't be undone.`),
+    text(md`*Erase all that you said in this conversation?* That can't be undone.\n${HOW_TO_TAKE_BACK}`),
     text(
       md`*Goes:* my copy of your words, statements that rest only on them, my quotations of them, and attached documents that hold them.\n*Stays:* what others said, and your own messages in Slack, which only you can delete.`,
     ),

@@ -21,16 +21,6 @@ function context(page: Page): string {
   return parts.length > 0 ? `See ${listed(parts)} in the PRD.` : 'See the [PRD](PRD.md).';
 }
 
-function options(page: Page): string {
-  const isDecided = page.in('decision').length > 0;
-  const all = [
-    ...(isDecided ? ['**Chosen:** the decision below.'] : []),
-    ...page.in('alternative').map((alternative) => page.say(alternative)),
-  ];
-  if (isDecided && all.length === 1) return '';
-  return all.map((option, index) => item(option, `${index + 1}.`)).join('\n');
-}
-
 export function decision(page: Page): string {
   return blocks(
     page.prose('decision'),
@@ -57,7 +47,7 @@ export function adr(page: Page, edition: Edition): string {
     under('## Status', status(page, edition)),
     signOffSection(edition.approvals),
     under('## Context', context(page)),
-    under('## Considered Options', options(page)),
+    under('## Considered Options', page.labelled('Turned down', 'alternative')),
     under('## Decision', decision(page)),
     under('## Consequences', page.labelled('Negative', 'drawback')),
     under('## Dissent', dissent(page)),

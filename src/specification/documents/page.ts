@@ -1,6 +1,6 @@
 import type { Section, Spec, Statement } from '../../../schemas/spec.js';
 import { blocks, fenced, heading, inline, item, type Line, paragraph } from '../../text/markdown.js';
-import { isAssumption, statementsIn } from '../statements.js';
+import { askedNote, isAssumption, isLooseAnswer, statementsIn } from '../statements.js';
 import { splitText, withDetails } from './details.js';
 import { Footnotes } from './footnotes.js';
 
@@ -19,8 +19,9 @@ export class Page {
     this.notes = new Footnotes(spec);
   }
 
+  /** Answers to open questions stand apart, with their questions. */
   in(...sections: Section[]): Statement[] {
-    return statementsIn(this.spec, ...sections);
+    return statementsIn(this.spec, ...sections).filter((each) => !isLooseAnswer(each));
   }
 
   /** Words that stand for a statement, with its marks. */
@@ -39,7 +40,7 @@ export class Page {
   }
 
   /** A whole statement. The `lead` is Markdown, and the `note` is text that follows its first line. */
-  say(statement: Statement, { lead = '', note = '', text = statement.text } = {}): string {
+  say(statement: Statement, { lead = '', note = askedNote(statement), text = statement.text } = {}): string {
     const { head, rest } = this.fencing === 'everything' ? { head: '', rest: text } : splitText(text);
     const line = this.cite(statement, note ? `${head} (${note})` : head);
     return this.below((lead ? `${lead} ${inline(line)}` : paragraph(line)).trim(), rest);

@@ -3,11 +3,12 @@ import type { Statement } from '../../../schemas/spec.js';
 import { Refusal } from '../../refusal.js';
 import { openingOf } from '../../text/overflow.js';
 import { blocks, bullets, item, link, paragraph, table, under } from '../../text/markdown.js';
+import { DELETED } from '../../text/marks.js';
 import { listed } from '../../text/phrases.js';
 import { amendmentList } from '../amendments.js';
 import { flatten, outline } from '../check-documents/outline.js';
 import { readStories } from '../check-documents/stories.js';
-import { authorsOf, criteriaOf, nameOf } from '../statements.js';
+import { authorsOf, criteriaOf, isLooseAnswer, nameOf } from '../statements.js';
 import { isSameText } from './footnotes.js';
 import type { Page } from './page.js';
 import { signOffSection } from './sign-off.js';
@@ -111,13 +112,29 @@ export function openQuestions(page: Page): string {
       }),
     ),
   );
-  return under('## Open Questions', questions.join('\n'));
+  return blocks(
+    under('## Open Questions', questions.join('\n')),
+    under('## Answered Questions', answeredQuestions(page)),
+  );
+}
+
+export function answeredQuestions(page: Page): string {
+  const lines = page.spec.statements.filter(isLooseAnswer).map((answer) => {
+    const { asked = '', askedBy } = answer.fields ?? {};
+    const question = asked.startsWith(DELETED)
+      ? 'The question was taken back.'
+      : `${askedBy} asked “${asked}”`;
+    const lead = paragraph(`${question} ${authorsOf(page.spec, answer)[0]} answered:`);
+    return item(page.say(answer, { lead, note: '' }));
+  });
+  return lines.join('\n');
 }
 
 function notFiled({ unfiled = [] }: Edition): string {
-  const lines = unfiled.map(({ by, text, link: url }) =>
-    item(`${paragraph(`${by}: “${text}”`)}${url ? ` (${link('in Slack', url)})` : ''}`),
-  );
+  const lines = unfiled.map(({ by, text, link: url, after }) => {
+    const who = after ? `${by}, just after ${after.by} said “${after.text}”` : by;
+    return item(`${paragraph(`${who}: “${text}”`)}${url ? ` (${link('in Slack', url)})` : ''}`);
+  });
   const caveat =
     'Nobody filed these messages or left them out. Some may have been overruled, so ask before you build on one.';
   return under('## Messages Not Filed', lines.length > 0 ? caveat : '', lines.join('\n'));

@@ -6,7 +6,7 @@ import { listed, threeDigits } from '../../text/phrases.js';
 import { buildable, isFix } from '../fix.js';
 import { errorHandling } from '../documents/design.js';
 import { ASSUMED, Page } from '../documents/page.js';
-import { askedOf, constraints, figuresOf } from '../documents/prd.js';
+import { answeredQuestions, askedOf, constraints, figuresOf } from '../documents/prd.js';
 import { looseCriteria, storyOpening } from '../documents/stories.js';
 import { criteriaOf, isAssumption, nameOf } from '../statements.js';
 import { stepsOf } from './steps.js';
@@ -137,6 +137,7 @@ export function specKitFile(
       '## Requirements',
       under('### Functional Requirements', requirements(page, numbering) || noStory),
       under('### Constraints', constraints(page)),
+      under('### Answered Questions', answeredQuestions(page)),
       under('### Key Entities', page.list('data')),
       under('### Out of Scope', nonGoals.join('\n')),
     ),

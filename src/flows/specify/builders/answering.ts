@@ -1,6 +1,7 @@
 import type { BuilderQuestion } from '../../../../schemas/builders.js';
 import type { ReplyEvent } from '../../../../schemas/event.js';
 import { md, text } from '../../../adapters/slack/markup.js';
+import { likeliestSection, SURE } from '../../../interview/plain/likeliest.js';
 import { sortMessage } from '../../../interview/plain/sorting.js';
 import { isDontKnow } from '../../../interview/typed-words.js';
 import { isChatter } from '../../../runtime/thread/chatter.js';
@@ -110,12 +111,14 @@ export function onPlainAnswer(context: Context, reply: ReplyEvent): boolean {
   // A yes or a no may be for a colleague, unless it comes from the person who was asked.
   const isVerdict = kind === 'agree' || kind === 'correct';
   const isAnswer = isClear || kind === 'answer' || (isVerdict && own.length > 0);
+  // An exclusion may be meant for the spec, whatever the builder asked.
+  const isExclusion = !isClear && likeliestSection(said.text, SURE) === 'non_goal';
   if (by.access !== 'member') {
     if (isAnswer) turnAwayGuest(turn, by, 'Only members of this workspace can answer a builder.');
     return isAnswer;
   }
   if (!isClear && isDontKnow(said.text)) turn.whisper(by, 'No problem. It stays open for someone else.');
-  else if (meant && !other && isAnswer) answer(context, meant, said);
+  else if (meant && !other && isAnswer && !isExclusion) answer(context, meant, said);
   else if (isAnswer || isVerdict || kind === 'refer' || kind === 'question' || !isSure)
     askWhich(context, said, open);
   else return false;

@@ -1,7 +1,7 @@
 import type { Edit, Statement } from '../../../../schemas/spec.js';
 import { join, md, type Rich } from '../../../adapters/slack/markup.js';
 import { labelOf, nounOf, prefixOf } from '../../../specification/sections.js';
-import { wordsOf } from '../../../specification/statements.js';
+import { authorsOf, isLooseAnswer, wordsOf } from '../../../specification/statements.js';
 import { netOf } from '../../../specification/taking-back.js';
 import { capped, counted, excerpt, listed } from '../../../text/phrases.js';
 import type { Changed } from '../../../specification/draft.js';
@@ -43,7 +43,8 @@ function editLine({ before, after }: Edit, showsOld: boolean): Rich[] {
   if (statement.section === 'dissent')
     return after ? [md`*Settled*: ${excerpt(after.text, 2 * MAX_LINE_CHARS)}`] : [];
   const story = statement.section === 'criterion' && statement.parent ? ` for ${statement.parent}` : '';
-  const line = md`*${labelOf(statement.section)}*${story}: ${excerpt(wordsOf(statement), MAX_LINE_CHARS)}`;
+  const label = isLooseAnswer(statement) ? 'Answered questions' : labelOf(statement.section);
+  const line = md`*${label}*${story}: ${excerpt(wordsOf(statement), MAX_LINE_CHARS)}`;
   if (after && (!before || wordsOf(before) === wordsOf(after))) return [line];
   if (after && before)
     return [
@@ -77,6 +78,9 @@ export function acknowledgement(name: string, { spec, edits }: Changed, isIdea: 
   const lines = editLines(edits, spec.kind === 'goal');
   const [only] = lines;
   if (!only) return md`Noted, ${name}. That adds nothing to the ${nounOf(spec)}.`;
-  if (lines.length === 1 && !isIdea) return md`From ${name}, under ${only}`;
-  return join([isIdea ? 'I already have:' : md`From ${name}:`, ...lines.map((line) => md`• ${line}`)]);
+  const authors = authorsOf(spec, { evidence: edits.flatMap(({ after }) => after?.evidence ?? []) });
+  const isOthers = authors.length > 0 && !authors.includes(name);
+  const whose = isOthers ? md`${name} filed ${listed(authors)}'s words` : md`From ${name}`;
+  if (lines.length === 1 && !isIdea) return md`${whose}${isOthers ? '' : ','} under ${only}`;
+  return join([isIdea ? 'I already have:' : md`${whose}:`, ...lines.map((line) => md`• ${line}`)]);
 }

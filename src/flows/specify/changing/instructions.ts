@@ -4,13 +4,14 @@ import { quoting, readInto, readOver, verbatim } from '../../../interview/plain/
 import type { Citable, Operation } from '../../../specification/operation.js';
 import { OPEN_SECTIONS, sectionNamed } from '../../../specification/sections.js';
 import {
+  authorsOf,
   isAssumption,
   statementById,
   statementsIn,
   WORDED_FIELDS,
   wordsOf,
 } from '../../../specification/statements.js';
-import { excerpt } from '../../../text/phrases.js';
+import { excerpt, listed } from '../../../text/phrases.js';
 import { isQuoted, replaceWords } from '../../../text/quotation.js';
 import { gradeFor } from '../../../interview/goal/values.js';
 import { piecesOf } from '../../../interview/plain/pieces.js';
@@ -24,6 +25,7 @@ const MOVE = /^move (.{1,300}) (?:to|under|into) (?:the )?([\w -]{1,40}?)\.?$/i;
 const SWAP = /^(?:change|replace) (.{1,1000})$/is;
 const ADD = /^add(?: (?:to |an? )?([\w -]{1,40}):|:)? (.+)$/is;
 const MAX_LINES = 50;
+const MAX_ASKED_CHARS = 400;
 const MAX_JOINTS = 8;
 /** As long as a message can be. */
 const MAX_STATEMENT_CHARS = 40_000;
@@ -158,15 +160,20 @@ function moving(scope: Scope, ids: string, place: string): Result {
   );
 }
 
-/** The answer takes an open question's place, in the section that the question was for. */
-function answering(
-  { spec }: Scope,
-  message: Citable,
-  { id, parent, fields }: Statement,
-  words: string,
-): Operation[] {
+/** The answer takes an open question's place, in the section that the question was for. With none, it keeps the question beside it. */
+function answering({ spec }: Scope, message: Citable, question: Statement, words: string): Operation[] {
+  const { id, parent, fields, text } = question;
   const answer = readInto(spec, message, fields?.awaits ?? 'quality', parent ? [parent] : [], words);
-  return [{ op: 'remove', id, evidence: [] }, ...answer];
+  const raised = {
+    asked: excerpt(text, MAX_ASKED_CHARS),
+    askedBy: listed(authorsOf(spec, question)) || 'The bot',
+  };
+  return [
+    { op: 'remove', id, evidence: [] },
+    ...answer.map((each) =>
+      !fields?.awaits && each.section === 'quality' ? { ...each, fields: raised } : each,
+    ),
+  ];
 }
 
 function readLine(scope: Scope, message: Citable, line: string): Result {

@@ -14,9 +14,9 @@ import {
   viewOf,
 } from '../../../specification/disagreements.js';
 import { stampOf } from '../../../specification/gate.js';
-import type { Outcome } from '../../../specification/operation.js';
+import type { Operation, Outcome } from '../../../specification/operation.js';
 import { labelOf, nounOf } from '../../../specification/sections.js';
-import { authorsOf, statementById } from '../../../specification/statements.js';
+import { authorsOf, statementById, statementsIn } from '../../../specification/statements.js';
 import { excerpt, listed } from '../../../text/phrases.js';
 import { apply } from '../changing/apply.js';
 import { type Actions, type Context, currentQuestion, tell } from '../context.js';
@@ -128,6 +128,13 @@ function outcomeOf({ name }: Person, keep: Outcome, winner: string | undefined):
   return `${name} went with ${winner === name ? 'their own' : `${winner}'s`} view`;
 }
 
+/** To drop a non-goal is not yet to want the thing. */
+function leftOpenBy({ statement, objection }: Disagreement): Operation[] {
+  if (statement.section !== 'non_goal' || objection.fields?.into) return [];
+  const words = `“${excerpt(statement.text, 120)}” is no longer a non-goal. Is it to be built?`;
+  return [{ op: 'add', section: 'question', text: words, evidence: [] }];
+}
+
 function decide(
   context: Context,
   by: Person,
@@ -140,8 +147,9 @@ function decide(
   const label = labelOf(disagreement.statement.section);
   const sides = bothSides(data.spec, disagreement);
   const [winner] = keep === 'both' || keep === 'neither' ? [] : authorsOf(data.spec, disagreement[keep]);
+  const leftOpen = keep === 'objection' ? leftOpenBy(disagreement) : [];
   if (
-    !apply(context, { by }, [{ op: 'settle', id: disagreement.objection.id, keep }], {
+    !apply(context, { by }, [{ op: 'settle', id: disagreement.objection.id, keep }, ...leftOpen], {
       kind: 'ruling',
       isQuiet: true,
     })
@@ -161,6 +169,9 @@ function decide(
   );
   if (disagreement.objection.id === data.conflict?.id) retireConflict(turn, outcomeOf(by, keep, winner));
   tell(context, note(md`${by.name} decided on *${label}*: ${decision}`));
+  const open = leftOpen.length > 0 ? statementsIn(data.spec, 'question').at(-1) : undefined;
+  if (open)
+    tell(context, note(md`That leaves ${open.id} open: ${open.text} If so, reply \`${open.id}: story: …\`.`));
 }
 
 export const DECIDING_ACTIONS: Actions = {

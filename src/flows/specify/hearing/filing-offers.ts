@@ -62,7 +62,11 @@ export function answerOffers(context: Context, remark: Remark, action = 'use_her
   const shown = remark.clicked || !remark.ts ? undefined : questionShownAt(data, turn.info, remark.ts);
   const { text: words } = citable(data, remark);
   const [first, second] = [...new Set([shown ?? taken, taken])].filter((each) => canAnswer(each, words));
-  if (!first) return { offers: placeOffers(context, remark), where: '\nTo add it, choose where it goes.' };
+  if (!first)
+    return {
+      offers: placeOffers(context, remark),
+      where: '\nTo add it as it is, choose a section in the last row.',
+    };
   const placeOf = (question: Question): string => labelOf(sectionFor(question));
   return {
     offers: [

@@ -5,6 +5,7 @@ import type { Talk } from '../../../interview/plain/classifier.js';
 import type { Sorted } from '../../../interview/plain/sorting.js';
 import { questionById } from '../../../interview/record.js';
 import { TOPICS } from '../../../interview/topics.js';
+import { HOW_TO_TAKE_BACK } from '../../../runtime/thread/erasing.js';
 import { hasModel } from '../../../runtime/thread/model.js';
 import { buttons, offersIn } from '../../../runtime/thread/offers.js';
 import { mayUse } from '../../../runtime/thread/ownership.js';
@@ -16,12 +17,12 @@ import { figuresIn } from '../../../text/quotation.js';
 import { type Context, currentQuestion } from '../context.js';
 import { settlingOffers } from '../disagreements/deciding.js';
 import { latestOfOthers } from '../disagreements/raising.js';
-import { ASK_SOMEONE, DISAGREE, EDIT, FILL_IN, KEEP, MOVE, SKIP, UNDO } from '../offers.js';
+import { ASK_SOMEONE, DISAGREE, EDIT, FILL_IN, KEEP, MOVE, MOVE_MINE, SKIP, UNDO } from '../offers.js';
 import { optionOffers } from '../questions/show.js';
 import { linesOn, PARTS, sectionOnScreen } from '../review/pages.js';
 import { verdictsFor } from '../sign-off/actions.js';
 import { answerOffers, askPrivately, filingOffers, offerOn } from './filing-offers.js';
-import { answerBefore } from './last-answer.js';
+import { answerBefore, ownAnswer } from './last-answer.js';
 
 const MAX_FIGURED = 5;
 /** Talk of these kinds holds nothing for the spec, so when the guess is sure it isn't listed as unused. */
@@ -34,11 +35,20 @@ interface Guess {
 
 const UNSURE: Guess = { why: "I wasn't sure that it is meant to be filed.", offers: [] };
 
+function asInstruction(offers: Offer[]): Guess {
+  const labels = offers.map(({ label }) => md`*${label}*`);
+  return { why: md`Did you mean ${join(labels.slice(0, -1), ', ')} or ${labels.at(-1) ?? ''}?`, offers };
+}
+
 /** Passes the open question to the colleague whom a message names. */
 export function askOffers({ data }: Context, { ts, pointsTo, question }: Remark): Offer[] {
   const isOpen = question !== undefined && question === currentQuestion(data)?.id;
   return pointsTo && isOpen ? [{ id: `ask_named:${ts}`, label: `Ask ${pointsTo.name}` }] : [];
 }
+
+/** Moves the last answer of a message's author, whatever others have filed since. */
+const moveOffers = ({ data }: Context, remark: Remark): Offer[] =>
+  ownAnswer(data, remark.by) ? [{ ...MOVE_MINE, id: `${MOVE_MINE.id}:${remark.ts}` }] : [];
 
 /** The buttons of the message that the thread waits on. */
 function awaitedOffers({ turn }: Context): Offer[] {
@@ -83,11 +93,13 @@ function correction(context: Context, remark: Remark): Guess {
     fitting.length === 0 || fitting.some(({ section }) => section === last?.section) ? last : undefined;
   if (own) remark.namedAnswer = true;
   else if (fitting.length > 0) return { why: 'It reads as a correction. Did you mean this?', offers: [] };
+  const moves = moveOffers(context, remark);
   const canDisagree = latestOfOthers(data, remark.by).length > 0;
   return {
-    why: md`It reads as a correction.${own ? ` Your last answer was “${excerpt(own.text, 80)}”.` : ''} You can also type ${how}.`,
+    why: md`It reads as a correction.${own ? ` Your last answer was “${excerpt(own.text, 80)}”.` : ''} You can also type ${how}.${moves.length > 0 ? ` ${HOW_TO_TAKE_BACK}` : ''}`,
     offers: [
       ...(own ? [offerOn(remark, 'instead', 'Replace my last answer')] : []),
+      ...moves,
       ...(canDisagree ? [offerOn(remark, DISAGREE.id, DISAGREE.label)] : []),
     ],
   };
@@ -96,8 +108,6 @@ function correction(context: Context, remark: Remark): Guess {
 function underQuestion(context: Context, kind: Talk, question: Question): Guess {
   const options = optionOffers({ ...question, several: question.several ?? kind === 'refer' });
   switch (kind) {
-    case 'steer':
-      return { why: 'Did you mean one of these?', offers: [SKIP, UNDO, MOVE, context.kind.finish] };
     case 'hold':
       return { why: 'No rush: the question stays open.', offers: [ASK_SOMEONE, SKIP] };
     case 'agree':
@@ -125,10 +135,13 @@ function guessAt(context: Context, remark: Remark, kind: Talk): Guess {
     const mine = topic ? md`\nAs for mine: ${topic.why} For example: \`${topic.example}\`` : '';
     return { why: md`${why} Any answer can be changed later.${mine}`, offers: [keepOpen] };
   }
+  if (kind === 'steer' && currentQuestion(data)) {
+    const [move = MOVE] = moveOffers(context, remark);
+    return asInstruction([SKIP, UNDO, move, context.kind.finish]);
+  }
   if (question) return question === currentQuestion(data) ? underQuestion(context, kind, question) : UNSURE;
   const offers = awaitedOffers(context).filter((offer) => mayUse(turn.thread, offer, remark.by));
-  if (kind === 'steer' && offers.length > 0)
-    return { why: 'Did you mean one of these?', offers: [...offers.slice(0, 4), UNDO] };
+  if (kind === 'steer' && offers.length > 0) return asInstruction([...offers.slice(0, 4), UNDO]);
   if (kind === 'answer') {
     const how = sectionOnScreen(data)
       ? md`To reword a line, use *Edit*. To move one, type \`move US-001 to non-goals\`.`

@@ -2,9 +2,11 @@ import type { Change, Remark } from '../../../../schemas/interview.js';
 import type { Person } from '../../../../schemas/person.js';
 import type { Statement } from '../../../../schemas/spec.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
+import { netOf } from '../../../specification/taking-back.js';
+import { isQuoted } from '../../../text/quotation.js';
 import { remarkById } from '../../../interview/record.js';
 import { OPEN_SECTIONS } from '../../../specification/sections.js';
-import { statementById } from '../../../specification/statements.js';
+import { sourcesOf, statementById } from '../../../specification/statements.js';
 
 const RECENT_CHANGES = 4;
 
@@ -41,6 +43,37 @@ export function namedTo(data: SpecData, by: Person): Change | undefined {
   if (!last?.namedAnswer || last.state === 'dealt_with') return undefined;
   const since = data.changes.filter(({ remark = 0 }) => remark > last.id);
   return since.length < RECENT_CHANGES ? changeBefore(data, last) : undefined;
+}
+
+/** What an answer put in the spec. A criterion that came with its story moves as a line of its own. */
+export function movableIn({ spec }: SpecData, change: Change | undefined): Statement[] {
+  return netOf(change?.kind === 'skip' ? [] : (change?.edits ?? []))
+    .filter(({ before }) => !before || change?.kind === 'move')
+    .flatMap(({ after }) => statementById(spec, after?.id) ?? [])
+    .filter(({ section }) => OPEN_SECTIONS.includes(section));
+}
+
+/** Whose words those are, unless they are this person's too. */
+export function otherAuthorOf(data: SpecData, change: Change | undefined, by: Person): string | undefined {
+  const sources = sourcesOf(data.spec, {
+    evidence: movableIn(data, change).flatMap(({ evidence }) => evidence),
+  });
+  return sources.some((source) => source.by.id === by.id) ? undefined : sources[0]?.by.name;
+}
+
+/** A person's last answer that can be moved, however long ago. With `words`, the last that holds them. */
+export function ownAnswer(data: SpecData, by: Person, words?: string): Change | undefined {
+  return data.changes
+    .slice(data.handedOff?.changes)
+    .findLast(
+      (change) =>
+        change.kind !== 'idea' &&
+        movableIn(data, change).some(
+          (statement) =>
+            sourcesOf(data.spec, statement).some((source) => source.by.id === by.id) &&
+            (!words || isQuoted(words, statement.text)),
+        ),
+    );
 }
 
 /** Once they have moved or undone something, the next Undo is about that. */

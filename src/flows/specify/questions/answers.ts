@@ -3,6 +3,7 @@ import type { Person } from '../../../../schemas/person.js';
 import { md, note } from '../../../adapters/slack/markup.js';
 import { followUp } from '../../../interview/plain/agenda.js';
 import { canAnswer } from '../../../interview/plain/fit.js';
+import { withQuestion } from '../../../interview/plain/leaning.js';
 import { readAnswer, readInto, sectionFor } from '../../../interview/plain/reader.js';
 import type { Sorted } from '../../../interview/plain/sorting.js';
 import { citable } from '../../../interview/record.js';
@@ -10,10 +11,10 @@ import { topicLabel, TOPICS } from '../../../interview/topics.js';
 import { hasModel } from '../../../runtime/thread/model.js';
 import type { Operation } from '../../../specification/operation.js';
 import { statementById, statementsIn } from '../../../specification/statements.js';
-import { withoutBulk } from '../../../text/bulk.js';
 import { excerpt } from '../../../text/phrases.js';
 import { advance } from '../advance.js';
 import { apply } from '../changing/apply.js';
+import { isOnlyPasted } from '../changing/pasted.js';
 import { type Context, currentQuestion, tell } from '../context.js';
 import { askWhereInstead } from '../hearing/filing-offers.js';
 import { isAspect } from '../../../specification/sections.js';
@@ -44,8 +45,8 @@ export function fileAnswer(
   const { turn, data } = context;
   const message = citable(data, remark);
   if (!canAnswer(question, message.text)) return askWhereInstead(context, remark, question);
-  // A log alone is evidence and no answer, so the question stays open for the sentence that says what it shows.
-  if (message.text !== '' && withoutBulk(message.text) === '' && question === currentQuestion(data)) {
+  // The question stays open for the sentence that says what the paste shows.
+  if (question === currentQuestion(data) && isOnlyPasted(message.text, question)) {
     const pasted = readInto(data.spec, message, sectionFor(question), question.about);
     return void apply(context, remark, pasted, { kind: 'edit' });
   }
@@ -60,7 +61,15 @@ export function fileAnswer(
   const isQuiet =
     (question.topic === 'design.interface' || isAspect(question.topic)) && operations.length === 0;
   const change = { kind: 'answer', question: question.id, isQuiet } as const;
-  if (!apply(context, remark, [...leftOpenFor(context, question), ...operations], change)) return;
+  if (
+    !apply(
+      context,
+      remark,
+      [...leftOpenFor(context, question), ...withQuestion(operations, question)],
+      change,
+    )
+  )
+    return;
   if (left.length > 0)
     turn.whisper(
       remark.by,

@@ -8,6 +8,7 @@ import {
   isAssumption,
   nameOf,
   statementsIn,
+  wordsInContext,
   wordsOf,
 } from '../../../specification/statements.js';
 import { excerpt } from '../../../text/phrases.js';
@@ -57,7 +58,7 @@ function rowsOf(spec: Spec, part: string): Row[] {
   const lines = linesOn(spec, part);
   const bullet = (statement: Statement): Row => ({
     kind: 'bullet',
-    text: `${statement.id.startsWith('ST') ? '' : `${statement.id}: `}${wordsOf(statement)}`,
+    text: `${statement.id.startsWith('ST') ? '' : `${statement.id}: `}${wordsInContext(statement)}`,
   });
   if (part === 'assumptions')
     return lines.map(({ text }, index) => ({ kind: 'line', text: `${index + 1}. ${text}` }));
