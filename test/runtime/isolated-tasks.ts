@@ -1,4 +1,5 @@
-import { threadId } from 'node:worker_threads';
+import { existsSync, writeFileSync } from 'node:fs';
+import { getPriority } from 'node:os';
 import { isolated } from '../../src/adapters/process/isolated.js';
 import { Refusal } from '../../src/refusal.js';
 
@@ -7,7 +8,7 @@ const wording = { doing: () => 'Reading notes.md', advice: 'Send less.' };
 export const whereAmI = isolated(
   import.meta.url,
   function where(word: string) {
-    return { word, threadId };
+    return { word, pid: process.pid, niceness: getPriority() };
   },
   wording,
 );
@@ -37,12 +38,23 @@ export const hoard = isolated(
   { ...wording, seconds: 150 },
 );
 
-/** Holds its thread until the first number of `gate` is set. */
+/** Holds its thread until the file `gate` exists. */
 export const waitAt = isolated(
   import.meta.url,
-  function waiting(gate: Int32Array, value: number) {
-    Atomics.wait(gate, 0, 0);
+  function waiting(gate: string, value: number) {
+    while (!existsSync(gate)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
     return value;
   },
   { ...wording, seconds: 150 },
+);
+
+/** Kills the process that it runs in, unless the file `mark` says that it has done so before. */
+export const dieOnce = isolated(
+  import.meta.url,
+  function dying(mark: string) {
+    if (existsSync(mark)) return 'lived';
+    writeFileSync(mark, '');
+    return process.kill(process.pid, 'SIGKILL');
+  },
+  wording,
 );

@@ -1,12 +1,25 @@
-import { threadId } from 'node:worker_threads';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Refusal } from '../../src/refusal.js';
-import { backtrack, fail, hoard, waitAt, whereAmI } from './isolated-tasks.js';
+import { temporaryFolder } from '../support/repo.js';
+import { backtrack, dieOnce, fail, hoard, waitAt, whereAmI } from './isolated-tasks.js';
 
-test('work runs on another thread, and its result comes back', async () => {
+test('work runs in another process, at a low priority, and its result comes back', async () => {
   const result = await whereAmI('hello');
   expect(result.word).toBe('hello');
-  expect(result.threadId).not.toBe(threadId);
+  expect(result.pid).not.toBe(process.pid);
+  expect(result.niceness).toBeGreaterThanOrEqual(15);
+});
+
+test('work is done again if its process is killed', async () => {
+  expect(await dieOnce(join(temporaryFolder(), 'mark'))).toBe('lived');
+});
+
+test('a signal to the whole group leaves the process to finish its work', async () => {
+  const { pid } = await whereAmI('before');
+  process.kill(pid, 'SIGTERM');
+  expect(await whereAmI('after')).toMatchObject({ pid });
 });
 
 test('a refusal stays a refusal, and a bug does not become one', async () => {
@@ -29,10 +42,9 @@ test('work that fills its memory is refused, and the process lives', async () =>
 });
 
 test('quick work passes more slow tasks than there are threads, and each of those still ends', async () => {
-  const gate = new Int32Array(new SharedArrayBuffer(4));
+  const gate = join(temporaryFolder(), 'gate');
   const slow = Promise.all([1, 2, 3, 4, 5].map((value) => waitAt(gate, value)));
   expect(await whereAmI('quick')).toMatchObject({ word: 'quick' });
-  Atomics.store(gate, 0, 1);
-  Atomics.notify(gate, 0);
+  writeFileSync(gate, '');
   expect(await slow).toEqual([1, 2, 3, 4, 5]);
 });

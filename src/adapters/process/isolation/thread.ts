@@ -1,7 +1,15 @@
-import { Refusal } from '../../refusal.js';
-import { isolatedFunctions, type Answer, type Request } from './isolated.js';
+import type { MessagePort } from 'node:worker_threads';
+import { Refusal } from '../../../refusal.js';
+import { isolatedFunctions } from '../isolated.js';
+import type { Answer, Task } from './task.js';
 
-export default async function answer({ moduleUrl, name, args, started }: Request): Promise<Answer> {
+/** `started` hears when the task's code is loaded, so that loading doesn't count against its time. */
+export default async function answer({
+  moduleUrl,
+  name,
+  args,
+  started,
+}: Task & { started: MessagePort }): Promise<Answer> {
   await import(moduleUrl);
   const work = isolatedFunctions.get(`${moduleUrl}#${name}`);
   if (!work) throw new Error(`${name} is not isolated at the top level of its module.`);
