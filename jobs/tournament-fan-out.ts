@@ -1,5 +1,7 @@
+import { setImmediate } from 'node:timers/promises';
 import { DelayedError, Queue, UnrecoverableError, WaitingChildrenError, type Job } from 'bullmq';
 import type { Redis } from 'ioredis';
+import pLimit from 'p-limit';
 import type { Logger } from 'pino';
 import { batchJobSchema, joinJobSchema, type Run, type Seeded } from '../schemas/tournament-jobs.js';
 import { scoredSchema, type Entrant, type Field, type Scored, type Scorer } from '../schemas/tournament.js';
@@ -61,6 +63,7 @@ async function waitForChildren(job: Job): Promise<void> {
  */
 export class FanOut {
   readonly #queue: Queue;
+  readonly #oneAtATime = pLimit(1);
 
   constructor(private readonly deps: FanOutOptions) {
     const options = { connection: deps.redis, prefix: QUEUE_PREFIX, streams: { events: { maxLen: 100 } } };
@@ -141,6 +144,8 @@ export class FanOut {
     const toScore = candidates.filter(({ seed }) => unscored.includes(seed));
     let [candidate] = toScore;
     if (why !== null || !candidate) return;
+    // Redis answers many batches at once. One for each pass of the event loop lets Slack's events in between.
+    await this.#oneAtATime(() => setImmediate());
     const scored: Scored[] = [];
     try {
       try {

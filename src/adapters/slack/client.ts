@@ -52,8 +52,10 @@ async function measured<Result>(
 class MeasuredClient extends WebClient {
   metrics: Metrics | undefined;
 
-  override apiCall(method: string, options?: Record<string, unknown>): Promise<WebAPICallResult> {
-    return measured(this.metrics, method, super.apiCall(method, options));
+  override apiCall(method: string, options: Record<string, unknown> = {}): Promise<WebAPICallResult> {
+    // Blocks go out as JSON anyway. Given objects, `WebClient` first copies them all for a log line that is dropped.
+    const blocks = options.blocks && JSON.stringify(options.blocks);
+    return measured(this.metrics, method, super.apiCall(method, { ...options, blocks }));
   }
 }
 

@@ -1,4 +1,5 @@
 /** Logistic regression over TF-IDF features: the arithmetic that training and classifying share. */
+import { LRUCache } from 'lru-cache';
 import { featuresOf } from './features.js';
 
 /** What training learnt of one feature: how rare it is, and how much it speaks for each label. */
@@ -12,12 +13,24 @@ export type Vector = { term: Term; value: number }[];
 /** A feature that training never met still takes its share, so that strange text gives weak evidence. */
 const UNSEEN_RARITY = 8;
 
+/** Several classifiers read each message, one straight after the other. */
+const lastRead = new LRUCache<string, { share: number; names: Set<string> }[]>({
+  max: 1,
+  memoMethod: (text) => featuresOf(text).map(({ share, names }) => ({ share, names: new Set(names) })),
+});
+
 export function vectorOf(text: string, terms: ReadonlyMap<string, Term>): Vector {
   const vector: Vector = [];
-  for (const { share, names } of featuresOf(text)) {
-    const found = [...new Set(names)].map((name) => terms.get(name));
-    const size = Math.hypot(...found.map((term) => term?.rarity ?? UNSEEN_RARITY));
-    for (const term of found) if (term) vector.push({ term, value: (share * term.rarity) / size });
+  for (const { share, names } of lastRead.memo(text)) {
+    const found: Term[] = [];
+    let squares = 0;
+    for (const name of names) {
+      const term = terms.get(name);
+      squares += (term?.rarity ?? UNSEEN_RARITY) ** 2;
+      if (term) found.push(term);
+    }
+    const size = Math.sqrt(squares);
+    for (const term of found) vector.push({ term, value: (share * term.rarity) / size });
   }
   return vector;
 }

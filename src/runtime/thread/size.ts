@@ -50,12 +50,14 @@ function textIn(event: Event, readingJobs: string[]): string {
   return JSON.stringify(carried ?? '').replaceAll('\\n', '\n');
 }
 
+const linesIn = (text: string): number => (text.includes('\n') ? text.split('\n').length : 1);
+
 export function isHeavy<Data>(measure: Measure<Data>, data: Data | undefined, event: Event): boolean {
   const brought = textIn(event, measure.readingJobs);
   if (brought.length + (data ? measure.kept(data).chars : 0) > HEAVY.chars) return true;
   if (data && measure.isSlow?.(data, event)) return true;
-  const texts = [brought, ...(data ? measure.filed(data) : []).map(({ text }) => text)];
-  return texts.join('\n').split('\n', HEAVY.lines + 1).length > HEAVY.lines;
+  const filed = data ? measure.filed(data) : [];
+  return filed.reduce((lines, { text }) => lines + linesIn(text), linesIn(brought)) > HEAVY.lines;
 }
 
 /** Turns away a long message or edit for which there is no room, and tells whether it did. */
