@@ -1,7 +1,7 @@
 /** Measures the secret detector on messages that a model wrote without seeing it. Don't tune on them. */
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
-import { redactSecrets } from '../src/adapters/model/secrets.js';
+import { redactSecrets } from '../src/text/secrets/redact.js';
 import { REDACTED } from '../src/text/marks.js';
 
 const rowSchema = z.object({ text: z.string(), secret: z.string().nullable() });

@@ -3,6 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { ERASURE, IDEAS, LINES, REQUESTS, TALK, VALUES } from '../src/interview/plain/labels.js';
 import { erasureExamples, fingerprintOf, readExamples } from './examples.js';
 import { fit } from './fit.js';
+import { fitSecrets } from './fit-secrets.js';
+import { markedTexts, ordinaryTexts, secretsFingerprint } from './secret-examples.js';
 
 function train(
   source: string,
@@ -21,3 +23,7 @@ train('sections.jsonl', LINES, 'section-weights.json');
 train('ideas.jsonl', IDEAS, 'idea-weights.json');
 train('requests.jsonl', REQUESTS, 'request-weights.json');
 train('erasure.jsonl', ERASURE, 'erasure-weights.json', erasureExamples());
+
+const secrets = { fingerprint: secretsFingerprint(), ...fitSecrets(markedTexts(), ordinaryTexts()) };
+writeFileSync(new URL('../src/text/secrets/weights.json', import.meta.url), `${JSON.stringify(secrets)}\n`);
+console.log(`Learnt where secrets stand from the ${markedTexts().length} examples in secrets.jsonl.`);

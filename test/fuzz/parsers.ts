@@ -14,7 +14,7 @@ import { aspectSchema } from '../../schemas/spec.js';
 import { isAddition, isDontKnow, isPuzzled } from '../../src/interview/typed-words.js';
 import { inventedFigures, isQuoted } from '../../src/text/quotation.js';
 import { numbersIn } from '../../src/text/numbers.js';
-import { redactSecrets } from '../../src/adapters/model/secrets.js';
+import { redactSecrets } from '../../src/text/secrets/redact.js';
 import { Refusal } from '../../src/refusal.js';
 import { redactCredentials } from '../../src/adapters/git/credentials.js';
 import { clipMarkup, splitMarkup } from '../../src/adapters/slack/fit.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { figuresIn, inventedFigures, isQuoted } from '../../src/text/quotation.js';
-import { redactSecrets } from '../../src/adapters/model/secrets.js';
+import { redactSecrets } from '../../src/text/secrets/redact.js';
 import { readIfThere } from '../../src/adapters/git/scan.js';
 import { makeRepo } from '../support/repo.js';
 

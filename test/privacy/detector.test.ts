@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { redactSecrets } from '../../src/adapters/model/secrets.js';
+import { redactSecrets } from '../../src/text/secrets/redact.js';
+import learnt from '../../src/text/secrets/weights.json' with { type: 'json' };
 import { rewriteStrings } from '../../src/text/strings.js';
-import { CASUAL_SECRETS, LOOK_ALIKES } from './casual.js';
+import { secretsFingerprint } from '../../training/secret-examples.js';
 
 test.each([
   ['Log in with password=swordfish, then export.', 'Log in with password=[redacted], then export.'],
@@ -69,15 +70,13 @@ test.each([
   expect(redactSecrets(text)).toBe(text);
 });
 
-test('a casually pasted secret goes, unless it has no digit and stands apart from its label', () => {
-  const missed = CASUAL_SECRETS.filter(
-    (text) => redactSecrets(text.replace(/[«»]/g, '')) !== text.replace(/«.*?»/g, '[redacted]'),
-  );
-  expect(missed).toEqual([expect.stringContaining('correctHorse')]);
+test('the weights are those of the examples and the feature code', () => {
+  expect(learnt.fingerprint, 'Run `npm run train`.').toBe(secretsFingerprint());
 });
 
-test('what only looks like a secret comes through, even beside a credential word', () => {
-  expect(LOOK_ALIKES.filter((text) => redactSecrets(text) !== text)).toEqual([]);
+test('a value that stands alone, as an id does in an event, is never taken for a secret', () => {
+  const ids = ['U04QX7LM2ZB', '1798703220.000100', 'k9Xv2mQp7LwZq81LmX0p', '5bef203b9c1d4e77.12'];
+  expect(ids.map(redactSecrets)).toEqual(ids);
 });
 
 test('none of the labelled messages is taken for a secret', () => {

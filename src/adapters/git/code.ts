@@ -1,11 +1,14 @@
+import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { CodeLine } from '../../../schemas/code.js';
-import { redactSecrets } from '../model/secrets.js';
+import { redactSecrets } from '../../text/secrets/redact.js';
 import { Git } from './git.js';
 import { isSecretFile } from './secret-files.js';
 
 const MAX_FILE_BYTES = 512 * 1024;
 const MAX_LINE_CHARS = 200;
+/** Few enough that screening them doesn't hold up the event loop. */
+const LINES_AT_ONCE = 100;
 const MAX_LISTED_PATHS = 200_000;
 const MAX_FILES_OPENED = 12;
 const MAX_HITS_PER_FILE = 3;
@@ -35,15 +38,17 @@ const listings = new LRUCache<string, Listing>({
 });
 
 /** Blanks secrets and keeps every line at its number. */
-function redactedLines(text: string): string[] {
+async function redactedLines(text: string): Promise<string[]> {
   const blanked = text.replace(
     /(?<=BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----)[^]*?(?=-----END|$)/g,
     (key) => key.replace(/[^\n]/g, ''),
   );
-  return blanked
-    .replace(/\r?\n$/, '')
-    .split(/\r?\n/)
-    .map((line) => redactSecrets(line.slice(0, MAX_LINE_CHARS * 5)).slice(0, MAX_LINE_CHARS));
+  const lines: string[] = [];
+  for (const line of blanked.replace(/\r?\n$/, '').split(/\r?\n/)) {
+    lines.push(redactSecrets(line.slice(0, MAX_LINE_CHARS * 5)).slice(0, MAX_LINE_CHARS));
+    if (lines.length % LINES_AT_ONCE === 0) await setImmediate();
+  }
+  return lines;
 }
 
 /**
@@ -101,7 +106,7 @@ export class Code {
     if (!(await this.files()).has(path)) return undefined;
     const content = await this.git.run(['cat-file', 'blob', `${this.commit}:${path}`], { whole: true });
     if (content.includes('\0')) return undefined;
-    return redactedLines(content).map((text, index) => ({ path, line: index + 1, text }));
+    return (await redactedLines(content)).map((text, index) => ({ path, line: index + 1, text }));
   }
 
   /** The whole text of several files, to rank them by. Secrets aren't blanked, so none of it may be shown or sent. */

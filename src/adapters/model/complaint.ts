@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { oneLine } from '../../text/lists.js';
 import { REDACTED } from '../../text/marks.js';
 import { excerpt } from '../../text/phrases.js';
-import { redactSecrets } from './secrets.js';
+import { redactSecrets } from '../../text/secrets/redact.js';
 
 const SHOWN_CHARS = 200;
 /** A local server's key may be any word, and hiding that would only garble the message. */

@@ -1,5 +1,5 @@
 import type { ModelSettings } from '../../../schemas/model.js';
-import { redactSecrets } from './secrets.js';
+import { redactSecrets } from '../../text/secrets/redact.js';
 import type { ModelTask } from './task.js';
 
 /** English takes about four. Erring low keeps a prompt inside the window. */

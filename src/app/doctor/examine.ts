@@ -1,5 +1,5 @@
 import type { Settings } from '../../../schemas/settings.js';
-import { redactSecrets } from '../../adapters/model/secrets.js';
+import { redactSecrets } from '../../text/secrets/redact.js';
 import type { Environment } from '../../adapters/files/folders.js';
 import { useProxy } from '../../adapters/network/proxy.js';
 import { loadProxy, loadSettings, salvageSurroundings } from '../settings/load.js';

@@ -6,7 +6,7 @@ import { editionSchema } from '../../../schemas/edition.js';
 import type { Card, Line } from '../../../schemas/memory.js';
 import { json } from '../../../schemas/stored.js';
 import { decodeText } from '../../adapters/files/read.js';
-import { redactSecrets } from '../../adapters/model/secrets.js';
+import { redactSecrets } from '../../text/secrets/redact.js';
 import { Refusal } from '../../refusal.js';
 import { oneLine } from '../../text/lists.js';
 import { excerpt } from '../../text/phrases.js';

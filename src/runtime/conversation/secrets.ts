@@ -1,6 +1,6 @@
 import type { Event } from '../../../schemas/event.js';
 import { IMPORT_JOBS } from '../../../schemas/import.js';
-import { redactSecrets } from '../../adapters/model/secrets.js';
+import { redactSecrets } from '../../text/secrets/redact.js';
 import { REDACTED } from '../../text/marks.js';
 import { rewriteStrings } from '../../text/strings.js';
 

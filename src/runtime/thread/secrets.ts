@@ -1,6 +1,6 @@
 import type { Event } from '../../../schemas/event.js';
 import type { Thread } from '../../../schemas/thread.js';
-import { redactSecrets } from '../../adapters/model/secrets.js';
+import { redactSecrets } from '../../text/secrets/redact.js';
 import { md, note, text } from '../../adapters/slack/markup.js';
 import { REDACTED } from '../../text/marks.js';
 import { rewriteStrings } from '../../text/strings.js';
