@@ -1,7 +1,7 @@
-import { Piscina } from 'piscina';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { agentSchema } from '../../schemas/registry.js';
 import { introduction } from '../../src/adapters/git/prose.js';
+import * as helper from '../../src/adapters/process/isolation/helper.js';
 import { rankAgentsIsolated } from '../../src/delivery/agents/registry/index.js';
 import { readSpecFileIsolated } from '../../src/delivery/memory/spec-files.js';
 import { mergeBodyIsolated } from '../../src/delivery/tickets/merge.js';
@@ -12,8 +12,8 @@ import { checkDocumentsIsolated } from '../../src/specification/check-documents/
 import { codeOf, SHOP } from '../code/shop.js';
 import { discovery, target } from '../pick/acme.js';
 
-const threads = vi.spyOn(Piscina.prototype, 'run');
-beforeEach(() => void threads.mockClear());
+const handedOver = vi.spyOn(helper, 'runInHelper');
+beforeEach(() => void handedOver.mockClear());
 
 const many = <Item>(count: number, make: (index: number) => Item): Item[] =>
   Array.from({ length: count }, (_, index) => make(index));
@@ -61,12 +61,12 @@ const LARGE: Record<string, () => Promise<void>> = {
   },
 };
 
-test.each(Object.entries(LARGE))('a large %s is read in a worker thread', async (_kind, read) => {
+test.each(Object.entries(LARGE))('a large %s is read in the helper process', async (_kind, read) => {
   await read();
-  expect(threads).toHaveBeenCalledOnce();
+  expect(handedOver).toHaveBeenCalledOnce();
 });
 
-test('a small input starts no thread', async () => {
+test('a small input is read in place', async () => {
   expect(await introduction('A small shop for socks.')).toBe('A small shop for socks.');
-  expect(threads).not.toHaveBeenCalled();
+  expect(handedOver).not.toHaveBeenCalled();
 });

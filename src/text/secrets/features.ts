@@ -2,7 +2,7 @@
 import type { Span } from './spans.js';
 
 /** The same words around a value say more or less by its kind: "is" before a number, or before a common word. */
-export const KINDS = ['common word', 'rare word', 'number', 'name', 'mixed', 'random', 'phrase'] as const;
+const KINDS = ['common word', 'rare word', 'number', 'name', 'mixed', 'random', 'phrase'] as const;
 type Kind = (typeof KINDS)[number];
 
 /** Hears of each feature: which trait, and its value. */

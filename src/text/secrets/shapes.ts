@@ -11,7 +11,7 @@ const PREFIXED = [
   /(hooks\.slack\.com\/[a-z]{1,20}\/)[\w/]+/g,
   /(\b(?:Bearer|Basic) )(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{16,}/g,
   // A setting in a file, a command or a URL that is given a literal.
-  /((?:PASS(?:WORD|WD) ?= ?|SECRET ?= ?|password=)["']?)(?![A-Z_]+\b|[xX]+\b|password\b)\w[\w!#%*+@^-]{2,200}(?=["'&;]|,? |$)/gm,
+  /((?:PASS(?:WORD|WD) ?= ?|SECRET ?= ?|password=)["']?)(?![A-Z_]+\b|[xX]+\b|password\b)\w[\w!#%*+@^-]{2,200}(?=["'&;]|[.,]?(?: |$))/gm,
   /((?:password|secret|token|api[_-]?key)["']?[:=] ?["']?)(?=[\w-]{0,200}\d)(?=[\w-]{0,200}[a-z])[\w-]{16,}/gi,
 ];
 /** A user and a password, or a token in the user's place. `ssh://git@` is neither. */
