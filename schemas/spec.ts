@@ -71,7 +71,8 @@ export type Section = z.infer<typeof sectionSchema>;
 export const sourceSchema = z.object({
   /** Its footnote's number, in every document and every version. */
   id: z.int(),
-  by: z.object({ id: z.string(), name: z.string() }),
+  /** Without `access`, a member. */
+  by: z.object({ id: z.string(), name: z.string(), access: z.enum(['guest', 'external']).optional() }),
   atMs: z.number(),
   ts: z.string().optional(),
   /** The attached file that held the words. */
@@ -92,6 +93,8 @@ const evidenceSchema = z.object({
   text: z.string(),
   /** The message goes on in mid-sentence where the quotation stops. */
   isCut: z.boolean().optional(),
+  /** It backed an earlier wording of the statement, and may no longer hold. */
+  since: z.enum(['changed', 'overruled']).optional(),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
@@ -119,6 +122,8 @@ const fieldsSchema = z
     /** Of dissent: the statement that was decided for, and a digest of its words then. */
     subject: z.string(),
     decided: z.string(),
+    /** Of dissent: who decided, and on what day. */
+    ruling: z.string(),
     /** Of an objection: where its text goes if it wins. Without it, winning only removes the parent. */
     into: sectionSchema,
     /** Of an objection whose text is only a reason: where the parent moves if it wins. */

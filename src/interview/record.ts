@@ -86,12 +86,15 @@ export function citable(interview: { questions: Question[] }, remark: Remark): C
   const question = questionById(interview, remark.question);
   const asked = question && excerpt(question.text, MAX_ASKED_CHARS);
   const forwards = forwardedFrom(remark.text);
+  const { access } = by;
+  // These have a guest's rights, and are no guests.
+  const isKnown = !by.unverified && !by.deactivated && !by.bot;
   const picked = question ? chosenOptions(question, remark.text) : [];
   const options = picked.length > 0 ? picked : (question?.options ?? []);
   return {
     source: {
       id,
-      by: { id: by.id, name: by.name },
+      by: { id: by.id, name: by.name, ...(access !== 'member' && isKnown && { access }) },
       atMs,
       ...(ts && { ts }),
       ...(file && { file }),

@@ -1,8 +1,9 @@
 import type { Spec, Statement } from '../../schemas/spec.js';
 import { shortHashOf } from '../text/hash.js';
 import { dayOf, listed } from '../text/phrases.js';
+import { isQuoted } from '../text/quotation.js';
 import { isAuthor, type Speaker } from './operation.js';
-import { authorsOf, statementById, statementsIn, wordsOf } from './statements.js';
+import { authorsOf, partsOf, statementById, statementsIn, wordsOf } from './statements.js';
 
 export const TAKE_OUT = 'Take it out';
 
@@ -19,25 +20,53 @@ export function disagreementsIn(spec: Spec): Disagreement[] {
   });
 }
 
-/** One side, worded so that it can't be taken for its opposite. */
-export function viewOf(side: Statement): string {
+function labelOfView(side: Statement): string {
   if (side.section === 'objection' && !side.fields?.into && side.text !== TAKE_OUT)
-    return `${side.fields?.moveTo ? 'Make it a non-goal' : 'Drop that line'}: ${side.text}`;
+    return `${side.fields?.moveTo ? 'Make it a non-goal' : 'Drop that line'}: `;
   const isExclusion = (side.fields?.into ?? side.section) === 'non_goal';
-  return `${isExclusion ? 'Out of scope: ' : ''}${wordsOf(side)}`;
+  return isExclusion ? 'Out of scope: ' : '';
 }
 
-/** For use within a sentence, which has a full stop of its own. */
-const quotedView = (side: Statement): string => `“${viewOf(side).replace(/(?<!\.)\.$/, '')}”`;
+/** One side, worded so that it can't be taken for its opposite. */
+export const viewOf = (side: Statement): string => labelOfView(side) + wordsOf(side);
+
+/** Whether someone typed or chose these very words. A model's or the bot's wording gets no quotation marks. */
+const isVerbatim = (side: Statement): boolean =>
+  partsOf(side).every((part) => side.evidence.some(({ text }) => text === part || isQuoted(part, text)));
+
+const withoutStop = (words: string): string => words.replace(/(?<!\.)\.$/, '');
+
+/** One side as people are shown it. `fit` cuts or trims its words. */
+export function shownView(side: Statement, fit = withoutStop): string {
+  if (side.text === TAKE_OUT) return 'Drop that line';
+  const words = fit(wordsOf(side));
+  return labelOfView(side) + (isVerbatim(side) ? `“${words}”` : words);
+}
+
+/** What one side comes to, for a place that doesn't show the other. */
+export function aimOfView(spec: Spec, side: Statement): string {
+  const subject = side.section === 'objection' && !side.fields?.into && statementById(spec, side.parent);
+  return subject
+    ? `${side.fields?.moveTo ? 'Make this a non-goal' : 'Take out'}: ${viewOf(subject)}`
+    : viewOf(side);
+}
 
 export function bothSides(spec: Spec, { statement, objection }: Disagreement): string {
   return [statement, objection]
-    .map((side) => `${quotedView(side)} (${listed(authorsOf(spec, side))})`)
+    .map((side) => `${shownView(side)} (${listed(authorsOf(spec, side))})`)
     .join(' or ');
 }
 
-const viewHeld = (spec: Spec, side: Statement): string =>
-  `${listed(authorsOf(spec, side))} ${side.section === 'objection' ? 'held' : 'had said'} ${quotedView(side)}.`;
+/** To follow a verb. Anything but a bare quotation needs a word before it. */
+function afterVerb(side: Statement): string {
+  const view = shownView(side);
+  return view.startsWith('“') ? view : `this: ${view}`;
+}
+
+function viewHeld(spec: Spec, side: Statement): string {
+  const verb = side.section === 'objection' || !isVerbatim(side) ? 'held' : 'had said';
+  return `${listed(authorsOf(spec, side))} ${verb} ${afterVerb(side)}.`;
+}
 
 /** What is left of a record of dissent when the view that won has been taken back. */
 export function oneSided(spec: Spec, { id }: Statement, overruled: Statement): Statement {
@@ -59,11 +88,15 @@ export function recordOf(
       ? 'make that a non-goal'
       : `take that ${overruled.section === 'non_goal' ? 'off the non-goals' : 'out'}`;
     const why =
-      kept.text === TAKE_OUT ? `, as ${held(kept)} wanted.` : `. ${held(kept)} had objected: “${kept.text}”`;
+      kept.text === TAKE_OUT
+        ? `, as ${held(kept)} wanted.`
+        : `. ${held(kept)} had objected: ${isVerbatim(kept) ? `“${kept.text}”` : kept.text}`;
     return `${viewHeld(spec, overruled)} On ${dayOf(atMs)}, ${speaker.name} decided to ${outcome}${why}`;
   }
   const verb = isAuthor(spec, overruled, speaker) ? 'gave that up for' : 'decided for';
-  return `${viewHeld(spec, overruled)} On ${dayOf(atMs)}, ${speaker.name} ${verb} ${quotedView(kept)}, held by ${held(kept)}.`;
+  const view = shownView(kept);
+  const winner = view.startsWith('“') ? `${view}, held by ${held(kept)}` : `${held(kept)}'s view: ${view}`;
+  return `${viewHeld(spec, overruled)} On ${dayOf(atMs)}, ${speaker.name} ${verb} ${winner}.`;
 }
 
 /** For a record of dissent: what has become of the statement that was decided for, if anything has. */
@@ -71,7 +104,9 @@ export function sinceDecided(spec: Spec, { fields }: Statement): string {
   if (fields?.subject === undefined) return '';
   const subject = statementById(spec, fields.subject);
   if (!subject) return 'that line is no longer in the spec';
-  return shortHashOf(wordsOf(subject)) === fields.decided ? '' : `it now reads ${quotedView(subject)}`;
+  return shortHashOf(wordsOf(subject)) === fields.decided
+    ? ''
+    : `it now reads “${withoutStop(viewOf(subject))}”`;
 }
 
 /** The spec as the documents state it. What is in dispute is left out, and an open question gives both views. */

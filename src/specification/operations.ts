@@ -1,5 +1,6 @@
 import type { Evidence, Section, Spec, Statement } from '../../schemas/spec.js';
 import { shortHashOf } from '../text/hash.js';
+import { dayOf } from '../text/phrases.js';
 import { isQuoted } from '../text/quotation.js';
 import { faultIn } from './check.js';
 import { recordOf, TAKE_OUT } from './disagreements.js';
@@ -17,6 +18,7 @@ export interface Refused {
 export function applyOperations(spec: Spec, operations: Operation[], occasion: Occasion): Changed | Refused {
   const draft = new Draft(spec);
   const labels = new Map<string, string>();
+  const ruled = occasion.speaker?.isOwner ? settledBy(spec, operations) : [];
   for (const { source } of occasion.messages)
     if (!hasSource(spec, source.id)) draft.spec.sources.push(source);
 
@@ -31,7 +33,11 @@ export function applyOperations(spec: Spec, operations: Operation[], occasion: O
       continue;
     const fault = faultIn(draft.spec, operation, occasion);
     if (fault) return { refusal: `operation ${index + 1} (${operation.op}): ${fault}` };
-    const made = apply(draft, asEntitled(draft.spec, operation, occasion), occasion);
+    const entitled = asEntitled(draft.spec, operation, occasion, ruled);
+    const made = apply(draft, entitled, occasion);
+    // What an owner changes along with a decision is decided too, and goes on record in the same way.
+    if (entitled !== operation && made?.section === 'objection' && ruled.length > 0)
+      settle(draft, made, 'objection', occasion);
     if (made && 'label' in operation && operation.label) labels.set(operation.label, made.id);
   }
 
@@ -42,6 +48,10 @@ export function applyOperations(spec: Spec, operations: Operation[], occasion: O
 }
 
 const hasSource = ({ sources }: Spec, id: number): boolean => sources.some((source) => source.id === id);
+
+/** The statements whose disagreements these operations end. */
+const settledBy = (spec: Spec, operations: Operation[]): string[] =>
+  operations.flatMap((each) => (each.op === 'settle' ? (statementById(spec, each.id)?.parent ?? []) : []));
 
 function withIds(operation: Operation, labels: Map<string, string>): Operation {
   if (!('parent' in operation) || operation.parent === undefined) return operation;
@@ -60,7 +70,12 @@ function hasConsent(
 }
 
 /** Changing what someone else said opens a disagreement, unless they agree or the bot asked about it. */
-function asEntitled(spec: Spec, operation: Operation, { speaker, askedAbout }: Occasion): Operation {
+function asEntitled(
+  spec: Spec,
+  operation: Operation,
+  { speaker, askedAbout = [] }: Occasion,
+  ruled: string[],
+): Operation {
   if (operation.op !== 'reword' && operation.op !== 'replace' && operation.op !== 'remove') return operation;
   const target = statementById(spec, operation.id);
   if (!target || !speaker || speaker.isEditor || isAuthor(spec, target, speaker)) return operation;
@@ -69,12 +84,11 @@ function asEntitled(spec: Spec, operation: Operation, { speaker, askedAbout }: O
   if (target.evidence.length === 0 || target.section === 'question' || target.section === 'name')
     return operation;
   // To add to it and keep all its words, as a target does to a metric, contests nothing.
+  if (operation.op === 'reword' && keepsAllWords(target, operation)) return operation;
   if (
     operation.op === 'reword' &&
-    partsOf(target).every((part) => partsOf(operation).some((now) => now === part || isQuoted(part, now)))
+    ([...askedAbout, ...ruled].includes(target.id) || hasConsent(spec, target, operation))
   )
-    return operation;
-  if (operation.op === 'reword' && (askedAbout?.includes(target.id) || hasConsent(spec, target, operation)))
     return operation;
   const { id, evidence } = operation;
   if (operation.op === 'remove') return { op: 'dispute', id, evidence, text: TAKE_OUT };
@@ -146,14 +160,27 @@ function add(draft: Draft, section: Section, wording: Wording, parent?: string, 
     : draft.create({ section, text, fields, parent, evidence }, at);
 }
 
-function reword(draft: Draft, target: Statement, { text, fields, evidence }: Wording): Statement {
+const keepsAllWords = (target: Statement, wording: Wording): boolean =>
+  partsOf(target).every((part) => partsOf(wording).some((now) => now === part || isQuoted(part, now)));
+
+/** A statement's evidence once it reads otherwise. What the new wording doesn't cite again is marked. */
+function evidenceAfter(target: Statement, wording: Wording, since: Evidence['since']): Evidence[] {
+  if (keepsAllWords(target, wording)) return joined(target.evidence, wording.evidence);
+  const isCited = ({ source, text }: Evidence): boolean =>
+    wording.evidence.some((each) => each.source === source && each.text === text);
+  const earlier = target.evidence.filter((each) => !isCited(each)).map((each) => ({ since, ...each }));
+  return joined(earlier, wording.evidence);
+}
+
+function reword(draft: Draft, target: Statement, wording: Wording): Statement {
+  const { text, fields } = wording;
   const { into, moveTo, asked, askedBy } = target.fields ?? {};
   const lasting = Object.entries({ into, moveTo, asked, askedBy }).filter(([, value]) => value);
   return draft.put({
     ...target,
     text,
     fields: { ...fields, ...Object.fromEntries(lasting) },
-    evidence: joined(target.evidence, evidence),
+    evidence: evidenceAfter(target, wording, 'changed'),
   });
 }
 
@@ -174,7 +201,7 @@ function move(draft: Draft, target: Statement, section: Section, parent?: string
 /** A view in its author's own words stands alone. One that recasts the statement still rests on that for the rest. */
 function evidenceOnWinning(statement: Statement, objection: Statement): Evidence[] {
   const isOwn = objection.evidence.some(({ text }) => text === objection.text);
-  return isOwn ? objection.evidence : joined(statement.evidence, objection.evidence);
+  return isOwn ? objection.evidence : evidenceAfter(statement, objection, 'overruled');
 }
 
 function settle(draft: Draft, objection: Statement, keep: Outcome, { speaker, atMs }: Occasion): void {
@@ -205,7 +232,11 @@ function settle(draft: Draft, objection: Statement, keep: Outcome, { speaker, at
   draft.create({
     section: 'dissent',
     text: recordOf(draft.spec, kept, overruled, speaker, atMs),
-    fields: standing && { subject: standing.id, decided: shortHashOf(wordsOf(standing)) },
+    fields: standing && {
+      subject: standing.id,
+      decided: shortHashOf(wordsOf(standing)),
+      ruling: `${speaker.name}, ${dayOf(atMs)}`,
+    },
     evidence: joined(overruled.evidence, kept.evidence),
   });
 }

@@ -27,6 +27,17 @@ export function authorsOf(spec: Spec, statement: Pick<Statement, 'evidence'>): s
   return [...new Set(sourcesOf(spec, statement).map(({ by }) => by.name))];
 }
 
+const STANDINGS = { guest: 'a guest', external: 'from another organisation' };
+
+/** A name, which says so if its bearer is no member. */
+export const introduced = ({ name, access }: Source['by']): string =>
+  access ? `${name} (${STANDINGS[access]})` : name;
+
+/** Those behind a statement who are no members. */
+export function outsidersOf(spec: Spec, statement: Pick<Statement, 'evidence'>): string[] {
+  return [...new Set(sourcesOf(spec, statement).flatMap(({ by }) => (by.access ? introduced(by) : [])))];
+}
+
 export const isAssumption = ({ section, evidence }: Statement): boolean =>
   evidence.length === 0 && section !== 'question';
 

@@ -4,6 +4,7 @@ import { rewriteStrings } from './strings.js';
 /**
  * Finds quotations of words without keeping the words. A print is the hash of four words in a row, or of all of a
  * shorter line. Case, punctuation and markup don't count, so a quotation is found however it was escaped or cut.
+ * A negative one is of a single word, which is spared at either end of a quotation.
  */
 export type Prints = ReadonlySet<number>;
 
@@ -72,14 +73,36 @@ export function notIn(prints: number[], texts: string[]): Set<number> {
   return left;
 }
 
-export function withoutQuotations(text: string, prints: Prints): string {
-  const words = wordsIn(text);
-  let [result, from, quotedUntil] = ['', 0, 0];
-  for (const [at, { start, end }] of words.entries()) {
+/** The prints that spare these words. */
+export function sparing(text: string): number[] {
+  return wordsIn(text).flatMap((word) => printsFrom([word], 0).map((print) => -print));
+}
+
+export const isSparing = (print: number): boolean => print < 0;
+
+/** The places of the words that are to go. */
+function quotedAmong(words: Word[], text: string, prints: Prints): Set<number> {
+  const quoted = new Set<number>();
+  let quotedUntil = 0;
+  for (const [at, { end }] of words.entries()) {
     const isLastOfCut = at > 0 && at === quotedUntil && text[end] === '…';
     const length = printsFrom(words, at).findLastIndex((print) => prints.has(print)) + 1;
     if (length > 0) quotedUntil = Math.max(quotedUntil, at + length);
-    if (at >= quotedUntil && !isLastOfCut) continue;
+    if (at < quotedUntil || isLastOfCut) quoted.add(at);
+  }
+  const isSpared = (at: number): boolean =>
+    printsFrom(words.slice(at, at + 1), 0).some((print) => prints.has(-print));
+  for (const at of quoted) if (!quoted.has(at - 1) && isSpared(at)) quoted.delete(at);
+  for (const at of [...quoted].toReversed()) if (!quoted.has(at + 1) && isSpared(at)) quoted.delete(at);
+  return quoted;
+}
+
+export function withoutQuotations(text: string, prints: Prints): string {
+  const words = wordsIn(text);
+  const quoted = quotedAmong(words, text, prints);
+  let [result, from] = ['', 0];
+  for (const [at, { start, end }] of words.entries()) {
+    if (!quoted.has(at)) continue;
     const between = text.slice(from, start);
     const goesOn = from > 0 && from === words[at - 1]?.end && !STRUCTURE.test(between);
     result += goesOn ? '' : between + DELETED;

@@ -22,12 +22,12 @@ const disputed = (thread = startSpec()): Thread => upTo('edge_cases.strategy', {
 describe('raising a disagreement', () => {
   it('shows both views, keeps them out of the documents, and leaves the question open', () => {
     const thread = disputed();
-    expect(shown(thread)).toContain(`Ana: “${LIMIT}”\n• Ben: “${RAISED}”`);
+    expect(shown(thread)).toContain(`Ana: “${LIMIT}”\n• Ben: ${RAISED}`);
     expect(thread.question).toBe('edge_cases.strategy');
     expect(thread.summary.stage).toContain('1 disagreement to decide');
     const [agreed, questions] = documentsOf(thread).prd.split('## Open Questions');
     expect(agreed).not.toContain('MB');
-    expect(questions).toContain(`“${LIMIT}” (Ana) or “${RAISED}” (Ben)`);
+    expect(questions).toContain(`“${LIMIT}” (Ana) or ${RAISED} (Ben)`);
   });
 
   it.each([
@@ -83,7 +83,7 @@ describe('deciding', () => {
     expect(open(thread)).toBe(1);
     expect(said(thread.say('ana', 'keep ben’s'), 'quality')).toEqual([RAISED]);
     expect(documentsOf(thread).adr).toMatch(
-      /Ana had said “.*10 MB”.*Ana gave that up for “.*25 MB”, held by Ben/,
+      /Ana had said “.*10 MB”.*Ana gave that up for Ben's view: [^“]*25 MB/,
     );
     expect(auditOf(thread)).toContain(`keep “${RAISED}”`);
     expect(open(thread.say('ana', 'undo'))).toBe(1);
@@ -145,7 +145,7 @@ describe('deciding', () => {
       aim,
       view: 'thats v2',
     });
-    expect(shown(thread)).toContain(`Ben: “${aim.replace('Take it out', 'Drop that line')}: thats v2”`);
+    expect(shown(thread)).toContain(`Ben: ${aim.replace('Take it out', 'Drop that line')}: “thats v2”`);
     expect(shown(thread)).toContain(effect);
     expect(thread.click('ana', "Keep Ben's").shown).toContain('Ana decided on *Stories*');
     expect(said(thread, 'story', 'non_goal')).toEqual(left);
@@ -186,7 +186,7 @@ describe('deciding', () => {
 describe('when a side’s message changes', () => {
   it('both views are shown as they now read', () => {
     const thread = disputed().edit(VIEW, 'disagree: 14 MB');
-    expect(shown(thread)).toContain('Ben: “Exports are limited to 14 MB”');
+    expect(shown(thread)).toContain('Ben: Exports are limited to 14 MB');
     expect(shown(thread.edit(LIMIT, 'Exports are limited to 12 MB'))).toContain(
       'Ana: “Exports are limited to 12 MB”',
     );
@@ -238,7 +238,7 @@ describe('with a model', () => {
   }
 
   it.each(['dispute', 'reword', 'replace'] as const)('a colleague’s %s opens one', (op) => {
-    expect(shown(contested(op))).toContain('Ana: “Only admins may export”\n• Ben: “Every agent may export”');
+    expect(shown(contested(op))).toContain('Ana: Only admins may export\n• Ben: Every agent may export');
   });
 
   it('giving in settles it', () => {

@@ -96,7 +96,7 @@ describe('the model reads, and code checks the evidence', () => {
       kind: 'change',
       operations: [objection],
     });
-    expect(thread.text).toContain(`• Ben: “${SHORTER.text}”`);
+    expect(thread.text).toContain(`• Ben: ${SHORTER.text}`);
   });
 
   it("lets a colleague change a statement only on its author's quoted word", () => {

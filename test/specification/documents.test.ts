@@ -105,7 +105,7 @@ it('leaves a disputed story out with its criteria, and asks about it', () => {
   const { spec, ...rest } = editionOf([...PLAIN, ['objection', 'clerks never export', { parent: 'US-001' }]]);
   const { prd } = renderDocuments({ spec, ...rest });
   expect(prd).toContain(
-    '- Not agreed: “export orders for a date range” (Ana) or “Drop that line: clerks never export” (Ben).',
+    '- Not agreed: “export orders for a date range” (Ana) or Drop that line: “clerks never export” (Ben).',
   );
   expect(prd).not.toMatch(/US-001|AC-001/);
   expect(Object.keys(traceabilityOf(spec).acceptance_criteria)).toEqual(['AC-003']);

@@ -297,13 +297,13 @@ describe('with a model', () => {
     );
     expect(prd).toContain('“Guests must be able to…”');
     expect(prd).toContain(`“${AGAINST}”`);
-    expect(prd).toContain('“Only residents do” (Emi).');
+    expect(prd).toContain('Only residents do (Emi).');
     expect(said(fromBrief(prd), 'question')).toEqual([expect.stringContaining('Not agreed')]);
   });
 
   it('gives both sides of a dispute, in the summary and among the open questions', () => {
     const thread = read('dropped');
-    const sides = 'Not agreed: “Guests use lockers” (Ben) or “Only residents do” (Emi)';
+    const sides = 'Not agreed: Guests use lockers (Ben) or Only residents do (Emi)';
     const summary = thread.posts('import').at(-1)?.text.replaceAll('*', '');
     expect(summary).toContain(sides);
     expect(summary).not.toContain('Quality');

@@ -7,7 +7,7 @@ import { wordingOf } from '../../text/words.js';
 /** A ticked criterion is progress, not an edit of its line. */
 const TICKED = /^- \[[xX]\] (\W*(AC-\d{3,}))/gm;
 const UNTICKED = /^- \[ \] (\W*(AC-\d{3,}))/gm;
-const FOOTNOTE_MARK = /(?<!^)\[\^\d+\]/g;
+const FOOTNOTE_MARK = /(?<!^)\[\^[a-z]*\d+\]/g;
 
 interface MergeOptions {
   /** Who wins where both changed the same lines. */

@@ -18,7 +18,7 @@ const BASE_OUTPUT_TOKENS = 400;
 const TOKENS_PER_FACT = 80;
 const MAX_OUTPUT_TOKENS = 8000;
 /** The digits of an id, a footnote or a date are no figure, and must not vouch for one. */
-const ID = /\b(?:US|AC|ADR|NG|OQ|ST)-\d+|\[\^\d+\]|\b\d{4}-\d\d-\d\d\b/g;
+const ID = /\b(?:US|AC|ADR|NG|OQ|ST)-\d+|\[\^[a-z]*\d+\]|\b\d{4}-\d\d-\d\d\b/g;
 const LINK_TARGET = /(?<=\])\(<?https?:[^)\s]*\)/g;
 
 const INSTRUCTIONS = `Split the spec in the data into small tasks for developers, in the order in which to build them.

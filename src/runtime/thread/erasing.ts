@@ -5,7 +5,7 @@ import type { Gone } from '../../../schemas/privacy.js';
 import { join, md, note, text } from '../../adapters/slack/markup.js';
 import { DELETED } from '../../text/marks.js';
 import { listed } from '../../text/phrases.js';
-import { dropQuotations, notIn, printsOf } from '../../text/prints.js';
+import { dropQuotations, isSparing, notIn, printsOf, sparing } from '../../text/prints.js';
 import { buttons } from './offers.js';
 import type { Action, Saying, Script } from './script.js';
 import type { Turn } from './turn.js';
@@ -84,7 +84,8 @@ function unquote<Data>(
     ...thread.labels,
     ...kept.flatMap((each) => ('text' in each ? each.text : [])),
   ]);
-  if (prints.size > 0 && !thread.cancelled) script.takenBack?.(turn, data, prints);
+  if ([...prints].every(isSparing)) return [];
+  if (!thread.cancelled) script.takenBack?.(turn, data, prints);
   for (const prompt of thread.prompts) {
     const { key, topic, parts, onlyFor } = prompt;
     const isPosted = turn.info.postedTs(key) !== undefined;
@@ -130,8 +131,11 @@ export function onEdited<Data>(
 ): void {
   const { thread } = turn;
   const said = (script.sayings?.(data) ?? []).filter(({ ts }) => ts === event.ts);
-  if (said[0] && removesWords(said[0].text, event.text))
-    thread.editedOut = [...(thread.editedOut ?? []), ...notIn(printsIn(said), [event.text])];
+  if (said[0] && removesWords(said[0].text, event.text)) {
+    // A word that one edit keeps may be the very one that another takes out.
+    const others = thread.editedOut?.filter((print) => !isSparing(print)) ?? sparing(event.text);
+    thread.editedOut = [...others, ...notIn(printsIn(said), [event.text])];
+  }
   script.messageChanged?.(turn, data, event);
 }
 

@@ -4,11 +4,13 @@ import { withBulkSampled } from '../../text/bulk.js';
 import { oneLine } from '../../text/lists.js';
 import { code, inline, link, startOfLine } from '../../text/markdown.js';
 import { dayOf, excerpt } from '../../text/phrases.js';
-import { sourcesOf } from '../statements.js';
+import { sinceDecided } from '../disagreements.js';
+import { introduced, sourcesOf, statementsIn } from '../statements.js';
 
 const MAX_QUOTE_CHARS = 400;
 /** A shorter quotation, such as "yes" or "under 5 minutes", needs its question. */
 const STANDS_ALONE_CHARS = 20;
+const SINCE = { changed: 'the line has changed since', overruled: 'since overruled' };
 
 type Backing = Evidence & { isVerbatim: boolean };
 
@@ -28,16 +30,18 @@ export function linkOf(spec: Spec, { ts }: Source): string | undefined {
 function quotations({ asked, askedBy }: Source, backings: Backing[]): string {
   const reworded = backings.filter(({ isVerbatim }) => !isVerbatim);
   const whose = `${askedBy ?? 'the bot'}’s`;
-  const parts = backings.flatMap(({ kind, text, isVerbatim, isCut }) => {
+  const parts = backings.flatMap(({ kind, text, isVerbatim, isCut, since }) => {
+    const note = since ? ` (${SINCE[since]})` : '';
     if (kind === 'choice' && askedBy && text === asked) return [];
     if (kind === 'choice')
-      return [isVerbatim ? `chosen from ${whose} options` : `${whose} words ${quoted(text)}`];
+      return [isVerbatim ? `chosen from ${whose} options` : `${whose} words ${quoted(text)}${note}`];
     if (withBulkSampled(text) !== text)
       return ['an excerpt of what they pasted, which is whole in the message'];
     const isWithinAnother = reworded.some(
-      (other) => other.kind === kind && other.text !== text && other.text.includes(text),
+      (other) =>
+        other.kind === kind && other.since === since && other.text !== text && other.text.includes(text),
     );
-    return isVerbatim || isWithinAnother ? [] : [quoted(isCut ? `${text}…` : text)];
+    return isVerbatim || isWithinAnother ? [] : [quoted(isCut ? `${text}…` : text) + note];
   });
   if (parts.length === 0) return '';
   const needsQuestion = asked && (askedBy || reworded.some(({ text }) => text.length < STANDS_ALONE_CHARS));
@@ -49,18 +53,35 @@ function quotations({ asked, askedBy }: Source, backings: Backing[]): string {
   ].join('');
 }
 
+const markOfRuling = ({ id }: Statement): string => `[^decided${Number(id.split('-')[1])}]`;
+
 /** The footnotes of one document: it gives out marks, and then defines those that it gave. */
 export class Footnotes {
   private readonly cited = new Set<Statement>();
   private readonly files: string[] = [];
+  private readonly rulings: Statement[];
 
-  constructor(private readonly spec: Spec) {}
+  constructor(private readonly spec: Spec) {
+    this.rulings = statementsIn(spec, 'dissent').filter(
+      (each) => each.fields?.ruling && !sinceDecided(spec, each),
+    );
+  }
 
   marksOf(statement: Statement): string {
     this.cited.add(statement);
-    return sourcesOf(this.spec, statement)
-      .map(({ id }) => `[^${id}]`)
-      .join('');
+    const standing = statement.evidence.filter(({ since }) => since !== 'overruled');
+    const sources = new Set([
+      ...sourcesOf(this.spec, { evidence: standing }),
+      ...sourcesOf(this.spec, statement),
+    ]);
+    return [...[...sources].map(({ id }) => `[^${id}]`), ...this.rulingsOn(statement).map(markOfRuling)].join(
+      '',
+    );
+  }
+
+  /** The records of decisions for a statement as it reads now. */
+  private rulingsOn({ id }: Statement): Statement[] {
+    return this.rulings.filter(({ fields }) => fields?.subject === id);
   }
 
   markOfFile(file: string): string {
@@ -84,14 +105,18 @@ export class Footnotes {
     const files = this.files.map(
       (file) => `${this.markOfFile(file)}: ${inline(`The repository: ${code(file)}`)}`,
     );
-    return [...messages, ...files];
+    const rulings = [...new Set([...this.cited].flatMap((statement) => this.rulingsOn(statement)))].map(
+      (each) =>
+        `${markOfRuling(each)}: ${startOfLine(inline(`${each.fields?.ruling}, chose this over another view.`))}`,
+    );
+    return [...messages, ...rulings, ...files];
   }
 
   private note(source: Source, backings: Backing[]): string {
     const { by, atMs, file, forwards } = source;
     const url = linkOf(this.spec, source);
     const said = quotations(source, backings);
-    const sender = forwards ? `${by.name}, forwarding ${forwards.join(' and ')}` : by.name;
+    const sender = forwards ? `${introduced(by)}, forwarding ${forwards.join(' and ')}` : introduced(by);
     const who = [sender, dayOf(atMs), ...(file ? [code(file)] : [])].join(', ');
     const strikes = (who + said).split('~').length > 2;
     return [

@@ -8,7 +8,7 @@ import { listed } from '../../text/phrases.js';
 import { amendmentList } from '../amendments.js';
 import { flatten, outline } from '../check-documents/outline.js';
 import { readStories } from '../check-documents/stories.js';
-import { authorsOf, criteriaOf, isLooseAnswer, nameOf } from '../statements.js';
+import { authorsOf, criteriaOf, introduced, isLooseAnswer, nameOf, sourcesOf } from '../statements.js';
 import { isSameText } from './footnotes.js';
 import type { Page } from './page.js';
 import { signOffSection } from './sign-off.js';
@@ -141,7 +141,8 @@ function notFiled({ unfiled = [] }: Edition): string {
 }
 
 function contributors({ spec, date, confirmedBy, approvals }: Edition): string {
-  const names = authorsOf(spec, { evidence: spec.statements.flatMap(({ evidence }) => evidence) });
+  const sources = sourcesOf(spec, { evidence: spec.statements.flatMap(({ evidence }) => evidence) });
+  const names = [...new Set(sources.map(({ by }) => introduced(by)))];
   const sentences = [
     ...(names.length > 0 ? [`Written on ${date} from answers by ${listed(names)}.`] : []),
     ...(confirmedBy ? [`${approvals.length > 0 ? 'Confirmed' : 'Approved'} by ${confirmedBy}.`] : []),

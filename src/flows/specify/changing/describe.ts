@@ -1,5 +1,6 @@
 import type { Edit, Statement } from '../../../../schemas/spec.js';
 import { join, md, type Rich } from '../../../adapters/slack/markup.js';
+import { aimOfView, TAKE_OUT } from '../../../specification/disagreements.js';
 import { labelOf, nounOf, prefixOf } from '../../../specification/sections.js';
 import { authorsOf, isLooseAnswer, wordsOf } from '../../../specification/statements.js';
 import { netOf } from '../../../specification/taking-back.js';
@@ -75,7 +76,11 @@ export function editLines(edits: Edit[], isGoal = false): (Rich | string)[] {
 
 /** Says where someone's words were filed, and how they now read. */
 export function acknowledgement(name: string, { spec, edits }: Changed, isIdea: boolean): Rich {
-  const lines = editLines(edits, spec.kind === 'goal');
+  const named = edits.map(({ after, ...edit }) => ({
+    ...edit,
+    after: after?.text === TAKE_OUT ? { ...after, text: aimOfView(spec, after) } : after,
+  }));
+  const lines = editLines(named, spec.kind === 'goal');
   const [only] = lines;
   if (!only) return md`Noted, ${name}. That adds nothing to the ${nounOf(spec)}.`;
   const authors = authorsOf(spec, { evidence: edits.flatMap(({ after }) => after?.evidence ?? []) });

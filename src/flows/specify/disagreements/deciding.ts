@@ -8,10 +8,11 @@ import { remarkById } from '../../../interview/record.js';
 import { buttons } from '../../../runtime/thread/offers.js';
 import type { Turn } from '../../../runtime/thread/turn.js';
 import {
+  aimOfView,
   bothSides,
   type Disagreement,
   disagreementsIn,
-  viewOf,
+  shownView,
 } from '../../../specification/disagreements.js';
 import { stampOf } from '../../../specification/gate.js';
 import type { Operation, Outcome } from '../../../specification/operation.js';
@@ -109,7 +110,8 @@ export function showDisagreement({ turn, data }: Context): void {
     ...(currentQuestion(data) ? ['My last question is still open.'] : []),
   ];
   const sides = [next.statement, next.objection].map(
-    (side) => md`${listed(authorsOf(spec, side)) || 'Assumed'}: “${excerpt(viewOf(side), 1000)}”`,
+    (side) =>
+      md`${listed(authorsOf(spec, side)) || 'Assumed'}: ${shownView(side, (words) => excerpt(words, 1000))}`,
   );
   const subject = statementById(spec, next.statement.parent);
   const parts = [
@@ -117,7 +119,8 @@ export function showDisagreement({ turn, data }: Context): void {
       md`Two views on *${labelOf(next.statement.section)}*${subject ? ` for “${excerpt(subject.text, 80)}”` : ''}:\n${bullets(sides)}`,
     ),
     note(md`${mention(turn.thread.owner.id)} decides. ${details.join(' ')}`),
-    buttons([...sideOffers(spec, next), BOTH_HOLD], [DROP_BOTH]),
+    // A line can't both stay and go.
+    buttons([...sideOffers(spec, next), ...(next.objection.fields?.into ? [BOTH_HOLD] : [])], [DROP_BOTH]),
   ];
   turn.ask('conflict', parts, SLOT);
 }
@@ -147,6 +150,7 @@ function decide(
   const label = labelOf(disagreement.statement.section);
   const sides = bothSides(data.spec, disagreement);
   const [winner] = keep === 'both' || keep === 'neither' ? [] : authorsOf(data.spec, disagreement[keep]);
+  const aim = keep === 'both' || keep === 'neither' ? '' : aimOfView(data.spec, disagreement[keep]);
   const leftOpen = keep === 'objection' ? leftOpenBy(disagreement) : [];
   if (
     !apply(context, { by }, [{ op: 'settle', id: disagreement.objection.id, keep }, ...leftOpen], {
@@ -157,12 +161,7 @@ function decide(
     return;
   const remark = remarkById(data, Number(remarkId));
   if (remark?.state === 'unused') remark.state = 'dealt_with';
-  const decision =
-    keep === 'both'
-      ? 'Both hold'
-      : keep === 'neither'
-        ? 'Neither holds'
-        : excerpt(viewOf(disagreement[keep]), 180);
+  const decision = keep === 'both' ? 'Both hold' : keep === 'neither' ? 'Neither holds' : excerpt(aim, 180);
   turn.audit.confirmed(
     by,
     `${label}: ${keep === 'both' || keep === 'neither' ? decision.toLowerCase() : `keep “${decision}”`}, of ${sides}`,

@@ -7,11 +7,11 @@ import {
   criteriaOf,
   isAssumption,
   nameOf,
+  outsidersOf,
   statementsIn,
   wordsInContext,
-  wordsOf,
 } from '../../../specification/statements.js';
-import { excerpt } from '../../../text/phrases.js';
+import { excerpt, listed } from '../../../text/phrases.js';
 import { type Page, paginate, type Row } from './paginate.js';
 import { isFix } from '../../../specification/fix.js';
 
@@ -56,9 +56,13 @@ export function linesOn(whole: Spec, part: string): Statement[] {
 
 function rowsOf(spec: Spec, part: string): Row[] {
   const lines = linesOn(spec, part);
+  const shown = (statement: Statement): string => {
+    const outsiders = outsidersOf(spec, statement);
+    return `${wordsInContext(statement)}${outsiders.length > 0 ? ` · said by ${listed(outsiders)}` : ''}`;
+  };
   const bullet = (statement: Statement): Row => ({
     kind: 'bullet',
-    text: `${statement.id.startsWith('ST') ? '' : `${statement.id}: `}${wordsInContext(statement)}`,
+    text: `${statement.id.startsWith('ST') ? '' : `${statement.id}: `}${shown(statement)}`,
   });
   if (part === 'assumptions')
     return lines.map(({ text }, index) => ({ kind: 'line', text: `${index + 1}. ${text}` }));
@@ -72,7 +76,7 @@ function rowsOf(spec: Spec, part: string): Row[] {
       .filter(({ section }) => section === 'story')
       .flatMap((story): Row[] => [
         { kind: 'label', text: story.fields?.title ? `${story.id}: ${story.fields.title}` : story.id },
-        { kind: 'line', text: wordsOf(story) },
+        { kind: 'line', text: shown(story) },
         ...criteriaOf(agreed(spec), story).map(bullet),
       ]);
   const sections = [...new Set(lines.map(({ section }) => section))].filter((section) => section !== 'name');
