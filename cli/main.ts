@@ -4,11 +4,15 @@ import { Command, CommanderError } from 'commander';
 import { Refusal } from '../src/refusal.js';
 import { registerAdopt } from './adopt.js';
 import { registerAgents } from './agents.js';
+import { registerAside } from './aside.js';
+import { registerBackup } from './backup.js';
 import { registerCheck } from './check.js';
-import { registerData } from './data.js';
+import { registerDelete } from './delete.js';
 import { registerDoctor } from './doctor.js';
+import { registerErase } from './erase.js';
 import { registerManifest } from './manifest.js';
 import { registerMcp } from './mcp.js';
+import { PACKAGE_ROOT } from './package-root.js';
 import { registerProxy } from './proxy.js';
 import { registerRank } from './rank.js';
 import { registerSandbox } from './sandbox.js';
@@ -22,6 +26,7 @@ import { registerVerify } from './verify.js';
 const EXIT_FAILED = 1;
 const EXIT_USAGE = 2;
 
+const { version }: { version: string } = createRequire(PACKAGE_ROOT)('./package.json');
 const args = process.argv.slice(2);
 const wantsJson = args.slice(0, args.includes('--') ? args.indexOf('--') : undefined).includes('--json');
 
@@ -29,7 +34,7 @@ const wantsJson = args.slice(0, args.includes('--') ? args.indexOf('--') : undef
 // `process.exitCode`, bad input by throwing a Refusal, and wrong usage with `command.error()`.
 const program = new Command('discover-bot')
   .description('Take a team from an idea in Slack to an agreed, testable spec on a branch.')
-  .version(packageVersion())
+  .version(version)
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
 
@@ -46,7 +51,10 @@ registerValidate(program);
 registerTournament(program);
 registerAgents(program);
 registerAdopt(program);
-registerData(program);
+registerBackup(program);
+registerAside(program);
+registerDelete(program);
+registerErase(program);
 registerToken(program);
 registerMcp(program);
 
@@ -69,11 +77,4 @@ function report(error: unknown): number {
   if (error instanceof CommanderError) return EXIT_USAGE;
   console.error(error instanceof Refusal ? message : error);
   return EXIT_FAILED;
-}
-
-/** This file runs from `dist/cli` once built, and from `cli` under tsx. */
-function packageVersion(): string {
-  const path = import.meta.url.endsWith('.ts') ? '../package.json' : '../../package.json';
-  const manifest: { version: string } = createRequire(import.meta.url)(path);
-  return manifest.version;
 }

@@ -4,11 +4,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { RepoConfig } from '../schemas/settings.js';
 import { Git } from '../src/adapters/git/git.js';
+import { PACKAGE_ROOT } from './package-root.js';
 
-/** This file runs from `dist/cli` once built, and from `cli` under tsx. */
-const EXAMPLES = fileURLToPath(
-  new URL(`${import.meta.url.endsWith('.ts') ? '..' : '../..'}/examples`, import.meta.url),
-);
+const EXAMPLES = fileURLToPath(new URL('examples', PACKAGE_ROOT));
 
 interface Sample {
   name: string;
@@ -67,18 +65,10 @@ async function create({ author, copies, commits }: Sample, folder: string, root:
     }
     const git = new Git(draft);
     await git.run(['init', '--initial-branch=main']);
+    const identity = ['-c', `user.name=${author}`, '-c', 'user.email=team@example.com'];
     for (const [subject, ...paths] of commits) {
       await git.run(['add', '--force', '--', ...paths]);
-      await git.run([
-        '-c',
-        `user.name=${author}`,
-        '-c',
-        'user.email=team@example.com',
-        'commit',
-        '--no-gpg-sign',
-        '-m',
-        subject,
-      ]);
+      await git.run([...identity, 'commit', '--no-gpg-sign', '-m', subject]);
     }
     await rename(draft, root);
   } finally {

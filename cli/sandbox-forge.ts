@@ -10,6 +10,14 @@ import type { Teardown } from './teardown.js';
 
 const TOKEN_NAME = 'SANDBOX_TOKEN';
 
+interface SandboxParts {
+  forge: Forge;
+  dataDir: string;
+  /** This sandbox's own folder. */
+  stateDir: string;
+  teardown: Teardown;
+}
+
 async function deleteRefs(checkout: string, prefix: string): Promise<void> {
   if (!existsSync(checkout)) return;
   const git = new Git(checkout);
@@ -17,23 +25,15 @@ async function deleteRefs(checkout: string, prefix: string): Promise<void> {
   if (input) await git.run(['update-ref', '--stdin'], { input: `${input}\n` });
 }
 
-/**
- * Gives a repository a twin on the stand-in forge, in place of its origin, forge and tracker. `stateDir` is this
- * sandbox's own folder.
- */
+/** Gives a repository a twin on the stand-in forge, in place of its origin, forge and tracker. */
 export async function onStandIn(
   repo: RepoConfig,
-  {
-    forge,
-    dataDir,
-    stateDir,
-    teardown,
-  }: { forge: Forge; dataDir: string; stateDir: string; teardown: Teardown },
+  { forge, dataDir, stateDir, teardown }: SandboxParts,
 ): Promise<RepoConfig> {
   const { kind, baseBranch } = repo;
   const checkout = kind === 'url' ? clonePath(dataDir, repo) : repo.source;
-  const theirs = `refs/remotes/origin/${baseBranch ?? 'HEAD'}`;
-  const refs = kind === 'url' ? [theirs] : baseBranch ? [`refs/heads/${baseBranch}`, theirs] : ['HEAD'];
+  const onOrigin = `refs/remotes/origin/${baseBranch ?? 'HEAD'}`;
+  const refs = kind === 'url' ? [onOrigin] : baseBranch ? [`refs/heads/${baseBranch}`, onOrigin] : ['HEAD'];
 
   let name = slugify(repo.name, { allowedChars: 'a-zA-Z0-9-_' }) || 'repository';
   while (forge.repositories.has(name)) name += '_';
@@ -44,8 +44,8 @@ export async function onStandIn(
   // These refs are in the checkout only while the sandbox runs.
   const tracking = `refs/discover-sandbox/${shortHashOf(stateDir, 8)}`;
   if (existsSync(checkout)) {
-    const only = ['--quiet', '--prune', '--no-tags', '--no-write-fetch-head', '--recurse-submodules=no'];
-    await new Git(checkout).ask(['fetch', ...only, twin, `+refs/heads/*:${tracking}/*`]);
+    const flags = ['--quiet', '--prune', '--no-tags', '--no-write-fetch-head', '--recurse-submodules=no'];
+    await new Git(checkout).ask(['fetch', ...flags, twin, `+refs/heads/*:${tracking}/*`]);
   }
   teardown.add(() => deleteRefs(checkout, tracking));
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { RepoConfig, Settings } from '../schemas/settings.js';
-import type { Tokens as AgentTokens } from '../src/app/mcp/tokens.js';
+import type { Tokens } from '../src/app/mcp/tokens.js';
 import { loadSettings } from '../src/app/settings/load.js';
 import { hardwareRepository, sampleRepository } from './sample-repository.js';
 import { runUntilSignal } from './signals.js';
@@ -12,6 +12,27 @@ const ADD_A_MODEL =
   'none. To add one, put DISCOVER_MODEL=anthropic:<id> and ANTHROPIC_API_KEY in .env (others: docs/model.md)';
 const HARDWARE_CHANNEL = 'CHARDWARE';
 const AGENT = 'sandbox-agent';
+
+const HINTS = [
+  { channel: 'CGENERAL', text: `/discover ${SAMPLE_IDEA}`, about: 'Start a spec interview' },
+  { channel: 'CGENERAL', text: '/discover pick', about: 'Pick a target from a ranked table' },
+  {
+    channel: 'CGENERAL',
+    text: '/discover tournament Gift cards, Saved carts, Order tracking',
+    about: 'Hold a secret vote',
+  },
+  {
+    channel: 'CGENERAL',
+    text: '/discover agents speed up the slow SQL query for orders',
+    about: 'Find specialist agents for a task',
+  },
+  {
+    channel: HARDWARE_CHANNEL,
+    text: '/discover goal A fast noise filter for the image pipeline',
+    about: 'Clarify a hardware goal',
+  },
+  { channel: 'CGENERAL', text: '/discover help', about: 'See what the bot can do' },
+];
 
 export interface SandboxFlags {
   fresh?: boolean;
@@ -30,7 +51,7 @@ export function runSandbox(settings: Settings, { fresh = false }: SandboxFlags):
 }
 
 /** Only a token's hash is stored, so each start prints a new one. */
-async function renewToken(tokens: AgentTokens): Promise<string> {
+async function renewToken(tokens: Tokens): Promise<string> {
   if ((await tokens.list()).some(({ name }) => name === AGENT)) await tokens.revoke(AGENT);
   return tokens.create(AGENT);
 }
@@ -63,29 +84,9 @@ async function assemble(settings: Settings, fresh: boolean, teardown: Teardown):
       ? configured
       : await Promise.all([hardwareRepository(dataDir, HARDWARE_CHANNEL), sampleRepository(dataDir)]);
 
-  const hints = [
-    { channel: 'CGENERAL', text: `/discover ${SAMPLE_IDEA}`, about: 'Start a spec interview' },
-    { channel: 'CGENERAL', text: '/discover pick', about: 'Pick a target from a ranked table' },
-    {
-      channel: 'CGENERAL',
-      text: '/discover tournament Gift cards, Saved carts, Order tracking',
-      about: 'Hold a secret vote',
-    },
-    {
-      channel: 'CGENERAL',
-      text: '/discover agents speed up the slow SQL query for orders',
-      about: 'Find specialist agents for a task',
-    },
-    {
-      channel: HARDWARE_CHANNEL,
-      text: '/discover goal A fast noise filter for the image pipeline',
-      about: 'Clarify a hardware goal',
-    },
-    { channel: 'CGENERAL', text: '/discover help', about: 'See what the bot can do' },
-  ];
   let openPages!: () => void;
   const ready = new Promise<void>((resolve) => (openPages = resolve));
-  const slack = await startSandbox({ port, host, hints, journal, ready }).catch((error: unknown) => {
+  const slack = await startSandbox({ port, host, hints: HINTS, journal, ready }).catch((error: unknown) => {
     throw listenRefusal(error, host, port);
   });
   teardown.add(() => slack.close());

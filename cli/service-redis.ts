@@ -8,18 +8,25 @@ import type { Teardown } from './teardown.js';
 
 const REDIS_START_MS = 30_000;
 
+/** `REDIS_URL`, or else the address of the embedded server, which is started or joined. */
+export async function redisUrlOf(
+  { redisUrl, dataDir }: Pick<Settings, 'redisUrl' | 'dataDir'>,
+  say: (line: string) => void,
+  teardown: Teardown,
+): Promise<string> {
+  if (redisUrl !== undefined) return redisUrl;
+  const embedded = await startEmbeddedRedis(dataDir, say);
+  teardown.add(() => embedded.stop());
+  return embedded.url;
+}
+
 /** `redis` fails at once while the server is away, so that nothing is acknowledged. Jobs wait on `patientRedis`. */
 export async function openRedis(
-  { redisUrl, dataDir }: Settings,
+  settings: Settings,
   logger: Logger,
   teardown: Teardown,
 ): Promise<{ redis: Redis; patientRedis: Redis }> {
-  let url = redisUrl;
-  if (url === undefined) {
-    const embedded = await startEmbeddedRedis(dataDir, (line) => logger.info(line));
-    teardown.add(() => embedded.stop());
-    url = embedded.url;
-  }
+  const url = await redisUrlOf(settings, (line) => logger.info(line), teardown);
   const retryStrategy = (attempt: number) => Math.min(attempt * 50, 1000);
   const redis = connectRedis(url, { enableOfflineQueue: false, maxRetriesPerRequest: 0, retryStrategy });
   const patientRedis = connectRedis(url, { retryStrategy });

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { pino, type Logger } from 'pino';
 import { Background } from '../handlers/background.js';
 import { createBolt, type Bolt, type BoltOptions } from '../handlers/bolt.js';
@@ -27,6 +26,7 @@ import { Refusal } from '../src/refusal.js';
 import { rememberEarlier } from '../src/app/remember-earlier.js';
 import { Memory } from '../src/delivery/memory/memory.js';
 import { RepoSpecs } from '../src/delivery/memory/repo-specs.js';
+import { within } from '../src/delivery/memory/within.js';
 import { Repositories } from '../src/adapters/git/repositories.js';
 import { SlackClient } from '../src/adapters/slack/client.js';
 import { refuseToken } from '../src/adapters/slack/errors.js';
@@ -164,8 +164,8 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     registerListeners(bolt.app, services);
   }
 
-  const token = new TokenWatch(slack, logger, () => catchUp?.missed('Slack takes the token again'));
-  teardown.add(() => token.close());
+  const tokenWatch = new TokenWatch(slack, logger, () => catchUp?.missed('Slack takes the token again'));
+  teardown.add(() => tokenWatch.close());
   const draining = new AbortController();
   const forAgents = {
     redis,
@@ -188,11 +188,11 @@ async function assemble(settings: Settings, options: ServiceOptions, teardown: T
     readiness: async () => ({
       redis: (await ifAnswered(redis.ping())) !== undefined,
       ...(bolt && { slack: bolt.connected() }),
-      ...(!token.isAccepted && { token: false }),
+      ...(!tokenWatch.isAccepted && { token: false }),
       ...dataWatch.readiness(),
     }),
     stalled: async () => (await ifAnswered(new Stalled(redis).countByReason())) ?? {},
-    metrics: async () => metrics.text(await ifAnswered(readBacklog(redis)), token.isAccepted),
+    metrics: async () => metrics.text(await ifAnswered(readBacklog(redis)), tokenWatch.isAccepted),
   });
   teardown.add(() => bolt?.close());
   teardown.add(() => server.drain());
@@ -219,5 +219,8 @@ function transportOf({ slack: { appToken, signingSecret } }: Settings): BoltOpti
 
 /** Nothing, if Redis fails or hangs. */
 function ifAnswered<Answer>(asked: Promise<Answer>): Promise<Answer | undefined> {
-  return Promise.race([asked.catch(() => undefined), sleep(READINESS_MS, undefined, { ref: false })]);
+  return within(
+    READINESS_MS,
+    asked.catch(() => undefined),
+  );
 }

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Redis } from 'ioredis';
 import { pino } from 'pino';
 import { createEraser } from '../jobs/erase.js';
 import { JobQueues, QUEUE_NAMES, QUEUE_PREFIX } from '../jobs/queues.js';
@@ -12,8 +11,8 @@ import { backUp, type Tally } from '../src/runtime/backup/backup.js';
 import { findThread } from '../src/runtime/backup/keyspace.js';
 import { restore } from '../src/runtime/backup/restore.js';
 import { connectOnce } from '../src/adapters/redis/connect.js';
-import { startEmbeddedRedis } from '../src/adapters/redis/embedded.js';
 import { Refusal } from '../src/refusal.js';
+import { redisUrlOf } from './service-redis.js';
 import { Teardown } from './teardown.js';
 
 /** What an operator can do to the stored data. */
@@ -29,23 +28,9 @@ export interface StoredData {
   tokens: Tokens;
 }
 
-type Where = Pick<Settings, 'redisUrl' | 'dataDir'>;
-
-async function connect({ redisUrl, dataDir }: Where, teardown: Teardown): Promise<Redis> {
-  let url = redisUrl;
-  if (url === undefined) {
-    const embedded = await startEmbeddedRedis(dataDir, console.error);
-    teardown.add(() => embedded.stop());
-    url = embedded.url;
-  }
-  const redis = await connectOnce(url);
-  teardown.add(() => redis.disconnect());
-  return redis;
-}
-
 /** Reaches the service's Redis. An embedded one is joined if it runs, and otherwise started for the while. */
 export async function withStoredData<Result>(
-  where: Where,
+  where: Pick<Settings, 'redisUrl' | 'dataDir'>,
   work: (data: StoredData) => Promise<Result>,
   { mayCreate = false } = {},
 ): Promise<Result> {
@@ -56,7 +41,8 @@ export async function withStoredData<Result>(
   }
   const teardown = new Teardown();
   try {
-    const redis = await connect(where, teardown);
+    const redis = await connectOnce(await redisUrlOf(where, console.error, teardown));
+    teardown.add(() => redis.disconnect());
     const openJobs = (): JobQueues => {
       const jobs = new JobQueues({ redis, logger: pino({ enabled: false }) });
       teardown.add(() => jobs.close());

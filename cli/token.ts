@@ -25,7 +25,7 @@ export function registerToken(program: Command): void {
     .option('--json', 'print only JSON')
     .action(async (name: string, { repo: repos = [] }: { repo?: string[] }) => {
       await warnOfUnknown(repos);
-      const secret = await withData(({ tokens }) => tokens.create(name, repos), true);
+      const secret = await withData(({ tokens }) => tokens.create(name, repos), { mayCreate: true });
       print(create, { token: secret, name, repos }, secret);
       console.error("Keep it now: it isn't shown again. docs/coding-agents.md says how to connect.");
     });

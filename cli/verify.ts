@@ -44,9 +44,9 @@ export function registerVerify(program: Command): void {
       const reports = options.junit?.map(async (file) => readJUnit(await readTextFile(file), file));
       let report = await verify(subject, { git }, reports && (await Promise.all(reports)).flat());
       if (options.base !== undefined) report = await addOpinion(report, subject, git, options.base);
-      const isTold = !pull || (await comment(report, git, pull.number, pull.access));
+      const isCommentMissing = pull && !(await comment(report, git, pull.number, pull.access));
       console.log(options.json ? JSON.stringify(report, null, 2) : printable(await describe(report)));
-      if (!report.ok || !isTold) process.exitCode = 1;
+      if (!report.ok || isCommentMissing) process.exitCode = 1;
     });
 }
 

@@ -3,7 +3,7 @@ import type { Event, FileRef, ReplyEvent } from '../schemas/event.js';
 import { messageEventSchema, type MessageEvent, type SlackMessage } from '../schemas/slack-payload.js';
 import { formOffer, refusal, whichThread } from '../src/app/commands/answers.js';
 import { SUBCOMMANDS } from '../src/app/commands/registry.js';
-import { isSmallTalk } from '../src/app/commands/small-talk.js';
+import { isGreeting } from '../src/app/commands/greeting.js';
 import type { Thread } from '../src/runtime/conversation/conversations.js';
 import { conversationIdFor } from '../src/runtime/conversation/ids.js';
 import { withoutSecrets } from '../src/runtime/conversation/secrets.js';
@@ -202,7 +202,7 @@ async function onCommand(services: Services, message: Written): Promise<Fate> {
   const { text } = await readWriting(services, contentOf(event));
   try {
     const request = { id, dedupeKey, user, channel: event.channel, source };
-    const answer = await services.commands.runText(isSmallTalk(text) ? '' : text, request);
+    const answer = await services.commands.runText(isGreeting(text) ? '' : text, request);
     switch (answer.kind) {
       case 'started':
         advance(services, answer.conversation);

@@ -178,7 +178,7 @@ export interface Slack {
   readonly pings: Ping[];
   /** Returns a function that stops listening. */
   onChange(listener: (change: Change) => void): () => void;
-  /** Reads now and after each change, until the value is truthy. Default timeout: 10 s. */
+  /** Reads now and after each change, until the value is truthy. Default timeout: 30 s. */
   until<T>(read: () => T, options?: { timeoutMs?: number }): Promise<Exclude<NonNullable<T>, false>>;
 
   /** The sandbox's clock, in epoch milliseconds. It runs with the real one. */

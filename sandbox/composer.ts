@@ -82,7 +82,7 @@ export function composed(text: string): Pick<Message, 'blocks'> {
   return { blocks: elements.length > 0 ? [block] : undefined };
 }
 
-/** A forward is in neither `text` nor `blocks`. */
+/** Slack sends a forward as an attachment, in neither `text` nor `blocks`. */
 export function forwardOf(message: Message, workspace: Workspace): Attached {
   const { channel, ts, thread_ts: thread, user, text, blocks } = message;
   return {
@@ -98,7 +98,7 @@ export function forwardOf(message: Message, workspace: Workspace): Attached {
   };
 }
 
-/** Nor is a pasted table. */
+/** A pasted table is an attachment too. */
 export function tableOf(rows: string[][]): Attached {
   const cells = rows.map((row) => row.map((text) => (text ? { type: 'raw_text', text } : null)));
   const table = { type: 'table', rows: cells };

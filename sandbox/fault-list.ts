@@ -1,33 +1,22 @@
 import type { ServerResponse } from 'node:http';
-import type { Json } from './model.js';
-
-interface Planned<Kind> {
-  method: string;
-  channel?: string;
-  when?: (args: Json) => boolean;
-  /** Default 1. `Infinity` lasts until it is lifted. */
-  times?: number;
-  kind: Kind;
-  /** For `rate_limit`. Default 1. */
-  retryAfterSeconds?: number;
-}
+import type { Fault, Json } from './model.js';
 
 /** The faults that a stand-in's calls are to meet. */
 export class FaultList<Kind> {
   /** Asked about each call that no injected fault matches. */
   random: ((method: string, args: Json) => Kind | undefined) | undefined;
-  private readonly injected = new Set<Planned<Kind> & { times: number }>();
+  private readonly injected = new Set<Fault<Kind> & { times: number }>();
   private readonly hanging = new Set<ServerResponse>();
 
   /** Returns a function that lifts the fault. */
-  inject(fault: Planned<Kind>): () => void {
+  inject(fault: Fault<Kind>): () => void {
     const entry = { ...fault, times: fault.times ?? 1 };
     if (entry.times > 0) this.injected.add(entry);
     return () => void this.injected.delete(entry);
   }
 
   /** The fault that this call meets, if any. */
-  take(method: string, args: Json): Pick<Planned<Kind>, 'kind' | 'retryAfterSeconds'> | undefined {
+  take(method: string, args: Json): Pick<Fault<Kind>, 'kind' | 'retryAfterSeconds'> | undefined {
     for (const fault of this.injected) {
       if (fault.method !== method) continue;
       if (fault.channel && fault.channel !== (args.channel ?? args.channel_id)) continue;

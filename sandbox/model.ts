@@ -147,13 +147,13 @@ export type Change =
 /** `lost_response` applies the call and then destroys the socket. The others don't apply it. */
 export type FaultKind = 'rate_limit' | 'server_error' | 'lost_response' | 'hang' | { error: string };
 
-export interface Fault {
+export interface Fault<Kind = FaultKind> {
   method: string;
   channel?: string;
   when?: (args: Json) => boolean;
   /** Default 1. `Infinity` lasts until it is lifted. */
   times?: number;
-  kind: FaultKind;
+  kind: Kind;
   /** For `rate_limit`. Default 1. */
   retryAfterSeconds?: number;
 }

@@ -6,7 +6,7 @@ import { judge } from './exchange.js';
 import { channelNameOf, click, closeModal, responseUrlFor, shortcut, submit } from './interactions.js';
 import { respondInAck } from './methods/chat.js';
 import type { Message } from './model.js';
-import { encodeTyped } from './text.js';
+import { commandIn, encodeTyped } from './text.js';
 import { APP, TEAM } from './workspace.js';
 import type { World } from './world.js';
 
@@ -38,7 +38,7 @@ export function personOf(world: World, id: string): Person {
     id,
 
     async command(channel, typed) {
-      const named = /^\/[\w-]+(?=\s|$)/.exec(typed)?.[0];
+      const named = commandIn(typed);
       const command = named ?? `/${APP.name}`;
       const target = { user: id, channel };
       const payload = {

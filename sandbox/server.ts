@@ -1,9 +1,10 @@
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Slack, SlackOptions } from './api.js';
 import { previewLink, sendEvent } from './events.js';
+import { listen } from './listen.js';
 import { personOf } from './person.js';
 import { serveSlack } from './routes.js';
+import { firstLinkIn } from './text.js';
 import { APP, TEAM } from './workspace.js';
 import { World } from './world.js';
 
@@ -41,18 +42,7 @@ function until<T>({ workspace, violations }: World, read: () => T, timeoutMs = 3
 }
 
 function controlsOver(world: World, close: () => Promise<void>): Slack {
-  const {
-    workspace,
-    messages,
-    courier,
-    botToken,
-    appToken,
-    signingSecret,
-    calls,
-    violations,
-    pings,
-    faults,
-  } = world;
+  const { workspace, messages, courier, calls, violations, pings, faults } = world;
   const setArchived = (id: string, archived: boolean): void => {
     const channel = workspace.channel(id);
     channel.archived = archived;
@@ -68,9 +58,9 @@ function controlsOver(world: World, close: () => Promise<void>): Slack {
   return {
     url: workspace.url,
     apiUrl: `${workspace.url}/api/`,
-    botToken,
-    appToken,
-    signingSecret,
+    botToken: world.botToken,
+    appToken: world.appToken,
+    signingSecret: world.signingSecret,
     botUserId: APP.userId,
     teamId: TEAM.id,
     close,
@@ -80,11 +70,7 @@ function controlsOver(world: World, close: () => Promise<void>): Slack {
       workspace.changed({ type: 'connection' });
     },
     async connected(count = 1) {
-      await until(
-        world,
-        () => courier.http.urls.length > 0 || courier.sockets.open().length >= count,
-        30_000,
-      );
+      await until(world, () => courier.http.urls.length > 0 || courier.sockets.open().length >= count);
     },
     connections: () => courier.sockets.open().length,
 
@@ -100,7 +86,7 @@ function controlsOver(world: World, close: () => Promise<void>): Slack {
     as: (user) => personOf(world, user),
     async previewLink({ channel, ts }) {
       const message = messages.getShared(channel, ts);
-      const url = /<(https?:[^|<>]+)/.exec(message?.text ?? '')?.[1];
+      const url = firstLinkIn(message?.text ?? '');
       if (!message || !url) throw new Error(`There is no message with a link at ${ts} in ${channel}.`);
       return previewLink(world, message, url);
     },
@@ -136,17 +122,12 @@ export async function startSlack(
   options: SlackOptions = {},
   prepare?: (world: World) => void,
 ): Promise<Slack> {
-  const { host = '127.0.0.1', port = 0, page } = options;
-  // An idle connection that the server closes can look like a lost response, so the client closes first.
-  const server = createServer({ keepAliveTimeout: 120_000 }).listen(port, host);
-  await once(server, 'listening');
-  const address = server.address();
-  const boundPort = typeof address === 'object' && address ? address.port : port;
-  const world = new World(`http://${host.includes(':') ? `[${host}]` : host}:${boundPort}`, options);
+  const { server, url, close } = await listen(options.host, options.port);
+  const world = new World(url, options);
   prepare?.(world);
 
   const serve = async (req: IncomingMessage, res: ServerResponse): Promise<void> => {
-    if ((await serveSlack(world, req, res)) || (await page?.(req, res))) return;
+    if ((await serveSlack(world, req, res)) || (await options.page?.(req, res))) return;
     res.writeHead(404, { 'content-type': 'text/plain' }).end('Not found');
   };
   server.on('request', (req, res) => {
@@ -159,8 +140,6 @@ export async function startSlack(
 
   return controlsOver(world, async () => {
     await world.courier.close();
-    const closed = new Promise((resolve) => server.close(resolve));
-    server.closeAllConnections();
-    await closed;
+    await close();
   });
 }

@@ -14,6 +14,12 @@ export function decodeEntities(text: string): string {
   return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
 }
 
+/** The address of the first link in Slack's markup. */
+export const firstLinkIn = (markup: string): string | undefined => /<(https?:[^|<>]+)/.exec(markup)?.[1];
+
+/** The slash command that typed text starts with. */
+export const commandIn = (typed: string): string | undefined => /^\/[\w-]+(?=\s|$)/.exec(typed)?.[0];
+
 function encodeUrl(token: string): string {
   const closers = token.includes('(') ? '.,;:!?\'"`' : '.,;:!?\'"`)';
   let end = token.length;

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { isJson, parseIfJson } from '../json.js';
 import type { Json } from '../model.js';
 import type { Forge } from './forge.js';
-import { Denied } from './model.js';
+import { Denied, type ForgeFaultKind } from './model.js';
 import { type Answer, ROUTES } from './routes.js';
 import { userJson } from './shapes.js';
 
@@ -51,6 +51,12 @@ async function answer(forge: Forge, req: IncomingMessage, method: string, args: 
   }
 }
 
+/** A call that hangs gets no answer, and is recorded with status 0. */
+function faultAnswer(kind: Exclude<ForgeFaultKind, 'lost_response'>): Answer {
+  if (kind === 'hang') return [0];
+  return [typeof kind === 'object' ? kind.status : FAULT_STATUS[kind], { message: 'An injected fault.' }];
+}
+
 /** One page of a list, with Gitea's headers. */
 function paged(forge: Forge, res: ServerResponse, url: URL, list: Json[]): Json[] {
   const { page, limit } = pagingSchema.parse(Object.fromEntries(url.searchParams));
@@ -75,12 +81,8 @@ export async function serveForgeApi(
   const args = { ...Object.fromEntries(url.searchParams), ...(isJson(sent) && sent), ...parts };
 
   const { kind, retryAfterSeconds = 1 } = forge.faults.take(method, args) ?? {};
-  const [status, body]: Answer =
-    kind === undefined || kind === 'lost_response'
-      ? await answer(forge, req, method, args)
-      : kind === 'hang'
-        ? [0]
-        : [typeof kind === 'object' ? kind.status : FAULT_STATUS[kind], { message: 'An injected fault.' }];
+  const isApplied = kind === undefined || kind === 'lost_response';
+  const [status, body] = isApplied ? await answer(forge, req, method, args) : faultAnswer(kind);
   if (forge.recordCalls) forge.calls.push({ method, args, status, ...(kind && { fault: kind }) });
 
   if (kind === 'rate_limit') res.setHeader('retry-after', retryAfterSeconds);

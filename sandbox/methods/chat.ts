@@ -5,7 +5,7 @@ import { isJson } from '../json.js';
 import type { Draft } from '../messages.js';
 import type { Json, Message } from '../model.js';
 import { BrokenRule, parseOrRefuse, Refused } from '../refused.js';
-import { broadcastsIn } from '../text.js';
+import { broadcastsIn, firstLinkIn } from '../text.js';
 import { APP } from '../workspace.js';
 import type { ReplyTarget, World } from '../world.js';
 import { flagArg, idArg, method, tsArg, type Method } from './method.js';
@@ -104,7 +104,7 @@ export const chatMethods: Record<string, Method> = {
       });
       notePings(world, message, args.link_names || args.parse === 'full');
       if (args.unfurl_links !== false || args.unfurl_media !== false) {
-        const url = /<(https?:[^|<>]+)/.exec(JSON.stringify([content.text, content.blocks]))?.[1];
+        const url = firstLinkIn(JSON.stringify([content.text, content.blocks]));
         if (url) void previewLink(world, message, url);
       }
       world.files.shareNow(channel);

@@ -8,6 +8,7 @@ import type {
   User,
   View,
 } from '../index.js';
+import { commandIn } from '../text.js';
 import type { Action } from './actions.js';
 import type { WhatIf } from './what-if.js';
 import type { FieldValue, Outcome, Upload } from './wire.js';
@@ -72,7 +73,7 @@ async function say(slack: Slack, person: Person, action: Extract<Action, { type:
   const forward = action.forward && findForwardable(slack, person, action.forward);
   const files = action.files?.length ? action.files.map(attachment) : undefined;
   // Only Slack's own composer runs a command.
-  const command = !forward && !throughApp && /^\/[\w-]+(?=\s|$)/.exec(text)?.[0];
+  const command = !forward && !throughApp && commandIn(text);
   if (!command)
     return report(await person.post(channel, text, { thread, files, broadcast, forward, table, throughApp }));
   if (thread) throw new Error(`${command} is not supported in threads. Sorry!`);

@@ -23,17 +23,17 @@ function pageForward(forward: Attached): PageForward {
 
 function pageMessage(message: Message): PageMessage {
   const { blocks = [], attachments = [] } = message;
-  const isBots = message.user === APP.userId;
+  const isFromBot = message.user === APP.userId;
   const result = converted.get(message) ?? {
     channel: message.channel,
     ts: message.ts,
     threadTs: message.thread_ts === message.ts ? undefined : message.thread_ts,
     user: message.user,
     text: message.text,
-    blocks: isBots ? blocks.map(pageBlock) : [],
-    written: isBots ? [] : [...blocks, ...attachments.flatMap((each) => each.blocks ?? [])],
+    blocks: isFromBot ? blocks.map(pageBlock) : [],
+    written: isFromBot ? [] : [...blocks, ...attachments.flatMap((each) => each.blocks ?? [])],
     forwards: attachments.filter((each) => each.is_share).map(pageForward),
-    throughApp: !isBots && message.bot_id !== undefined,
+    throughApp: !isFromBot && message.bot_id !== undefined,
     files: message.files?.map(({ id, name, size }) => ({ id, name, sizeBytes: size })) ?? [],
     edited: message.edited !== undefined,
     ephemeral: message.visibleTo !== undefined,

@@ -12,6 +12,7 @@ import { Store } from '../runtime/conversation/store.js';
 import { removeUpload, uploadsNamedIn } from '../flows/pick/targets/uploads.js';
 import { ownerOf, runAll, scanNames } from '../runtime/backup/keyspace.js';
 import { inGroups } from '../text/groups.js';
+import { isKeptInputs } from './commands/ledger.js';
 
 const AT_ONCE = 500;
 const fieldsSchema = z.array(z.array(z.string().nullable()));
@@ -28,17 +29,19 @@ export class Eraser {
   ) {}
 
   /**
-   * False if there was no such conversation. What a late job left of one is still removed: `alsoSaid` is that
-   * job's result. Whatever only the record can lead to goes before the record does.
+   * False if there was no such conversation. What a late job left of one is still removed, and `jobResult` is
+   * that job's result. The record goes after whatever is found only through it, so that a second run finds the rest.
    */
-  async erase(id: string, alsoSaid = ''): Promise<boolean> {
+  async erase(id: string, jobResult = ''): Promise<boolean> {
     const { redis } = this;
     const record = await redis.hgetall(keys.record(id));
     const names = await this.#scan(
-      (name) => name.includes(id) || /^(?:c:[^:]+$|command:held:|direct:)/.test(name),
+      (name) => name.includes(id) || isKeptInputs(name) || /^(?:c:[^:]+$|direct:)/.test(name),
     );
     const own = names.filter((name) => ownerOf(name) === id).map((name) => PREFIX + name);
-    const said = [joinState(stateFieldsIn(record)), alsoSaid, ...(await this.#waiting(id, own))].join('\n');
+    const said = [joinState(stateFieldsIn(record)), jobResult, ...(await this.#outsideState(id, own))].join(
+      '\n',
+    );
 
     const others = await this.#neighbours(names, id, record.channel);
     // A digest holds the titles of what it listed, and is only a view of other conversations.
@@ -46,7 +49,7 @@ export class Eraser {
       if ((await this.#stateOf(other.id)).includes(`"key":"${id}`)) await this.erase(other.id);
     }
     for (const path of uploadsNamedIn(said)) {
-      if (!(await this.#anyNames(others, path))) await removeUpload(this.dataDir, path);
+      if (!(await this.#isNamedByAny(others, path))) await removeUpload(this.dataDir, path);
     }
     await this.#forgetKept(names, id, said);
     await this.#forgetSnoozes(id, record);
@@ -72,8 +75,8 @@ export class Eraser {
     return [...found];
   }
 
-  /** What the conversation holds outside its state. */
-  async #waiting(id: string, own: string[]): Promise<string[]> {
+  /** Its queued events, effects and tournament fields, as stored. */
+  async #outsideState(id: string, own: string[]): Promise<string[]> {
     const lists = ['inbox', 'held', 'outbox', 'aside'].map((box) =>
       this.redis.lrange(`${keys.record(id)}:${box}`, 0, -1),
     );
@@ -107,14 +110,14 @@ export class Eraser {
     return joinState(stateFieldsIn(await this.redis.hgetall(keys.record(id))));
   }
 
-  async #anyNames(conversations: { id: string }[], path: string): Promise<boolean> {
+  async #isNamedByAny(conversations: { id: string }[], path: string): Promise<boolean> {
     for (const { id } of conversations) if ((await this.#stateOf(id)).includes(path)) return true;
     return false;
   }
 
   /** The command that started it, or a reply that went to it, kept while a button asked what was meant. */
   async #forgetKept(names: string[], id: string, said: string): Promise<void> {
-    for (const name of names.filter((candidate) => candidate.startsWith('command:held:'))) {
+    for (const name of names.filter(isKeptInputs)) {
       for (const entry of await this.redis.lrange(PREFIX + name, 0, -1)) {
         const { data } = json(storedInputSchema).safeParse(entry);
         const isOurs = data?.id === id || (data?.held.kind === 'reply' && said.includes(data.held.event.ts));

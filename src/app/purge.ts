@@ -11,9 +11,11 @@ import { scanNames } from '../runtime/backup/keyspace.js';
 import { Store } from '../runtime/conversation/store.js';
 import { isEventOf } from '../runtime/thread/erasing.js';
 import { dropQuotations, type Prints } from '../text/prints.js';
+import { isKeptInputs } from './commands/ledger.js';
 
 /** Changes a hash's field only if nobody else has meanwhile. */
 const SWAP_FIELD = `if redis.call('HGET', KEYS[1], ARGV[1]) == ARGV[2] then redis.call('HSET', KEYS[1], ARGV[1], ARGV[3]) end`;
+/** Replaces a list's entry in its place, if it is still there. */
 const SWAP_ENTRY = `if redis.call('LINSERT', KEYS[1], 'BEFORE', ARGV[1], ARGV[2]) > 0 then redis.call('LREM', KEYS[1], 1, ARGV[1]) end`;
 
 /** Nothing if the JSON quotes none of the words. */
@@ -35,35 +37,35 @@ export class Purge {
   async run(): Promise<void> {
     const { redis, id } = this;
     await announce(redis, ERASED, id);
-    await this.#aside();
-    await this.#card();
+    await this.#cleanAside();
+    await this.#cleanCard();
     for (const key of [`${keys.record(id)}:chores`, ...(await redis.smembers(keys.specsOf(id)))])
-      await this.#hash(key);
+      await this.#cleanHash(key);
     for await (const names of scanNames(redis)) {
       for (const name of names) {
-        if (/^jobs:[^:]+:[^:]+$/.test(name) && name.includes(`:${id}.`)) await this.#job(PREFIX + name);
-        else if (name.startsWith('command:held:')) await this.#kept(PREFIX + name);
+        if (/^jobs:[^:]+:[^:]+$/.test(name) && name.includes(`:${id}.`)) await this.#cleanJob(PREFIX + name);
+        else if (isKeptInputs(name)) await this.#cleanKept(PREFIX + name);
       }
     }
   }
 
-  async #hash(key: string): Promise<void> {
+  async #cleanHash(key: string): Promise<void> {
     for (const [field, text] of Object.entries(await this.redis.hgetall(key))) {
-      const now = cleaned(text, this.prints);
-      if (now) await this.redis.eval(SWAP_FIELD, 1, key, field, text, now);
+      const after = cleaned(text, this.prints);
+      if (after) await this.redis.eval(SWAP_FIELD, 1, key, field, text, after);
     }
   }
 
   /** A finished job needs no input, and its own may hold the words as they read before an edit. */
-  async #job(key: string): Promise<void> {
+  async #cleanJob(key: string): Promise<void> {
     const [text, finishedOn] = await this.redis.hmget(key, 'data', 'finishedOn');
     const { data: job } = json(queuedJobSchema.loose()).safeParse(text);
     if (!text || !job) return;
-    const now = finishedOn ? JSON.stringify({ ...job, input: null }) : cleaned(text, this.prints);
-    if (now && now !== text) await this.redis.eval(SWAP_FIELD, 1, key, 'data', text, now);
+    const after = finishedOn ? JSON.stringify({ ...job, input: null }) : cleaned(text, this.prints);
+    if (after && after !== text) await this.redis.eval(SWAP_FIELD, 1, key, 'data', text, after);
   }
 
-  async #aside(): Promise<void> {
+  async #cleanAside(): Promise<void> {
     const key = `${keys.record(this.id)}:aside`;
     for (const entry of await this.redis.lrange(key, 0, -1)) {
       const { data: aside } = json(asideSchema).safeParse(entry);
@@ -76,14 +78,15 @@ export class Purge {
   }
 
   /** Putting it anew also drops its stems and vectors. */
-  async #card(): Promise<void> {
-    const [cards, key] = [new CardStore(this.redis), keys.card(this.id)];
+  async #cleanCard(): Promise<void> {
+    const cards = new CardStore(this.redis);
+    const key = keys.card(this.id);
     const [stored] = await cards.read([key]);
     if (stored && dropQuotations(stored.card, this.prints)) await cards.put(key, stored.card);
   }
 
   /** A reply or a command that was kept while a button asked what it was for. */
-  async #kept(key: string): Promise<void> {
+  async #cleanKept(key: string): Promise<void> {
     const { gone } = this;
     if (!gone) return;
     for (const entry of await this.redis.lrange(key, 0, -1)) {
@@ -101,7 +104,7 @@ export async function requestErasure(redis: Redis, user: string, atMs: number): 
   const asked = new Set<string>();
   for await (const names of scanNames(redis)) {
     for (const name of names) {
-      if (name.startsWith('command:held:') && name.endsWith(`:${user}`)) await redis.del(PREFIX + name);
+      if (isKeptInputs(name) && name.endsWith(`:${user}`)) await redis.del(PREFIX + name);
       const id = /^c:([0-9a-f]{16})$/.exec(name)?.[1];
       if (id === undefined || asked.has(id)) continue;
       const lists = ['inbox', 'held', 'aside'].map((box) => redis.lrange(`${keys.record(id)}:${box}`, 0, -1));

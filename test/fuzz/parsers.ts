@@ -1,6 +1,6 @@
 import { parseCommand } from '../../src/text/command.js';
 import { SUBCOMMANDS } from '../../src/app/commands/registry.js';
-import { isSmallTalk } from '../../src/app/commands/small-talk.js';
+import { isGreeting } from '../../src/app/commands/greeting.js';
 import { readSpecInput } from '../../src/app/commands/spec-input.js';
 import { readTiming } from '../../src/flows/digest/timing.js';
 import { judgeCriterion } from '../../src/specification/check-documents/criterion.js';
@@ -73,7 +73,7 @@ const render = (text: string, existing: string | null) =>
   });
 
 export const PARSERS: Record<string, Parser> = {
-  command: (text) => [parseCommand(text, SUBCOMMANDS), isSmallTalk(text), readSpecInput(text)],
+  command: (text) => [parseCommand(text, SUBCOMMANDS), isGreeting(text), readSpecInput(text)],
   'command times': (text) => [readTiming(text), readDeadline(text, 0, 'UTC')],
   'command names': parseNames,
   'command weights': parseWeights,

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { configSchema } from '../../schemas/config.js';
 import { parseCommand } from '../../src/text/command.js';
 import { SUBCOMMANDS } from '../../src/app/commands/registry.js';
-import { isSmallTalk } from '../../src/app/commands/small-talk.js';
+import { isGreeting } from '../../src/app/commands/greeting.js';
 import { readSpecInput, toSpecRequest } from '../../src/app/commands/spec-input.js';
 import { escapeText } from '../../src/adapters/slack/markup.js';
 import { asTyped } from '../../src/adapters/slack/incoming-text.js';
@@ -113,7 +113,7 @@ describe('incoming text', () => {
 
 test('greetings are told from ideas', () => {
   expect(
-    ['Hi there!', 'good morning :wave:', '👋', 'What can you do?'].filter((text) => !isSmallTalk(text)),
+    ['Hi there!', 'good morning :wave:', '👋', 'What can you do?'].filter((text) => !isGreeting(text)),
   ).toEqual([]);
-  expect(['hello world page', 'dark mode', '保存购物车'].filter(isSmallTalk)).toEqual([]);
+  expect(['hello world page', 'dark mode', '保存购物车'].filter(isGreeting)).toEqual([]);
 });

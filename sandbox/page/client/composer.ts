@@ -1,6 +1,6 @@
 import type { Upload } from '../wire.js';
 import { cellsOf } from './cells.js';
-import { button, el, isTouchScreen } from './dom.js';
+import { button, el, isTouchScreen, refusalLine } from './dom.js';
 import { readDraft, saveDraft } from './drafts.js';
 import type { Names } from './mrkdwn.js';
 import { toUpload } from './server.js';
@@ -53,7 +53,7 @@ export class Composer {
     hidden: true,
   });
   private readonly attached = el('div', { class: 'actions' });
-  private readonly refusal = el('p', { class: 'refusal', role: 'alert', hidden: true });
+  private readonly refusal = refusalLine();
   private readonly broadcast = el('input', { type: 'checkbox' });
   private readonly throughApp = el('input', { type: 'checkbox' });
   private readonly pasted = el('div', { class: 'pasted' });

@@ -15,6 +15,9 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
   return node;
 }
 
+/** A place to say why something wasn't taken, hidden until then. */
+export const refusalLine = (): HTMLElement => el('p', { class: 'refusal', role: 'alert', hidden: true });
+
 export const isTouchScreen = (): boolean => matchMedia('(pointer: coarse)').matches;
 
 export function button(

@@ -1,6 +1,7 @@
 import type { ForgeAction, ForgeEntry, ForgeItem, ForgeLink, ForgeView } from '../forge-wire.js';
-import { button, type Child, el, Slot } from './dom.js';
+import { button, type Child, el, refusalLine, Slot } from './dom.js';
 import { markdown } from './markdown.js';
+import { UNREACHABLE } from './server.js';
 
 const POLL_MS = 2000;
 const LABELS: Record<ForgeAction, string> = {
@@ -13,7 +14,7 @@ const LABELS: Record<ForgeAction, string> = {
 };
 
 const content = new Slot(el('article'));
-const refusal = el('p', { class: 'refusal', role: 'alert', hidden: true });
+const refusal = refusalLine();
 
 async function visit(action?: ForgeAction): Promise<ForgeView> {
   try {
@@ -23,7 +24,7 @@ async function visit(action?: ForgeAction): Promise<ForgeView> {
       : fetch(address));
     return await response.json();
   } catch {
-    return { kind: 'refusal', message: "The sandbox isn't answering. Check that it is still running." };
+    return { kind: 'refusal', message: UNREACHABLE };
   }
 }
 

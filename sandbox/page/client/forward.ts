@@ -1,7 +1,7 @@
 import type { PageForward, PageMessage } from '../wire.js';
 import { renderBlock } from './blocks.js';
 import { openDialog } from './dialog.js';
-import { button, el } from './dom.js';
+import { button, el, refusalLine } from './dom.js';
 import { asTyped, mrkdwn, userName } from './mrkdwn.js';
 import type { Place } from './place.js';
 import type { Session } from './session.js';
@@ -16,18 +16,15 @@ export function forwardCard(
   const { names } = session;
   const surface = { ...session.surface({ channel, ts: '' }), press: () => {} };
   const from = names.channels.find(({ id }) => id === channel);
+  const origin = from ? `Posted in ${channelTitle(from)}` : 'From a private conversation';
   return el(
     'blockquote',
     { class: 'blocks forward' },
     el('strong', {}, userName(user, names)),
     ...(blocks.length > 0 ? blocks.map((block) => renderBlock(block, surface)) : [mrkdwn(text, names)]),
     from && url
-      ? button({ class: 'text-button' }, () => surface.openUrl(url), `Posted in ${channelTitle(from)}`)
-      : el(
-          'small',
-          { class: 'quiet' },
-          from ? `Posted in ${channelTitle(from)}` : 'From a private conversation',
-        ),
+      ? button({ class: 'text-button' }, () => surface.openUrl(url), origin)
+      : el('small', { class: 'quiet' }, origin),
   );
 }
 
@@ -51,7 +48,7 @@ export function askToForward({ channel, ts, user, text, written }: PageMessage, 
   const places = destinations(session);
   const to = el('select', { id: 'forward-to' }, ...places.map(({ label }) => el('option', {}, label)));
   const note = el('textarea', { 'aria-label': 'Add a message', placeholder: 'Add a message, if you like' });
-  const refusal = el('p', { class: 'refusal', role: 'alert', hidden: true });
+  const refusal = refusalLine();
   const send = async (): Promise<void> => {
     const place = places[to.selectedIndex]?.place;
     if (!place) return;

@@ -1,6 +1,6 @@
 import type { FootnoteDefinition, Nodes } from 'mdast';
 import { type Child, el, link } from './dom.js';
-import { sourceMark, within } from './source-mark.js';
+import { sourceMark, allNodesOf } from './source-mark.js';
 import { table } from './table.js';
 
 const HEADINGS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'] as const;
@@ -59,7 +59,7 @@ function render(node: Nodes, notes: FootnoteDefinition[]): Child {
 /** In the order in which they are first cited, by which forges number them too. */
 function notesOf(tree: Nodes, nodes: Nodes[]): FootnoteDefinition[] {
   const notes = nodes.filter((node) => node.type === 'footnoteDefinition');
-  const cited = within(tree).flatMap((node) =>
+  const cited = allNodesOf(tree).flatMap((node) =>
     node.type === 'footnoteReference'
       ? (notes.find(({ identifier }) => identifier === node.identifier) ?? [])
       : [],

@@ -1,7 +1,7 @@
 import type { Action } from '../actions.js';
 import type { Outcome, Preview, Snapshot, Upload } from '../wire.js';
 
-const UNREACHABLE = "The sandbox isn't answering. Check that it is still running.";
+export const UNREACHABLE = "The sandbox isn't answering. Check that it is still running.";
 const RETRY_MS = 1000;
 
 export async function act(user: string, action: Action): Promise<Outcome> {

@@ -5,13 +5,13 @@ import { button, type Child, el, link } from './dom.js';
 const MESSAGE = /^(.*?), (\d{4}-\d\d-\d\d.*?)(?:, in Slack)?(?:: (.*))?$/s;
 const GAP_PX = 8;
 
-export const within = (node: Nodes): Nodes[] => [
+export const allNodesOf = (node: Nodes): Nodes[] => [
   node,
-  ...('children' in node ? node.children.flatMap(within) : []),
+  ...('children' in node ? node.children.flatMap(allNodesOf) : []),
 ];
 
 function contentOf(note: FootnoteDefinition): Child[] {
-  const nodes = within(note);
+  const nodes = allNodesOf(note);
   const text = nodes.map((node) => ('value' in node ? node.value : '')).join('');
   const [, who, when, quotation] = MESSAGE.exec(text) ?? [];
   if (!who) return [text];

@@ -53,7 +53,7 @@ export class Workspace {
     this.home = new Home(this.session);
     const main = el('main', {}, this.home.node, this.channelNode, this.threadNode);
     this.node = el('div', { class: 'workspace' }, this.sidebar.node, main, this.session.notices);
-    new MutationObserver(() => this.leaveTrail()).observe(document.body, {
+    new MutationObserver(() => this.syncHistory()).observe(document.body, {
       subtree: true,
       attributeFilter: ['open'],
     });
@@ -97,7 +97,7 @@ export class Workspace {
   private returnTo({ dialog, ...place }: Stop): void {
     cancelDialog();
     this.openViewer(dialog);
-    if (place.channel === this.place.channel && place.thread === this.place.thread) return this.leaveTrail();
+    if (place.channel === this.place.channel && place.thread === this.place.thread) return this.syncHistory();
     this.place = place;
     this.draw();
     if (place.channel === HOME) this.home.open();
@@ -109,7 +109,7 @@ export class Workspace {
     if (file) void viewFile(file);
   }
 
-  private leaveTrail(isChosen = false): void {
+  private syncHistory(isChosen = false): void {
     const { channel, thread } = this.place;
     const dialog = topDialog();
     this.trail.show({ channel, thread, dialog: dialog && (dialog.dataset.file ?? '') }, isChosen);
@@ -130,7 +130,7 @@ export class Workspace {
     else this.drawConversation();
     this.sidebar.show(this.state, this.place.channel);
     this.drawModal();
-    this.leaveTrail(isChosen);
+    this.syncHistory(isChosen);
   }
 
   private drawHome(): void {

@@ -1,6 +1,6 @@
 import type { Flags, Source } from '../../../schemas/command.js';
 import type { FileRef } from '../../../schemas/event.js';
-import type { Form } from '../../../schemas/message.js';
+import type { Form, Message } from '../../../schemas/message.js';
 import type { Conversations } from '../../runtime/conversation/conversations.js';
 import { unlessVouched } from '../../runtime/conversation/secrets.js';
 import { Refusal } from '../../refusal.js';
@@ -66,20 +66,22 @@ export class Commands {
   /** `text` is what follows `/discover`. */
   async runText(text: string, request: Request): Promise<Answer> {
     const { subcommand, argument, flags } = parseCommand(text, SUBCOMMANDS);
-    const [file] = request.source?.files ?? [];
-    if (!subcommand && !file && oddsOfErasure(argument) >= LIKELY) {
+    const run = (chosen: Subcommand) => this.run({ subcommand: chosen, argument, flags }, request, text);
+    const offer = async (message: Message): Promise<Answer> => {
       await this.#keep({ argument, flags }, request);
-      return { kind: 'say', message: erasureHelp(spec.name) };
+      return { kind: 'say', message };
+    };
+    if (subcommand) return run(subcommand);
+
+    const [file] = request.source?.files ?? [];
+    if (!file) {
+      if (oddsOfErasure(argument) >= LIKELY) return offer(erasureHelp(spec.name));
+      return run(text.trim() === '' ? help : spec);
     }
-    const isDiscovery = DISCOVERY_NAME.test(file?.name ?? '');
-    const mayBeTargets = isDiscovery || (argument === '' && /\.json$/i.test(file?.name ?? ''));
-    if (subcommand || !file || !mayBeTargets) {
-      const blank = text.trim() === '' && !file;
-      return this.run({ subcommand: subcommand ?? (blank ? help : spec), argument, flags }, request, text);
-    }
-    if (isDiscovery && argument === '') return this.run({ subcommand: pick, argument, flags }, request, text);
-    await this.#keep({ argument, flags }, request);
-    return { kind: 'say', message: pickOffer(file.name, pick.name, spec.name) };
+    const isDiscovery = DISCOVERY_NAME.test(file.name);
+    if (isDiscovery && argument === '') return run(pick);
+    const mayBeTargets = isDiscovery || (argument === '' && /\.json$/i.test(file.name));
+    return mayBeTargets ? offer(pickOffer(file.name, pick.name, spec.name)) : run(spec);
   }
 
   /** `text` is the whole command, which is offered as an idea if the argument doesn't fit. */
@@ -159,7 +161,7 @@ export class Commands {
   }
 }
 
-/** Rights can't be checked just now. It passes, so it is no `Refusal`, and Slack may deliver an event again. */
+/** Rights can't be checked just now. That is temporary, so this is no `Refusal`, and Slack may send the event again. */
 export class LookUpFailed extends Error {
   override readonly name = 'LookUpFailed';
 

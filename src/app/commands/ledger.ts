@@ -5,6 +5,9 @@ const MINUTE_MS = 60_000;
 const SEEN_MS = 48 * 60 * MINUTE_MS;
 const KEPT_PER_PERSON = 50;
 
+/** Whether a key, named without its prefix, is the list of what `keep` holds for one person. */
+export const isKeptInputs = (name: string): boolean => name.startsWith('command:held:');
+
 /** Counts a start once, however often it is delivered, unless the last minute is full. */
 const COUNT_START = `
 local id, now, window, limit = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])

@@ -28,8 +28,8 @@ export async function examine(
   optionalScopes: Record<string, string> = {},
 ): Promise<Check[]> {
   const settingsCheck = await check('settings', () => loadSettings(env, cwd).then(() => ok('Valid.')));
-  const around = await salvageSurroundings(env, cwd).catch(() => undefined);
-  if (!around)
+  const surroundings = await salvageSurroundings(env, cwd).catch(() => undefined);
+  if (!surroundings)
     return [settingsCheck, await check('git', checkGit), skipped('the rest', 'a .env that can be read')];
 
   const proxyCheck = await check('proxy', async () => {
@@ -40,37 +40,23 @@ export async function examine(
   if (proxyCheck.status === 'fail')
     return [settingsCheck, proxyCheck, await check('git', checkGit), skipped('the rest', 'a valid proxy')];
 
-  const { bad, slack, dataDir, docsDir } = around;
+  const { bad, slack, dataDir, docsDir } = surroundings;
   const isModelBad = bad.some((name) => name.startsWith('DISCOVER_MODEL'));
-  const unset = [...bad, ...(isModelBad ? ['DISCOVER_MODEL', 'DISCOVER_MODEL_URL'] : [])].map((name) => [
-    name,
-    '',
-  ]);
-  const settings = await loadSettings({ ...env, ...Object.fromEntries(unset) }, cwd).catch(() => undefined);
-  const [slackChecks, git, redis, data, documents, repositories, model] = await Promise.all([
+  const ignored = isModelBad ? [...bad, 'DISCOVER_MODEL', 'DISCOVER_MODEL_URL'] : bad;
+  const unset = Object.fromEntries(ignored.map((name) => [name, '']));
+  const settings = await loadSettings({ ...env, ...unset }, cwd).catch(() => undefined);
+  const others = await Promise.all([
     checkSlack(slack, scopes, bad, optionalScopes),
     check('git', checkGit),
-    bad.includes('REDIS_URL') ? [skipped('redis', 'a valid REDIS_URL')] : checkRedis(around),
+    bad.includes('REDIS_URL') ? [skipped('redis', 'a valid REDIS_URL')] : checkRedis(surroundings),
     check('data folder', () => checkFolder(dataDir, 'DISCOVER_DATA_DIR')),
     check('documents folder', () => checkFolder(docsDir, 'DISCOVER_DOCS_DIR')),
     settings ? checkRepositories(settings) : [skipped('repositories', 'valid settings')],
     settings && !isModelBad ? checkModel(settings.model) : [skipped('model', 'valid settings')],
   ]);
   const secrets = [slack.botToken, slack.appToken, slack.signingSecret, settings?.model?.key];
-  return [
-    settingsCheck,
-    proxyCheck,
-    ...slackChecks,
-    git,
-    ...redis,
-    data,
-    documents,
-    ...repositories,
-    ...model,
-  ].map((each) => ({
-    ...each,
-    detail: fitToShow(each.detail, secrets),
-  }));
+  const checks = [settingsCheck, proxyCheck, ...others.flat()];
+  return checks.map((each) => ({ ...each, detail: fitToShow(each.detail, secrets) }));
 }
 
 async function checkRepositories({ repositories, dataDir }: Settings): Promise<Check[]> {

@@ -32,7 +32,7 @@ const FIXES: Partial<Record<Fault, string>> = {
 /** The model's own doing. Any other fault says nothing of how well it reads. */
 const MISREADINGS: Fault[] = ['invalid', 'refused'];
 /** A single miss may be chance. */
-const TOO_MANY = 2;
+const MISSES_TO_FAIL = 2;
 
 function fixFor(fault: Fault, { protocol, url }: ModelSettings): string {
   if (fault === 'bad_key') return `Check ${protocol.toUpperCase()}_API_KEY.`;
@@ -57,7 +57,7 @@ async function checkReading(settings: ModelSettings): Promise<Verdict> {
   for (const trial of TRIALS) {
     const answer = await askDirectly(settings, readingTask(situationFor(trial)), true);
     if ('fault' in answer && !MISREADINGS.includes(answer.fault)) {
-      if (misses.length < TOO_MANY) return failed(settings, answer);
+      if (misses.length < MISSES_TO_FAIL) return failed(settings, answer);
       break;
     }
     tried += 1;
@@ -66,7 +66,7 @@ async function checkReading(settings: ModelSettings): Promise<Verdict> {
   }
   if (misses.length === 0) return ok(`${settings.name} read all ${TRIALS.length} sample messages rightly.`);
   const problem = `${settings.name} misread ${misses.length} of ${tried} sample messages: ${listed(misses)}.`;
-  return misses.length < TOO_MANY
+  return misses.length < MISSES_TO_FAIL
     ? warn(problem, 'Run doctor again, and if it still misses, use a stronger model.')
     : fail(
         problem,

@@ -25,42 +25,42 @@ export async function checkRedis(settings: Surroundings): Promise<Check[]> {
   if (!facts) return [reached];
   return [
     reached,
-    { name: 'redis AOF', ...judgeLog(facts) },
-    { name: 'redis fsync', ...judgeSync(facts) },
+    { name: 'redis AOF', ...judgeAof(facts) },
+    { name: 'redis fsync', ...judgeFsync(facts) },
     { name: 'redis eviction', ...judgeEviction(facts) },
   ];
 }
 
 /** A running embedded server is only read, as a plain client. Otherwise one is tried out away from the data. */
 async function locate({ redisUrl, dataDir }: Surroundings): Promise<{ where: string; facts: Facts }> {
-  if (redisUrl) return { where: 'at REDIS_URL', facts: await ask(redisUrl) };
+  if (redisUrl) return { where: 'at REDIS_URL', facts: await readFacts(redisUrl) };
   const home = existsSync(join(dataDir, 'redis')) ? await prepareHome(dataDir) : undefined;
   if (home && (await isListening(home)))
-    return { where: 'embedded and running', facts: await ask(socketUrl(home.socket)) };
+    return { where: 'embedded and running', facts: await readFacts(socketUrl(home.socket)) };
   const folder = await mkdtemp(join(tmpdir(), 'discover-doctor-'));
   try {
     const trial = await startEmbeddedRedis(folder, console.error);
-    const facts = await ask(trial.url).finally(() => trial.stop());
+    const facts = await readFacts(trial.url).finally(() => trial.stop());
     return { where: "embedded. It isn't running, so I tried one in a temporary folder", facts };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
 }
 
-async function ask(url: string): Promise<Facts> {
+async function readFacts(url: string): Promise<Facts> {
   const limits = { connectTimeout: TIMEOUT_MS, commandTimeout: TIMEOUT_MS };
   const redis = await connectOnce(url, { ...limits, enableReadyCheck: false });
   try {
     const lines = (await redis.info().catch(refuseUnanswered)).matchAll(/^(\w+):(.*)$/gm);
     const info = Object.fromEntries(Array.from(lines, ([, name = '', value]) => [name, value] as const));
-    return { ...info, appendfsync: await readSync(redis) };
+    return { ...info, appendfsync: await readFsync(redis) };
   } finally {
     redis.disconnect();
   }
 }
 
 /** Hosted servers often forbid `CONFIG`. */
-async function readSync(redis: Redis): Promise<string | undefined> {
+async function readFsync(redis: Redis): Promise<string | undefined> {
   const reply = await redis.config('GET', 'appendfsync').catch(() => undefined);
   return z.array(z.string()).safeParse(reply).data?.[1];
 }
@@ -74,7 +74,7 @@ function judgeServer(facts: Facts, where: string): Verdict {
   return ok(`${server}, ${where}.`);
 }
 
-function judgeLog({ aof_enabled: enabled, aof_last_write_status: status }: Facts): Verdict {
+function judgeAof({ aof_enabled: enabled, aof_last_write_status: status }: Facts): Verdict {
   if (enabled === undefined)
     return warn("Redis doesn't say.", 'Check with its provider that appendonly is yes.');
   if (enabled !== '1')
@@ -82,7 +82,7 @@ function judgeLog({ aof_enabled: enabled, aof_last_write_status: status }: Facts
   return status === 'err' ? fail('Its last write failed.', "Free some space on Redis's disk.") : ok('On.');
 }
 
-function judgeSync({ appendfsync }: Facts): Verdict {
+function judgeFsync({ appendfsync }: Facts): Verdict {
   if (appendfsync === undefined)
     return warn(
       "Redis forbids CONFIG, so I can't tell.",

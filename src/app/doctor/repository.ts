@@ -40,16 +40,16 @@ async function listRemote(folder: string, remote: string, name: string, refs: st
   });
 }
 
-const EMPTY = warn('It has no commits.', 'Commit something, so that specs have a base to branch from.');
-const based = (baseBranch: string | undefined, commit: string): Verdict =>
+const NO_COMMITS = warn('It has no commits.', 'Commit something, so that specs have a base to branch from.');
+const startsFrom = (baseBranch: string | undefined, commit: string): Verdict =>
   ok(`Branches start from ${baseBranch ?? 'HEAD'}, at ${commit.slice(0, 8)}.`);
 
 async function checkRemote({ name, source, baseBranch }: RepoConfig): Promise<Verdict> {
   const lines = await listRemote(tmpdir(), source, name, ['HEAD', 'refs/heads/*']);
-  if (lines === '') return EMPTY;
+  if (lines === '') return NO_COMMITS;
   const wanted = baseBranch === undefined ? 'HEAD' : `refs/heads/${baseBranch}`;
   const base = lines.split('\n').find((line) => line.endsWith(`\t${wanted}`));
-  if (base) return based(baseBranch, base);
+  if (base) return startsFrom(baseBranch, base);
   const problem =
     baseBranch === undefined ? 'It has no default branch.' : `It has no branch called ${baseBranch}.`;
   return fail(problem, 'Set its baseBranch in the config file.');
@@ -62,7 +62,7 @@ async function checkCheckout(repo: RepoConfig): Promise<Verdict> {
   await checkRoot(git, repo);
   const base = await findBase(git, repo);
   if (repo.push) await listRemote(git.dir, 'origin', `the origin that ${repo.name} pushes to`, ['HEAD']);
-  return base === null ? EMPTY : based(repo.baseBranch, base);
+  return base === null ? NO_COMMITS : startsFrom(repo.baseBranch, base);
 }
 
 /** `setting` is where the config file names the program. */

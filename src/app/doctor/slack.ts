@@ -67,12 +67,14 @@ function compareScopes(
   if (!granted)
     return warn("Slack didn't list the token's scopes.", 'Compare them with `discover-bot manifest`.');
   const missing = Object.entries(needed).filter(([scope]) => !granted.includes(scope));
-  const wanted = Object.entries(optional).find(([scope]) => !granted.includes(scope));
-  if (missing.length === 0 && wanted)
-    return warn(`The token lacks ${wanted[0]}, so ${wanted[1]}.`, REINSTALL);
-  if (missing.length === 0)
-    return ok(`All ${Object.keys({ ...needed, ...optional }).length} of the manifest.`);
-  return fail(`The token lacks ${missing.map(([scope, use]) => `${scope} (${use})`).join(', ')}.`, REINSTALL);
+  if (missing.length > 0)
+    return fail(
+      `The token lacks ${missing.map(([scope, use]) => `${scope} (${use})`).join(', ')}.`,
+      REINSTALL,
+    );
+  for (const [scope, loss] of Object.entries(optional))
+    if (!granted.includes(scope)) return warn(`The token lacks ${scope}, so ${loss}.`, REINSTALL);
+  return ok(`All ${Object.keys({ ...needed, ...optional }).length} of the manifest.`);
 }
 
 async function checkTransport({ appToken, signingSecret, apiUrl }: Settings['slack']): Promise<Verdict> {
@@ -110,7 +112,8 @@ function faultIn(slack: SlackClient, { payload }: Sample): Promise<string | unde
 /** One at a time, as Slack asks. Nothing is posted. */
 async function validateSamples(slack: SlackClient, samples: Sample[]): Promise<Verdict> {
   const faults: string[] = [];
-  let [checked, waitedMs] = [0, 0];
+  let checked = 0;
+  let waitedMs = 0;
   let stoppedBy: string | undefined;
   for (let sample; !stoppedBy && (sample = samples[checked]);) {
     try {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentRequest, Asked, Report, Token } from '../../../schemas/builders.js';
 import { keys } from '../../adapters/redis/keys.js';
 import { SpecStore } from '../../delivery/spec-store.js';
+import { needsAmending } from '../../flows/specify/amend/differences.js';
 import { openQuestions, questionsOf, tasksOf } from '../../flows/specify/builders/state.js';
 import { Refusal } from '../../refusal.js';
 import type { Conversations } from '../../runtime/conversation/conversations.js';
@@ -11,7 +12,6 @@ import { capped } from '../../text/phrases.js';
 import { Reach, type Reached, type Sources } from './reach.js';
 import type { Tokens } from './tokens.js';
 import { hitView, questionView, specView, statedIn, versionView, type View } from './views.js';
-import { needsAmending } from '../../flows/specify/amend/differences.js';
 
 const MAX_OPEN_QUESTIONS = 10;
 const MAX_IDS_NAMED = 30;
@@ -62,7 +62,7 @@ export class Agent {
     const { conversation, data, handedOff } = reached;
     const { text, about, options } = asked;
     const id = `${conversation}-${shortHashOf(JSON.stringify([this.token.name, text, about, options]))}`;
-    const known = await this.#look(id);
+    const known = await this.#findQuestion(id);
     if (known) return known;
     const isTask = data.builders?.tasks?.some((task) => task.id === about);
     if (about !== undefined && !isTask && !statementById(statedIn(handedOff.edition), about))
@@ -81,7 +81,7 @@ export class Agent {
   async answer(id: string, waitSeconds: number, signal: AbortSignal): Promise<View> {
     const deadline = performance.now() + waitSeconds * 1000;
     for (;;) {
-      const found = await this.#look(id);
+      const found = await this.#findQuestion(id);
       if (!found)
         throw new Refusal(
           'This token reaches no question with that id. Use the one that ask_team gave. If you did, try once more: Slack may not be answering.',
@@ -111,7 +111,7 @@ export class Agent {
   }
 
   /** The inbox is read first: a question leaves it in the step that puts it in the state. */
-  async #look(id: string): Promise<View | undefined> {
+  async #findQuestion(id: string): Promise<View | undefined> {
     const [conversation = ''] = id.split('-');
     const inbox = await this.deps.redis.lrange(`${keys.record(conversation)}:inbox`, 0, -1);
     const reached = await this.#reach.thread(conversation);

@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { Token } from '../../../schemas/builders.js';
 import type { Hit } from '../../../schemas/memory.js';
+import type { RepoConfig } from '../../../schemas/settings.js';
 import type { HandedOff, SpecData } from '../../../schemas/spec-thread.js';
 import { recordSchema } from '../../../schemas/stored.js';
 import type { Repositories } from '../../adapters/git/repositories.js';
@@ -12,7 +13,6 @@ import { within } from '../../delivery/memory/within.js';
 import { specFlow } from '../../flows/specify/flow.js';
 import { Refusal } from '../../refusal.js';
 import { joinState, stateFieldsIn } from '../../runtime/conversation/state-fields.js';
-import type { RepoConfig } from '../../../schemas/settings.js';
 
 const MAX_HITS = 10;
 const MAX_HITS_A_SPEC = 3;
@@ -69,11 +69,11 @@ export class Reach {
         channel === undefined
           ? repos.some(({ name }) => name === repo)
           : this.#covers(repo) && !hidden.has(id),
-      // An owner opens one spec, and not its channel.
+      // Owners open single specs to agents, so a private channel passes here, and `where` drops its other specs.
       mayRead: async (channel) => {
         if (await this.#isPublic(channel)) return true;
         for (const { id, conversation } of await memory.threads((spec) => spec.channel === channel))
-          if (!(await this.#isOpened(conversation))) hidden.add(id);
+          if (!(await this.#isOpenToAgents(conversation))) hidden.add(id);
         return true;
       },
     });
@@ -118,7 +118,7 @@ export class Reach {
     return (await this.sources.directory.publicName(channel)) !== undefined;
   }
 
-  async #isOpened(conversation: string): Promise<boolean> {
+  async #isOpenToAgents(conversation: string): Promise<boolean> {
     const summary = await this.sources.redis.hget(keys.record(conversation), 'summary');
     return summaryOnlySchema.safeParse({ summary }).data?.summary?.isOpenToAgents === true;
   }

@@ -15,6 +15,8 @@ import { absolutePath, type Environment } from '../../adapters/files/folders.js'
 /** `scheme://…`, or git's short form for SSH, `user@host:path`. */
 const GIT_URL = /^((https?|ssh|git|file):\/\/|\w[\w.-]*(@[\w.-]+)?:(?!:|\/\/))./i;
 
+type RepoEntry = Config['repositories'][number];
+
 async function readConfig(file: string): Promise<Config> {
   try {
     return await readJsonFile(configSchema, file);
@@ -31,10 +33,7 @@ function locate(location: string, from: string, env: Environment): Pick<RepoConf
 }
 
 /** A token alone is enough for an origin on github.com. */
-function forgeOf(
-  forge: Config['repositories'][number]['forge'],
-  env: Environment,
-): Pick<RepoConfig, 'forge'> {
+function forgeOf(forge: RepoEntry['forge'], env: Environment): Pick<RepoConfig, 'forge'> {
   if (!forge && !env.GITHUB_TOKEN) return {};
   const names = forge?.tokenEnv ? [forge.tokenEnv] : Object.values(TOKEN_VARIABLES);
   return { forge: { ...forge, tokens: Object.fromEntries(names.map((name) => [name, env[name]])) } };
@@ -60,11 +59,7 @@ function withVariables(agents: AgentSources, env: Environment): AgentSources {
 
 /** A relative path would otherwise be looked up where the planner runs, which is a copy of the repository. */
 function plannerOf(
-  {
-    command: [program = '', ...args],
-    passEnv,
-    ...rest
-  }: NonNullable<Config['repositories'][number]['planner']>,
+  { command: [program = '', ...args], passEnv, ...rest }: NonNullable<RepoEntry['planner']>,
   from: string,
   env: Environment,
 ): PlannerConfig {

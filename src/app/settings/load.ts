@@ -52,6 +52,7 @@ export async function loadProxy(env: Environment, cwd: string): Promise<Proxy | 
 /** The settings that don't depend on the config file. */
 export type Surroundings = Pick<Settings, 'slack' | 'redisUrl' | 'dataDir' | 'docsDir'>;
 
+/** `set` is the checked form of `values`. */
 function surroundingsOf(
   set: z.infer<typeof environmentSchema>,
   values: Environment,

@@ -12,7 +12,7 @@ const QUESTIONS = new Set([
 const EMOJI_CODE = /:[\w+-]{1,60}:/g;
 
 /** A greeting, thanks, or only emoji. It gets the help, since nobody wants a spec for "hello". */
-export function isSmallTalk(text: string): boolean {
+export function isGreeting(text: string): boolean {
   const words: string[] =
     text
       .toLowerCase()
