@@ -9,38 +9,33 @@ import { type Agent, indexAgents, loadRegistry, rankAgents } from '../src/delive
 import { planSchema, TASK_TYPES } from '../schemas/plan.js';
 import { pickAgents } from '../src/delivery/agents/pick.js';
 import { withAgents } from '../src/delivery/plan/agents.js';
-import { parseJson, parseWith, readTextFile } from '../src/adapters/files/read.js';
+import { readJsonFile } from '../src/adapters/files/read.js';
+import { readJsonLines } from './json-lines.js';
 
 const Task = z.object({ task: z.string(), agents: z.array(z.string()) });
 const AgentFile = z.object({ path: z.string().regex(/^[\w-]+(?:\/\w[\w.-]*)+$/), front_matter: z.string() });
-
-async function readLines<Schema extends z.ZodType>(
-  schema: Schema,
-  path: string,
-): Promise<z.output<Schema>[]> {
-  const lines = (await readTextFile(path)).trim().split('\n');
-  return lines.map((line) => parseWith(schema, parseJson(line, path), path));
-}
-
 const PlanTask = Task.extend({ type: z.enum(TASK_TYPES), files: z.array(z.string()) });
 const GENERALISTS = ['coder', 'general-purpose'];
 const setPath = (name: string): string =>
   fileURLToPath(new URL(`agents-sets/${name}.jsonl`, import.meta.url));
 
-const roots = new Map<Agent[], string>();
-async function installed(fill: (root: string) => Promise<void>): Promise<Agent[]> {
+/** Agents, and the temporary repository that holds them. */
+interface Installed {
+  root: string;
+  agents: Agent[];
+}
+
+async function installed(fill: (root: string) => Promise<void>): Promise<Installed> {
   const root = await mkdtemp(join(tmpdir(), 'bench-agents-'));
   await fill(root);
-  const agents = await loadRegistry(root);
-  roots.set(agents, root);
-  return agents;
+  return { root, agents: await loadRegistry(root) };
 }
 
 /** The first answer of `/discover agents`, which falls back on the generalist. */
-async function reportPicks(title: string, agents: Agent[], tasks: z.infer<typeof Task>[]): Promise<void> {
+async function reportPicks(title: string, { root }: Installed, tasks: z.infer<typeof Task>[]): Promise<void> {
   let right = 0;
   for (const { task, agents: wanted } of tasks) {
-    const [first] = (await pickAgents({ task, root: roots.get(agents) ?? null })).agents;
+    const [first] = (await pickAgents({ task, root })).agents;
     if ((wanted.length > 0 ? wanted : GENERALISTS).includes(first?.slug ?? '')) right += 1;
     else if (process.argv.includes('--misses'))
       console.log(`  - ${task}: ${first?.slug} (${first?.why.join(' ')})`);
@@ -48,7 +43,11 @@ async function reportPicks(title: string, agents: Agent[], tasks: z.infer<typeof
   console.log(`${title}: the first answer is right for ${right} of ${tasks.length}`);
 }
 
-async function reportPlan(title: string, agents: Agent[], rows: z.infer<typeof PlanTask>[]): Promise<void> {
+async function reportPlan(
+  title: string,
+  { root, agents }: Installed,
+  rows: z.infer<typeof PlanTask>[],
+): Promise<void> {
   const drafts = rows.map(({ task, type, files }) => ({
     id: '001',
     title: task,
@@ -60,7 +59,7 @@ async function reportPlan(title: string, agents: Agent[], rows: z.infer<typeof P
     traces_to: {},
     code_files: files.map((path) => ({ path, is_new: false, is_guess: false, tests: [] })),
   }));
-  const { tasks } = await withAgents(planSchema.parse({ tasks: drafts }), roots.get(agents) ?? null);
+  const { tasks } = await withAgents(planSchema.parse({ tasks: drafts }), root);
   const counts = { right: 0, wrong: 0, missed: 0 };
   for (const [index, row] of rows.entries()) {
     const wanted = agents.filter(({ slug }) => row.agents.includes(slug)).map(({ name }) => name);
@@ -74,7 +73,7 @@ async function reportPlan(title: string, agents: Agent[], rows: z.infer<typeof P
   );
 }
 
-function report(title: string, agents: Agent[], tasks: z.infer<typeof Task>[], unfit: string[]): void {
+function report(title: string, { agents }: Installed, tasks: z.infer<typeof Task>[], unfit: string[]): void {
   const rank = indexAgents(agents);
   const results = tasks.map(({ task, agents: right }) => {
     const ranking = rank(task);
@@ -104,11 +103,10 @@ if (!folder) {
   process.exit(2);
 }
 
-const tasksPath = resolve(folder, 'tasks.json');
-const tasks = parseWith(z.array(Task), parseJson(await readTextFile(tasksPath), tasksPath), tasksPath);
-const own = await readLines(Task, setPath('tuning'));
-const fresh = await readLines(Task, setPath('fresh'));
-const files = await readLines(AgentFile, resolve(folder, 'front-matter.jsonl'));
+const tasks = await readJsonFile(z.array(Task), resolve(folder, 'tasks.json'));
+const own = await readJsonLines(Task, setPath('tuning'));
+const fresh = await readJsonLines(Task, setPath('fresh'));
+const files = await readJsonLines(AgentFile, resolve(folder, 'front-matter.jsonl'));
 
 const registry = await installed(async (root) => {
   await mkdir(join(root, '.monomind'));
@@ -123,7 +121,7 @@ const collection = await installed(async (root) => {
 });
 
 // Timed before any other ranking, so that the code is cold.
-const both = [...registry, ...collection];
+const both = [...registry.agents, ...collection.agents];
 const many = Array.from({ length: Math.ceil(10_000 / both.length) }, (_, copy) =>
   both.map((agent, index) => ({
     ...agent,
@@ -139,7 +137,7 @@ const elapsedMs = Math.round(performance.now() - startedMs);
 
 const unfit = own.filter(({ agents }) => agents.length === 0).map(({ task }) => task);
 const fit = own.filter(({ agents }) => agents.length > 0);
-const described = collection.filter(({ description }) => description !== '');
+const described = collection.agents.filter(({ description }) => description !== '');
 report('Public tasks', registry, tasks, unfit);
 report('Model-labelled tasks, for tuning', collection, fit, unfit);
 report('Model-labelled tasks, fresh', collection, fresh, unfit);
@@ -147,14 +145,14 @@ await reportPicks('Public tasks', registry, tasks);
 await reportPicks('Model-labelled tasks, for tuning', collection, fit);
 await reportPicks('Model-labelled tasks, fresh', collection, fresh);
 for (const set of ['plan-tuning', 'plan-fresh']) {
-  const rows = await readLines(PlanTask, setPath(set));
+  const rows = await readJsonLines(PlanTask, setPath(set));
   const nobody = [...rows, ...(set === 'plan-tuning' ? own : [])].filter(({ agents }) => agents.length === 0);
-  for (const [name, agents] of Object.entries({ registry, collection })) {
-    await reportPlan(`${set}, ${name}`, agents, rows);
-    await reportPicks(`${set}, ${name}, tasks that fit nobody`, agents, nobody);
+  for (const [name, source] of Object.entries({ registry, collection })) {
+    await reportPlan(`${set}, ${name}`, source, rows);
+    await reportPicks(`${set}, ${name}, tasks that fit nobody`, source, nobody);
   }
 }
-for (const root of roots.values()) await rm(root, { recursive: true });
+for (const { root } of [registry, collection]) await rm(root, { recursive: true });
 console.log(`Front matters loaded with a description: ${described.length} of ${files.length}`);
 console.log(`Indexing and ranking ${many.length} agents: ${elapsedMs} ms`);
 if (described.length < files.length) process.exitCode = 1;

@@ -2,8 +2,8 @@
 // Usage: npx tsx bench/brackets.ts <brackets.jsonl>
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { readTextFile } from '../src/adapters/files/read.js';
 import { runTournament } from '../src/flows/tournament/run.js';
+import { readJsonLines } from './json-lines.js';
 
 const referenceSchema = z.object({
   scores: z.array(z.number()),
@@ -17,10 +17,9 @@ if (!path) {
   process.exit(2);
 }
 
-const lines = (await readTextFile(path)).trim().split('\n');
+const lines = await readJsonLines(referenceSchema, path);
 let matched = 0;
-for (const [index, line] of lines.entries()) {
-  const { scores, ...expected } = referenceSchema.parse(JSON.parse(line));
+for (const [index, { scores, ...expected }] of lines.entries()) {
   const entrants = scores.map((score, seed) => ({ name: `c${seed}`, row: seed + 1, values: [score] }));
   const { bracket_result, winner_result } = await runTournament({
     entrants,

@@ -1,8 +1,9 @@
 // Usage: npx tsx bench/criteria.ts <file.jsonl>...
 // A line is {steps: [...]} or {text}, and may carry a `testable` label.
 import { z } from 'zod';
-import { parseJson, parseWith, readTextFile } from '../src/adapters/files/read.js';
 import { judgeCriterion } from '../src/specification/check-documents/criterion.js';
+import { share } from './figures.js';
+import { readJsonLines } from './json-lines.js';
 
 const label = { testable: z.boolean().optional() };
 const Row = z.union([
@@ -19,13 +20,7 @@ if (paths.length === 0) {
 }
 
 for (const path of paths) {
-  const rows = (await readTextFile(path))
-    .split('\n')
-    .flatMap((line, index) => {
-      const name = `Line ${index + 1} of ${path}`;
-      return line.trim() ? [parseWith(Row, parseJson(line, name), name)] : [];
-    })
-    .map((row) => ({ ...row, verdict: judgeCriterion(row.text) }));
+  const rows = (await readJsonLines(Row, path)).map((row) => ({ ...row, verdict: judgeCriterion(row.text) }));
 
   console.log(path);
   for (const { text, testable = true, verdict } of rows) {
@@ -35,8 +30,7 @@ for (const path of paths) {
   const print = (name: string, labelled: boolean | undefined, judged: boolean): void => {
     const among = rows.filter(({ testable }) => testable === labelled);
     const count = among.filter(({ verdict }) => verdict.testable === judged).length;
-    if (among.length > 0)
-      console.log(`${name}: ${count} of ${among.length} (${((100 * count) / among.length).toFixed(1)}%)`);
+    if (among.length > 0) console.log(`${name}: ${share(count, among.length)}`);
   };
   print('Flagged', undefined, false);
   print('Testable but flagged', true, false);

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { git, makeRepo } from '../test/support/repo.js';
 import { Talk } from '../test/support/talk.js';
 import { openWorld } from '../test/support/world.js';
+import { median, timed } from './figures.js';
 
 const RUNS = 5;
 const FILE_CHARS = 1500;
@@ -31,14 +32,6 @@ function repoOf(count: number): string {
   return root;
 }
 
-async function timed<Result>(work: () => Promise<Result>): Promise<[number, Result]> {
-  const startMs = performance.now();
-  const result = await work();
-  return [Math.round(performance.now() - startMs), result];
-}
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
-
 const folder = mkdtempSync(join(tmpdir(), 'discover-bench-'));
 process.env.TEST_RUN_FOLDER = folder;
 try {
@@ -54,8 +47,8 @@ try {
         world.slack.advance(60_000);
         const [questionMs, talk] = await timed(() => Talk.start(world, IDEA));
         const [listMs] = await timed(() => talk.say('ana', 'draft now', 'review'));
-        questions.push(questionMs);
-        lists.push(listMs);
+        questions.push(Math.round(questionMs));
+        lists.push(Math.round(listMs));
       }
       rows.push({ files, firstQuestionMs: median(questions), listOfFilesMs: median(lists) });
     } finally {

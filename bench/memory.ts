@@ -1,11 +1,11 @@
 /** `npx tsx bench/memory.ts [FILE] [--misses] [--scale] [--no-rerank]`. See docs/accuracy.md. */
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { sectionSchema } from '../schemas/spec.js';
-import { parseJson, parseWith } from '../src/adapters/files/read.js';
+import { readJsonFile } from '../src/adapters/files/read.js';
 import { type Encoder, encoderOf } from '../src/adapters/model/encoder.js';
 import { connectRedis } from '../src/adapters/redis/connect.js';
 import { startEmbeddedRedis } from '../src/adapters/redis/embedded.js';
@@ -14,6 +14,7 @@ import { CardStore } from '../src/delivery/memory/card-store.js';
 import { cardOf } from '../src/delivery/memory/cards.js';
 import { Memory } from '../src/delivery/memory/memory.js';
 import { emptySpec } from '../src/specification/statements.js';
+import { median, timed } from './figures.js';
 
 const MIN_SEARCHES = 40;
 const STATEMENTS_PER_SPEC = 20;
@@ -34,7 +35,7 @@ const { values, positionals } = parseArgs({
   options: { misses: { type: 'boolean' }, scale: { type: 'boolean' }, 'no-rerank': { type: 'boolean' } },
 });
 const [file = 'bench/memory-tuning.json'] = positionals;
-const { specs, questions } = parseWith(setSchema, parseJson(readFileSync(file, 'utf8'), file), file);
+const { specs, questions } = await readJsonFile(setSchema, file);
 
 const folder = mkdtempSync(join(tmpdir(), 'memory-'));
 const server = await startEmbeddedRedis(folder, () => undefined);
@@ -105,25 +106,18 @@ function generated(count: number): Written[] {
   return Array.from({ length: count }, (_, index) => filled[index % filled.length] ?? []).flat();
 }
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] ?? 0;
-
 async function scale(): Promise<void> {
   const sizes = [];
   for (const count of [100, 10_000]) {
     const memory = await memoryOf(`T${count}`, generated(count));
-    console.log(`${count} specs load in ${Math.round(await timed(() => memory.catchUp()))} ms.`);
+    const [loadMs] = await timed(() => memory.catchUp());
+    console.log(`${count} specs load in ${Math.round(loadMs)} ms.`);
     sizes.push({ memory, times: [] as number[] });
   }
   // The sizes take turns, so that both meet the same load on the machine.
   for (let round = 0; round * questions.length < MIN_SEARCHES; round++) {
     for (const { text } of questions)
-      for (const { memory, times } of sizes) times.push(await timed(() => ask(memory, text)));
+      for (const { memory, times } of sizes) times.push((await timed(() => ask(memory, text)))[0]);
   }
   const [small = 0, large = 0] = sizes.map(({ times }) => median(times));
   console.log(

@@ -1,18 +1,19 @@
 /** Types each message of a file into a spec with no model, under its question, and counts what reached the spec. */
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { topicSchema } from '../schemas/interview.js';
 import { specFlow } from '../src/flows/specify/flow.js';
 import { upTo } from '../test/spec/thread.js';
 import { playFrom } from '../test/support/play.js';
+import { share, sum } from './figures.js';
+import { readJsonLines } from './json-lines.js';
 
 const messageSchema = z.object({ topic: topicSchema, text: z.string(), label: z.string() });
 
-const messages = readFileSync(process.argv[2] ?? join(import.meta.dirname, 'messages.jsonl'), 'utf8')
-  .trim()
-  .split('\n')
-  .map((line) => messageSchema.parse(JSON.parse(line)));
+const messages = await readJsonLines(
+  messageSchema,
+  process.argv[2] ?? join(import.meta.dirname, 'messages.jsonl'),
+);
 const states = new Map(
   [...new Set(messages.map(({ topic }) => topic))].map((topic) => [topic, upTo(topic).state]),
 );
@@ -45,22 +46,12 @@ const results = messages.map(({ topic, text, label }) => {
 
 const answers = results.filter(({ label }) => label === 'answer');
 const others = results.filter(({ label }) => label !== 'answer');
-const share = (some: unknown[], all: unknown[]): string =>
-  `${some.length} of ${all.length} (${((100 * some.length) / all.length).toFixed(1)}%)`;
+const filedShare = (among: typeof results): string =>
+  share(among.filter(({ isFiled }) => isFiled).length, among.length);
+console.log(`Non-answers filed: ${filedShare(others)}`);
+console.log(`Answers filed without a click: ${filedShare(answers)}`);
 console.log(
-  `Non-answers filed: ${share(
-    others.filter(({ isFiled }) => isFiled),
-    others,
-  )}`,
-);
-console.log(
-  `Answers filed without a click: ${share(
-    answers.filter(({ isFiled }) => isFiled),
-    answers,
-  )}`,
-);
-console.log(
-  `Statements whose words differ from what was typed: ${results.flatMap(({ reworded }) => reworded).length} of ${results.reduce((sum, { statements }) => sum + statements, 0)}`,
+  `Statements whose words differ from what was typed: ${results.flatMap(({ reworded }) => reworded).length} of ${sum(results.map(({ statements }) => statements))}`,
 );
 console.log(
   `Met with silence, other than chatter: ${results.filter(({ isSilent, label }) => isSilent && label !== 'chatter').length}`,

@@ -1,14 +1,12 @@
 /** Measures the secret detector on messages that a model wrote without seeing it. Don't tune on them. */
-import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { redactSecrets } from '../src/text/secrets/redact.js';
 import { REDACTED } from '../src/text/marks.js';
+import { readJsonLines } from './json-lines.js';
 
 const rowSchema = z.object({ text: z.string(), secret: z.string().nullable() });
-const rows = readFileSync(new URL('secrets.jsonl', import.meta.url), 'utf8')
-  .trim()
-  .split('\n')
-  .map((line) => rowSchema.parse(JSON.parse(line)));
+const rows = await readJsonLines(rowSchema, join(import.meta.dirname, 'secrets.jsonl'));
 
 /** No part of the secret may be left, so what stays must all come from around it. */
 function isHidden(text: string, secret: string): boolean {

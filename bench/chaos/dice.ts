@@ -23,6 +23,15 @@ export class Dice {
     return items[Math.floor(this.below(items.length))];
   }
 
+  /** Gives a function that draws each of `items` once in every `size` draws, and otherwise nothing. */
+  deck<Item>(items: readonly Item[], size: number): () => Item | undefined {
+    let left: (Item | undefined)[] = [];
+    return () => {
+      if (left.length === 0) left = this.shuffled(Array.from({ length: size }, (_, index) => items[index]));
+      return left.pop();
+    };
+  }
+
   shuffled<Item>(items: readonly Item[]): Item[] {
     return items
       .map((item) => ({ item, place: this.below(1) }))

@@ -53,7 +53,11 @@ const isProgress = (post: Message): boolean => textOf(post).startsWith('Working:
 /** The items of `list` that `other` doesn't have as often. */
 export function beyond<Item>(list: Item[], other: Item[]): Item[] {
   const left = [...other];
-  return list.filter((item) => !left.includes(item) || !left.splice(left.indexOf(item), 1));
+  return list.filter((item) => {
+    const index = left.indexOf(item);
+    if (index >= 0) left.splice(index, 1);
+    return index < 0;
+  });
 }
 
 const secondCopies = (messages: Message[]): Message[] =>

@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { startForge, type Forge } from '../../sandbox/index.js';
 import { git, makeRepo, temporaryFolder } from '../../test/support/repo.js';
 import { openWorld } from '../../test/support/world.js';
+import { sum } from '../figures.js';
 import { Agent } from './agent.js';
 import { Cues } from './cues.js';
 import { Dice } from './dice.js';
@@ -141,10 +142,6 @@ function requireSound(rehearsals: Played[], { forge, vendor }: Stage): void {
   if (faults.length > 0) throw new Error(faults.join('\n'));
 }
 
-async function settle(watch: Watch, silenceMs: number): Promise<void> {
-  await watch.until(() => watch.silenceMs > silenceMs);
-}
-
 /** The replies that only a catch-up could have read, and how many of them were sent in a row. */
 function outlived(played: Played[]): [string, number][] {
   const gone = played.flatMap(({ team }) =>
@@ -152,10 +149,9 @@ function outlived(played: Played[]): [string, number][] {
       (sent) => sent.filter(({ deliveries }) => deliveries.some((each) => team.watch.gone.has(each))).length,
     ),
   );
-  const total = (counts: number[]) => counts.reduce((sum, count) => sum + count, 0);
   return [
-    ['Replies that outlived their retries', total(gone)],
-    ['Of those, sent in a row', total(gone.filter((count) => count > 1))],
+    ['Replies that outlived their retries', sum(gone)],
+    ['Of those, sent in a row', sum(gone.filter((count) => count > 1))],
   ];
 }
 
@@ -182,7 +178,7 @@ async function perform(
     Promise.all(parts.slice(0, SCENARIOS.length).map((part) => play(calm, options.seed, part))),
     options.without ?? addProcesses(),
   ]);
-  await settle(calm.watch, 1000);
+  await calm.watch.until(() => calm.watch.silenceMs > 1000);
   requireSound(rehearsals, calm);
 
   if (options.without) {

@@ -35,7 +35,7 @@ const STRIKES = [
   'Dropped sockets',
 ] as const;
 type Strike = (typeof STRIKES)[number];
-const DRIZZLE = [
+const CONSTANT_FAULTS = [
   'Redelivered events',
   'Reordered events',
   ...Object.values(CALL_FAULTS),
@@ -87,13 +87,13 @@ export class Storm {
     const names = [
       ...this.outages.map(({ name }) => name),
       ...this.strikes,
-      ...DRIZZLE,
+      ...CONSTANT_FAULTS,
       ...(stage.vendor ? Object.values(VENDOR_FAULTS) : []),
     ];
     this.injected = new Map(names.map((name) => [name, 0]));
   }
 
-  /** Rages until `work` has ended, and then leaves every process running. */
+  /** Injects faults until `work` has ended, and then leaves every process running. */
   async during(work: () => Promise<unknown>): Promise<void> {
     const { world, forge, vendor } = this.stage;
     const { slack } = world;
@@ -137,14 +137,12 @@ export class Storm {
 
   private troubleForge(): void {
     const dice = this.dice('forge');
-    const rounds = new Map<string, (keyof typeof FORGE_FAULTS | undefined)[]>();
+    const decks = new Map<string, () => keyof typeof FORGE_FAULTS | undefined>();
     this.stage.forge.faults.random = (method, args) => {
-      const round = rounds.get(method) ?? [];
-      const length = method.startsWith('POST') ? FORGE_ROUND.creating : FORGE_ROUND.other;
-      if (round.length === 0)
-        round.push(...dice.shuffled(Array.from({ length }, (_, index) => CALL_FAULT_KINDS[index])));
-      rounds.set(method, round);
-      const kind = round.pop();
+      const size = method.startsWith('POST') ? FORGE_ROUND.creating : FORGE_ROUND.other;
+      const draw = decks.get(method) ?? dice.deck(CALL_FAULT_KINDS, size);
+      decks.set(method, draw);
+      const kind = draw();
       if (kind) this.count(FORGE_FAULTS[kind], { method, args });
       return kind;
     };
@@ -175,7 +173,10 @@ export class Storm {
     const holds = (delivery: Delivery): boolean => {
       if (delivery.kind !== 'event') return false;
       const place = places.get(delivery) ?? ++made;
-      if (!places.has(delivery) && dice.chance(HELD_SHARE)) return (places.set(delivery, place), true);
+      if (!places.has(delivery) && dice.chance(HELD_SHARE)) {
+        places.set(delivery, place);
+        return true;
+      }
       if (place < newestSent) this.count('Reordered events', delivery);
       newestSent = Math.max(newestSent, place);
       return false;
@@ -199,7 +200,10 @@ export class Storm {
           cues.gather();
           await sleep(GATHERING_MS);
           watch.isOutage = true;
-          await undergo(world, outage, () => (this.count(outage.name), cues.release()));
+          await undergo(world, outage, () => {
+            this.count(outage.name);
+            cues.release();
+          });
           watch.note('The outage ends');
         }).finally(() => {
           watch.isOutage = false;

@@ -51,15 +51,13 @@ export class Vendor {
   }
 
   trouble(dice: Dice, count: (name: string, about: object) => void): void {
-    const round: (Fault | undefined)[] = [];
+    const draw = dice.deck(FAULTS, ROUND);
     const met = new Map<string, number>();
     this.answered = 0;
     this.faultFor = (request) => {
       const before = met.get(request) ?? 0;
       if (before === MAX_FAULTS_A_REQUEST) return undefined;
-      if (round.length === 0)
-        round.push(...dice.shuffled(Array.from({ length: ROUND }, (_, at) => FAULTS[at])));
-      const fault = round.pop();
+      const fault = draw();
       if (!fault) return undefined;
       met.set(request, before + 1);
       count(VENDOR_FAULTS[fault], { request });

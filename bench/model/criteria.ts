@@ -4,6 +4,7 @@ import type { Model } from '../../src/adapters/model/model.js';
 import { coldReadTask } from '../../src/interview/model/cold-read.js';
 import { Draft } from '../../src/specification/draft.js';
 import { emptySpec, statementsIn } from '../../src/specification/statements.js';
+import { inGroups } from '../../src/text/groups.js';
 import { hashOf } from '../../src/text/hash.js';
 import { answerOf } from './models.js';
 
@@ -27,10 +28,7 @@ function draftOf(criteria: Criterion[]): Spec {
 /** The criteria that the cold read calls untestable, when they are shuffled into drafts of ten. */
 export async function flagged(criteria: Criterion[], model: Model): Promise<Criterion[]> {
   const shuffled = criteria.toSorted((a, b) => hashOf(a.text).localeCompare(hashOf(b.text)));
-  const drafts = Array.from({ length: Math.ceil(shuffled.length / CRITERIA_IN_A_DRAFT) }, (_, index) =>
-    shuffled.slice(index * CRITERIA_IN_A_DRAFT, (index + 1) * CRITERIA_IN_A_DRAFT),
-  );
-  const found = drafts.map(async (own) => {
+  const found = inGroups(shuffled, CRITERIA_IN_A_DRAFT).map(async (own) => {
     const spec = draftOf(own);
     const { findings } = await answerOf(model, coldReadTask({ spec, repo: null, agenda: [] }));
     const ids = findings.flatMap((finding) => (finding.kind === 'untestable' ? finding.ids : []));

@@ -1,9 +1,12 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { readJsonFile } from '../../src/adapters/files/read.js';
 import type { Model } from '../../src/adapters/model/model.js';
 import { documentFiles } from '../../src/specification/documents/files.js';
 import { slugOf } from '../../src/text/slug.js';
+import { median, sum } from '../figures.js';
+import { readJsonLines } from '../json-lines.js';
 import { criterionSchema, flagged } from './criteria.js';
 import { interview, linesOf } from './interview.js';
 import { judgeTask } from './judge.js';
@@ -32,16 +35,15 @@ const options = new Command('npm run eval:model --')
     out?: string;
   }>();
 
-const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
-
 async function measure(scenario: Scenario, index: number, [bot, team, judge]: [Model, Model, Model]) {
   const { thread, turns } = await interview(scenario, bot, team, options.tidy ? undefined : index);
   const { handedOff, spec } = thread.data;
   const folder = options.out && join(options.out, slugOf(scenario.name));
   const files = handedOff ? documentFiles(handedOff.documents) : [];
   const keep = (name: string, content: string): void => {
-    if (folder) mkdirSync(folder, { recursive: true });
-    if (folder) writeFileSync(join(folder, name), content);
+    if (!folder) return;
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, name), content);
   };
   for (const { name, content } of [...files, { name: 'thread.txt', content: linesOf(thread).join('\n\n') }])
     keep(name, content);
@@ -70,7 +72,7 @@ async function measure(scenario: Scenario, index: number, [bot, team, judge]: [M
 }
 
 async function measureScenarios(file: string, models: [Model, Model, Model]): Promise<void> {
-  const scenarios = scenariosSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
+  const scenarios = await readJsonFile(scenariosSchema, file);
   const results = await Promise.all(
     scenarios.flatMap((scenario, index) =>
       options.only?.includes(String(index + 1)) === false ? [] : [measure(scenario, index, models)],
@@ -79,23 +81,18 @@ async function measureScenarios(file: string, models: [Model, Model, Model]): Pr
   const rows = results.map(({ row }) => row);
   const total = (key: Exclude<keyof (typeof rows)[number], 'scenario'>): number =>
     sum(rows.map((row) => row[key]));
-  const tokens = results.flatMap(({ tokensIn }) => tokensIn).toSorted((a, b) => a - b);
+  const tokens = results.flatMap(({ tokensIn }) => tokensIn);
   console.table(rows);
   console.log(`Wishes drawn out: ${total('drawn')} of ${total('wishes')}`);
   console.log(
     `Of ${total('statements')} statements: ${total('invented')} invented; ${total('faulty')} wrong, garbled or missing`,
   );
-  console.log(
-    `Calls: ${total('calls')} in ${total('turns')} turns. Median tokens in: ${tokens[tokens.length >> 1]}`,
-  );
+  console.log(`Calls: ${total('calls')} in ${total('turns')} turns. Median tokens in: ${median(tokens)}`);
   if (total('finished') < rows.length || total('invented') + total('failed') > 0) process.exitCode = 1;
 }
 
 async function measureCriteria(file: string, model: Model): Promise<void> {
-  const criteria = readFileSync(file, 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => criterionSchema.parse(JSON.parse(line)));
+  const criteria = await readJsonLines(criterionSchema, file);
   const found = await flagged(criteria, model);
   for (const testable of [false, true]) {
     const [some, all] = [found, criteria].map(
