@@ -103,8 +103,8 @@ async function addOpinion(report: Report, subject: Subject, git: Git, ref: strin
   if (!base || !head)
     throw new Refusal(`--base: ${git.dir} has no branch or commit called ${ref}. Fetch it.`);
   const { opinionTask, withOpinions, withoutOpinion } = await import('../src/delivery/verify/opinion.js');
-  const { loadSettings } = await import('../src/app/settings/load.js');
-  const { model } = await loadSettings(process.env, process.cwd());
+  const { loadOwnModel } = await import('../src/app/settings/load.js');
+  const model = await loadOwnModel(process.env, process.cwd());
   if (!model) return withoutOpinion(report, 'no model is set (DISCOVER_MODEL)');
   const { changeOf } = await import('../src/delivery/verify/change.js');
   const change = await changeOf(git, base, head, subject);

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
-import { resolve } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { freePort, hasGitea, startGitea, startGitHub } from '../support/forges.js';
 import { faults, startVendor } from '../support/model.js';
@@ -73,6 +74,12 @@ it("shows a model's opinion whose lines are real, and lets it make no status", a
 
   vendor.on('read_change', () => faults.serverError);
   expect((await ask()).notes).toEqual([expect.stringContaining('There is no opinion')]);
+
+  const { DISCOVER_MODEL_URL, ...withKey } = vendor.env;
+  const asked = vendor.requests.length;
+  writeFileSync(join(root, '.env'), `DISCOVER_MODEL_URL=${DISCOVER_MODEL_URL}\n`);
+  expect((await run(root, [FOLDER, '--base', 'main'], withKey)).stderr).toContain("this folder's .env");
+  expect(vendor.requests).toHaveLength(asked);
 });
 
 describe('--comment', () => {

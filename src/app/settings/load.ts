@@ -82,6 +82,18 @@ export async function salvageSurroundings(
   return { ...surroundingsOf(environmentSchema.parse(values), values, cwd), bad };
 }
 
+/** The model, for a command that may run in someone else's project, whose `.env` mustn't choose where your key goes. */
+export async function loadOwnModel(env: Environment, cwd: string): Promise<Settings['model']> {
+  const { model } = await loadSettings(env, cwd);
+  const isKeyOwn =
+    model?.key !== undefined && Object.values(env).some((value) => value?.trim() === model.key);
+  if (isKeyOwn && !env.DISCOVER_MODEL_URL && (await gather(env, cwd)).DISCOVER_MODEL_URL)
+    throw new Refusal(
+      "The model's key comes from the environment, but DISCOVER_MODEL_URL from this folder's .env, so I didn't send it. Set both in one place.",
+    );
+  return model;
+}
+
 /** Reads and checks every setting. One `Refusal` lists all the bad variables, each with its fix. */
 export async function loadSettings(env: Environment, cwd: string): Promise<Settings> {
   const values = await gather(env, cwd);
