@@ -40,6 +40,7 @@ test.each([
   'the door PIN is «4821»',
   'the key is «maple9otter»',
   'you can log in using «Maple9Otter»',
+  'the shared login is support, and its password is still «correct horse teapot staple»',
 ])('%s goes by its place, whatever it resembles', (marked) => {
   const redacted = marked.replace(/«.*?»/g, '[redacted]');
   expect(redactSecrets(marked.replace(/[«»]/g, ''))).toBe(redacted);

@@ -108,9 +108,15 @@ export class Observer {
     const [first, next] = [wordAt(words, start), wordAt(words, end)];
     const own = words.slice(first, next);
     const known = own.filter(({ text }) => this.vocabulary.has(text)).length;
-    const familiarity = known === 0 ? 'none' : known < own.length ? 'some' : 'all';
+    const familiarity =
+      known === 0 ? 'none' : known === own.length ? 'all' : 2 * known > own.length ? 'most' : 'some';
     const kind = seeValue(this.text.slice(start, end), familiarity, see);
     if (own.length > 1) for (const word of own.slice(0, 6)) see('holds', word.text);
+    if (kind === 'phrase') {
+      see('first held', own[0]?.text ?? '');
+      see('last held', own.at(-1)?.text ?? '');
+      for (const { text } of own) see('held ending', this.vocabulary.has(text) ? 'common' : text.slice(-2));
+    }
 
     const shape = (from: number, to: number): string => shapeOf(this.text.slice(Math.max(0, from), to));
     const [last, second, third] = [words[first - 1], words[first - 2], words[first - 3]];

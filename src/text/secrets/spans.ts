@@ -20,6 +20,9 @@ const PIECE =
   /(?:[a-z\d+][a-z\d+/]{29,500}(?![\w.-])|[^'`“”‘’«»=:,;()<>[\]{}|/\\&?]+)(?:={1,2}(?![^'`,;).]))?/gi;
 /** Between quotes, a value may hold spaces and any number of signs. */
 const QUOTED = /(?<![\p{L}\p{N}])["'`“‘][^\s"'`“”‘’]+(?: [^\s"'`“”‘’]+){0,6}["'`”’](?![\p{L}\p{N}])/gu;
+/** Words in small letters, any few of which may be a passphrase. */
+const WORDS_IN_A_ROW = /(?<!\S)\p{Ll}{3,20}(?: \p{Ll}{3,20}){2,}(?![\p{L}\p{N}'’_-])/gu;
+const PHRASE_WORDS = [3, 4, 5, 6];
 /** As in `-pVALUE`. */
 const SHORT_OPTION = /^-[a-z]/i;
 const EMPHASIS = '*_~';
@@ -52,6 +55,16 @@ function spansInRun(run: string, at: number): Span[] {
   return last && SHORT_OPTION.test(run) ? [...spans, { start: at + 2, end: last.end }] : spans;
 }
 
+function phrasesIn(row: string, at: number): Span[] {
+  const words = Array.from(row.matchAll(/\S+/g), ({ 0: word, index }) => [index, index + word.length]);
+  return words.flatMap(([start = 0], first) =>
+    PHRASE_WORDS.flatMap((count) => {
+      const end = words[first + count - 1]?.[1];
+      return end === undefined ? [] : { start: at + start, end: at + end };
+    }),
+  );
+}
+
 /** They may overlap or repeat, and come in no order. */
 export function spansIn(text: string): Span[] {
   const spans: Span[] = [];
@@ -59,6 +72,8 @@ export function spansIn(text: string): Span[] {
     if (run.length >= MIN_CHARS) for (const span of spansInRun(run, index)) spans.push(trimmed(text, span));
   for (const { 0: quoted, index } of text.matchAll(QUOTED))
     if (/[^\w-]/.test(quoted.slice(1, -1))) spans.push({ start: index + 1, end: index + quoted.length - 1 });
+  for (const { 0: row, index } of text.matchAll(WORDS_IN_A_ROW))
+    for (const span of phrasesIn(row, index)) spans.push(span);
   return spans.filter(
     ({ start, end }) =>
       end - start >= MIN_CHARS &&
