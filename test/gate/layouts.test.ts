@@ -188,11 +188,11 @@ describe('Confluence and Notion', () => {
   it("have criteria in a story's cell", () => {
     expect(storiesIn(file('table-stories.md'))).toEqual([
       [
-        "As a swimmer, I want to book a lane so that I don't queue.",
+        "As a swimmer, I want to book a lane so that I don't queue. (Title: Book a lane; Importance: Must have)",
         'When I book, the lane shows my name.',
         'A full session shows "Full".',
       ],
-      ['As a lifeguard, I want to close a session.'],
+      ['As a lifeguard, I want to close a session. (Title: Close the pool; Importance: Should have)'],
     ]);
   });
 

@@ -293,10 +293,7 @@ describe('with no model, a correction lands where it was meant', () => {
 
   it('takes a message that opens with an option for an answer', () => {
     const thread = upTo('scope.size').say('ben', 'minimal pls, we have like 2 weeks');
-    expect([said(thread, 'size'), thread.question]).toEqual([
-      ['minimal pls, we have like 2 weeks'],
-      'scope.out',
-    ]);
+    expect([said(thread, 'size'), thread.question]).toEqual([['Minimal'], 'scope.out']);
   });
 });
 

@@ -13,6 +13,8 @@ export const UNFILED_NOTES = {
     'use_here',
     'use_over',
     'keep_open',
+    'answer_open',
+    'take_back',
     'instead',
     'move_mine',
     'disagree',

@@ -1,18 +1,17 @@
 import type { SpecData } from '../../../schemas/spec-thread.js';
 import { note } from '../../adapters/slack/markup.js';
-import { isFollowUpOpen } from '../../interview/plain/reader.js';
 import { unreadIn } from '../../interview/record.js';
 import { isSame } from '../../runtime/conversation/json-data.js';
 import { wasRefused } from '../../runtime/thread/match.js';
 import { hasModel } from '../../runtime/thread/model.js';
 import { buttons } from '../../runtime/thread/offers.js';
-import { statementById, statementsIn } from '../../specification/statements.js';
+import { statementsIn } from '../../specification/statements.js';
 import { advance } from './advance.js';
 import { offerAmendment } from './amend/offer.js';
 import { wasReferred } from './ask/referrals.js';
 import { settleAsks } from './ask/settling.js';
 import { lastChange } from './changing/apply.js';
-import { type Context, currentQuestion, pendingQuestion, takeLead, tell } from './context.js';
+import { type Context, currentQuestion, takeLead, tell } from './context.js';
 import { showDisagreement } from './disagreements/deciding.js';
 import { park } from './gate-actions.js';
 import { dropOldDoubts } from './hearing/misfiled.js';
@@ -21,7 +20,7 @@ import { dropLapsedRepeats } from './memory/pending.js';
 import { startReading } from './model/requests.js';
 import { readWithoutModel } from './model/turn.js';
 import { LATE_SLOT, MOVE, UNDO } from './offers.js';
-import { leaveQuestion } from './questions/next.js';
+import { isMoot } from './questions/next.js';
 import { showQuestion } from './questions/show.js';
 import { pagesOf, unconfirmedPages } from './review/pages.js';
 import { reserveApprove } from './sign-off/actions.js';
@@ -44,14 +43,6 @@ function reviewShown(data: SpecData): string | undefined {
   const isThere = pages.some(({ digest }) => digest === phase.digest);
   const lists = [pages, unconfirmedPages(data, pages), unusedIn(data), statementsIn(spec, 'question')];
   return [isThere, ...lists.map(({ length }) => length)].join();
-}
-
-/** The open question follows up a metric that has since been moved, or has got its target elsewhere. */
-function isMoot(data: SpecData): boolean {
-  const question = pendingQuestion(data);
-  if (question?.byModel || (question?.kind !== 'target' && question?.kind !== 'measure')) return false;
-  const subject = statementById(data.spec, question.about[0]);
-  return subject !== undefined && (subject.section !== 'metric' || !isFollowUpOpen(data.spec, question));
 }
 
 function postLead(context: Context, isFiled: boolean): void {
@@ -92,11 +83,7 @@ export function settled<Result>(context: Context, handle: () => Result): Result 
   const isStale = isChanged && data.phase === before.phase;
   if (isStale && before.review && before.review === reviewShown(data))
     tell(context, note("That doesn't change the review page above. Please carry on there."));
-  else if (isStale && SHOWING.includes(data.phase.name)) advance(context);
-  else if (isStale && isMoot(data)) {
-    leaveQuestion(context);
-    advance(context);
-  }
+  else if (isStale && (SHOWING.includes(data.phase.name) || isMoot(data))) advance(context);
   // Saves the draft again, since the saved one holds the old words.
   else if (isStale && data.phase.name === 'parked') park(context);
   if (data.phase.name === 'done' && data.handedOff) offerAmendment(context, isChanged);

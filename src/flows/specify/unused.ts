@@ -9,9 +9,13 @@ import { isSmallTalk, sortMessage } from '../../interview/plain/sorting.js';
 import { linkWithin } from '../../runtime/conversation/link.js';
 import { citedBy } from '../../specification/statements.js';
 import { counted, excerpt } from '../../text/phrases.js';
+import { sharedStems, stemsOf } from '../../text/words.js';
+import { openQuestionLike } from './hearing/open-question.js';
 import { oddsOfErasure, POSSIBLE } from '../../interview/plain/erasure.js';
 
 const MAX_IN_REVIEW = 3;
+/** A message with this many words of substance is too much to drop on an unsure guess. */
+const SUBSTANTIAL = 5;
 export const HOW_TO_USE = md`Reply \`use 1 as non-goal\`, or as another topic, to add one, or \`dismiss 1\` to take it off the list.`;
 
 /** The messages with words in them that nothing was done with: oldest first, but with what reads as small talk last. */
@@ -31,16 +35,25 @@ export function unlistRestored(listed: Remark[], earlier: Statement[], statement
 
 /** The unused messages that may hold a requirement. The gate warns of them, and the PRD lists them. */
 export function unfiledIn(data: SpecData): Remark[] {
-  // Someone whose next message to the bot was filed has usually said it again.
-  const isRestated = ({ id, by }: Remark): boolean =>
-    data.remarks.find((later) => later.id > id && later.id <= id + 2 && later.by.id === by.id)?.state ===
-    'dealt_with';
+  // Its author's next message was filed, and has most of its words.
+  const isRestated = ({ id, by, text }: Remark): boolean => {
+    const next = data.remarks.find((later) => later.id > id && later.id <= id + 2 && later.by.id === by.id);
+    if (next?.state !== 'dealt_with') return false;
+    const words = stemsOf(text);
+    return sharedStems(words, stemsOf(next.text)) * 2 >= words.size;
+  };
+  const mayMatter = (remark: Remark): boolean => {
+    const { kind, isSure } = sortMessage(remark.text);
+    if (['answer', 'correct', 'undecided'].includes(kind)) return true;
+    return (
+      (!isSure && stemsOf(remark.text).size >= SUBSTANTIAL) ||
+      (kind !== 'question' && openQuestionLike(data, remark) !== undefined)
+    );
+  };
   // Whatever it was taken for, what may be a request to be erased is never quoted.
   const quotable = unusedIn(data).filter(({ text }) => oddsOfErasure(text) < POSSIBLE);
   return quotable.filter((remark) =>
-    remark.atMs < data.startedAtMs
-      ? !isSmallTalk(remark.text)
-      : !isRestated(remark) && ['answer', 'correct', 'undecided'].includes(sortMessage(remark.text).kind),
+    remark.atMs < data.startedAtMs ? !isSmallTalk(remark.text) : !isRestated(remark) && mayMatter(remark),
   );
 }
 

@@ -5,6 +5,8 @@ import { hasTarget } from '../../specification/gate.js';
 import { sourcesOf, statementById, statementsIn } from '../../specification/statements.js';
 import { withBulkSampled } from '../../text/bulk.js';
 import { isForwarded } from '../../text/forward.js';
+import { isQuoted } from '../../text/quotation.js';
+import { sharedStems, stemsOf } from '../../text/words.js';
 import { TOPICS } from '../topics.js';
 import { isAddition, withoutAddition } from '../typed-words.js';
 import { canAnswer } from './fit.js';
@@ -155,6 +157,15 @@ function completed(
   return { ...reword, text: what, fields: { ...metric.fields, target }, evidence: quoting(message, text) };
 }
 
+export const isUnrelated = (one: { text: string }, other: { text: string }): boolean =>
+  sharedStems(stemsOf(one.text), stemsOf(other.text)) === 0;
+
+/** "standard i think" is filed as the size that it names. The words stay as its evidence. */
+function withSizeAlone({ options }: Question, added: Added): Added {
+  const named = options.find(({ label }) => isQuoted(label, added.text.slice(0, label.length + 1)));
+  return named && added.section === 'size' ? { ...added, text: named.label } : added;
+}
+
 /** The operations for a message that is taken as the answer to a question. */
 export function readAnswer(spec: Spec, message: Citable, question: Question): Operation[] {
   if (spec.kind === 'goal') return readGoalAnswer(spec, message, question);
@@ -188,13 +199,21 @@ export function readAnswer(spec: Spec, message: Citable, question: Question): Op
     .filter(({ none }) => !none)
     .map(({ label }) => ({ section, text: label, evidence: [choice(label)] }));
   const added =
-    options.length > 0 ? placed(spec, picked, stories) : readInto(spec, message, section, stories, numbered);
+    options.length > 0
+      ? placed(spec, picked, stories)
+      : readInto(spec, message, section, stories, numbered).map((each) => withSizeAlone(question, each));
   const first = added.find((operation) => operation.section === section);
   if (!first) return added;
 
   const withFirst = (changed: Operation): Operation[] =>
     added.map((each) => (each === first ? changed : each));
-  if (subject && kind === 'challenge') return withFirst({ ...first, op: 'reword', id: subject.id });
+  if (subject && kind === 'challenge') {
+    // Nobody is cited for a colleague's line that keeps none of their words.
+    const isOthers = sourcesOf(spec, subject).some(({ by }) => by.id !== message.source.by.id);
+    if (isOthers && isUnrelated(subject, first))
+      return withFirst({ ...first, op: 'replace', id: subject.id });
+    return withFirst({ ...first, op: 'reword', id: subject.id });
+  }
   if (
     !TOPICS[topic].single ||
     question.byModel ||

@@ -4,7 +4,7 @@ import type { Offer } from '../../../schemas/message.js';
 import type { Gone } from '../../../schemas/privacy.js';
 import { join, md, note, text } from '../../adapters/slack/markup.js';
 import { DELETED } from '../../text/marks.js';
-import { listed } from '../../text/phrases.js';
+import { excerpt, listed } from '../../text/phrases.js';
 import { dropQuotations, isSparing, notIn, printsOf, sparing } from '../../text/prints.js';
 import { buttons } from './offers.js';
 import type { Action, Saying, Script } from './script.js';
@@ -15,6 +15,8 @@ import { removesWords } from '../../text/removal.js';
 const TOPIC = 'erase_words';
 /** Someone who deletes several messages in a row is told once. */
 const TELL_AGAIN_MS = 10 * 60_000;
+/** Stands before the `ts` in an offer to erase one message. */
+const ONE = 'one:';
 const PURGING = 'remove my copies of those words';
 
 export const HOW_TO_ERASE = md`\`erase my words\` takes back all that you said here.`;
@@ -170,11 +172,23 @@ export function eraseWordsOf<Data>(
   forget(script, turn, data, { gone: { user }, isTold }, () => script.eraseWords?.(turn, data, user));
 }
 
-/** Takes any of the three offers. */
+/** As if its author had deleted the message. */
+function eraseMessage<Data>(script: Script<Data>, turn: Turn, data: Data, by: Person, ts: string): void {
+  if (!script.sayings?.(data).some((said) => said.ts === ts && said.user === by.id && said.text !== ''))
+    return turn.whisper(by, 'That message is gone already.');
+  forget(script, turn, data, { gone: { ts }, isTold: false }, () =>
+    script.messageChanged?.(turn, data, { type: 'deleted', atMs: turn.atMs, ts }),
+  );
+  const beyond = listed(['Slack, where only you can delete it', ...(script.copies?.(data) ?? []), 'backups']);
+  turn.whisper(by, md`I'm erasing my copies of that message. It may still be in ${beyond}.`);
+}
+
+/** Takes any offer to erase, or to keep. */
 export function onEraseOffer<Data>(script: Script<Data>, turn: Turn, data: Data, action: Action): void {
   const { argument, by } = action;
   if (argument === 'no') return turn.whisper(by, 'Nothing changed.');
   if (argument === 'yes') return eraseWordsOf(script, turn, data, by.id, true);
+  if (argument.startsWith(ONE)) return eraseMessage(script, turn, data, by, argument.slice(ONE.length));
   if (!script.sayings)
     return turn.whisper(
       by,
@@ -183,9 +197,23 @@ export function onEraseOffer<Data>(script: Script<Data>, turn: Turn, data: Data,
   askToErase(turn, by);
 }
 
-/** `others` are for a message that may have meant something else. */
-export function askToErase(turn: Turn, by: Person, others: Offer[] = []): void {
+/** `others` are for a message that may have meant something else. Each of `messages` can be erased alone. */
+export function askToErase(
+  turn: Turn,
+  by: Person,
+  others: Offer[] = [],
+  messages: Pick<Saying, 'ts' | 'text'>[] = [],
+): void {
+  const lines = messages.map((each, at) => md`${at + 1}. “${excerpt(each.text, 100)}”`);
+  const singles = messages.map(({ ts }, at): Offer => ({
+    id: `${ERASE_WORDS.id}:${ONE}${ts}`,
+    label: `Erase message ${at + 1}`,
+    who: 'anyone',
+  }));
   const parts = [
+    ...(singles.length > 0
+      ? [text(join([md`*Erase one message?* That can't be undone.`, ...lines])), buttons(singles)]
+      : []),
     text(md`*Erase all that you said in this conversation?* That can't be undone.\n${HOW_TO_TAKE_BACK}`),
     text(
       md`*Goes:* my copy of your words, statements that rest only on them, my quotations of them, and attached documents that hold them.\n*Stays:* what others said, and your own messages in Slack, which only you can delete.`,

@@ -1,3 +1,4 @@
+import { isQuoted } from '../../text/quotation.js';
 import { flatten, leaf, type Part, STEP } from './outline.js';
 import { isPlaceholder, isStoryTitle, sectionKind, tellsStory } from './sections.js';
 import { holdsCriteria, holdsScenario, isParallel, leadOf, withStoryJoined } from './shapes.js';
@@ -181,7 +182,13 @@ export class StoryReader {
       if (story) story.id ??= cells.map(({ text }) => storyId(text)).find(Boolean);
     }
     const named = (listed && label && storyKeyOf(label.text)) || place.named;
+    const found = this.found.length;
     for (const text of criteria) this.add(text, row.line, { ...place, story, named });
+    const isCriteria = ({ text }: { text: string }): boolean =>
+      cellLines(text).every((line) => criteria.some((each) => isQuoted(line.text, each)));
+    const beside = cells.filter((each) => each !== cell && !(listed && each === label) && !isCriteria(each));
+    const holder = first ? story : this.found[found];
+    if (holder && beside.length > 0) holder.beside = beside;
     return first || criteria.length > 0 ? rest : [row];
   }
 

@@ -1,3 +1,4 @@
+import type { Part } from './outline.js';
 import type { SectionKind } from './sections.js';
 
 export interface Story {
@@ -11,12 +12,16 @@ export interface Story {
   /** A plain requirement, which stands in for a story. */
   isImplied: boolean;
   hasCriteria: boolean;
+  /** The other cells of its row in a table. */
+  beside?: Part['cells'];
 }
 
 export interface Statement {
   text: string;
   line: number;
   story?: Story;
+  /** The other cells of its row in a table. */
+  beside?: Part['cells'];
 }
 
 export type Criterion = Statement & { id: string };

@@ -136,7 +136,7 @@ function notFiled({ unfiled = [] }: Edition): string {
     return item(`${paragraph(`${who}: “${text}”`)}${url ? ` (${link('in Slack', url)})` : ''}`);
   });
   const caveat =
-    'Nobody filed these messages or left them out. Some may have been overruled, so ask before you build on one.';
+    'These were said in the thread, but are not part of the spec. Some may have been overruled, so ask before you build on one.';
   return under('## Messages Not Filed', lines.length > 0 ? caveat : '', lines.join('\n'));
 }
 

@@ -84,6 +84,8 @@ export function commit(
   listSweptAway(data, from, edits, how.kind);
   const isOpening = how.kind === 'idea' && data.changes.at(-2)?.kind !== 'idea';
   if (!isQuiet) tell(context, note(acknowledgement(from.by.name, { spec, edits }, isOpening)));
+  const opened = edits.find(({ before, after }) => !before && after?.section === 'question')?.after;
+  if (opened && !isQuiet && !spec.kind) tell(context, note(md`To answer it, reply \`${opened.id}: …\`.`));
   if ('id' in from) explainPaste(context, from, edits);
 }
 

@@ -94,7 +94,8 @@ export function obey(context: Context, remark: Remark, withModel = hasModel(cont
       md`Only members of this workspace can edit the ${nounOf(data.spec)}. To give your view, type \`disagree:\` and what it should say.`,
     );
   else if ('fault' in result) {
-    if (result.isExact) remark.state = 'dealt_with';
+    // Words after a colon were meant for the spec, so they stay listed as unused.
+    if (result.isExact && !remark.text.includes(':')) remark.state = 'dealt_with';
     turn.whisper(remark.by, md`${result.fault} I changed nothing.`);
   } else edit(context, remark, result);
   return true;

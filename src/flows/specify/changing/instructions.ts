@@ -161,7 +161,12 @@ function moving(scope: Scope, ids: string, place: string): Result {
 }
 
 /** The answer takes an open question's place, in the section that the question was for. With none, it keeps the question beside it. */
-function answering({ spec }: Scope, message: Citable, question: Statement, words: string): Operation[] {
+export function answering(
+  { spec }: Scope,
+  message: Citable,
+  question: Statement,
+  words: string,
+): Operation[] {
   const { id, parent, fields, text } = question;
   const answer = readInto(spec, message, fields?.awaits ?? 'quality', parent ? [parent] : [], words);
   const raised = {

@@ -21,8 +21,10 @@ import { ASK_SOMEONE, DISAGREE, EDIT, FILL_IN, KEEP, MOVE, MOVE_MINE, SKIP, UNDO
 import { optionOffers } from '../questions/show.js';
 import { linesOn, PARTS, sectionOnScreen } from '../review/pages.js';
 import { verdictsFor } from '../sign-off/actions.js';
+import { erasableBefore } from './erasure.js';
 import { answerOffers, askPrivately, filingOffers, offerOn } from './filing-offers.js';
 import { answerBefore, ownAnswer } from './last-answer.js';
+import { openQuestionLike } from './open-question.js';
 
 const MAX_FIGURED = 5;
 /** Talk of these kinds holds nothing for the spec, so when the guess is sure it isn't listed as unused. */
@@ -182,11 +184,12 @@ export function askWhatItWas(
   remark: Remark,
   { kind, isSure }: Omit<Sorted, 'strays'>,
 ): void {
-  remark.state = isSure && EMPTY.includes(kind) ? 'chatter' : 'unused';
+  const open = kind === 'question' ? undefined : openQuestionLike(context.data, remark);
+  remark.state = isSure && EMPTY.includes(kind) && !open ? 'chatter' : 'unused';
   const settling = settlingOffers(context, remark);
   const asking = askOffers(context, remark);
-  if (kind === 'chatter' && isSure && asking.length === 0) return;
-  const isFree = settling.length === 0 && !remark.question;
+  if (kind === 'chatter' && isSure && asking.length === 0 && !open) return;
+  const isFree = settling.length === 0 && !open && !remark.question;
   const verdicts = isFree ? verdictsFor(context, remark.by, remark.text) : [];
   // "Not approved" is too like a yes for Approve to be the only button.
   if (kind === 'agree' && isFree && (isSure || verdicts.length === 0) && confirmAssent(context, remark))
@@ -200,16 +203,22 @@ export function askWhatItWas(
     : guessAt(context, remark, kind);
   const meant = verdicts.map(({ label }) => label.toLowerCase()).join(', or to ');
   const filing = filingOffers(context, remark);
+  const mayAnswer = open
+    ? md`It may answer ${open.id}, “${excerpt(open.text, 120)}”${kind === 'answer' ? '' : '\n'}`
+    : '';
+  // A request to be forgotten is easily taken for a correction.
+  const mayRegret = kind === 'correct' && erasableBefore(context.data, remark).length > 0;
   askPrivately(
     context,
     remark,
-    md`I haven't filed “${excerpt(remark.text, 80)}”. ${why}${meant && `\nThe sign-off is unchanged. Did you mean to ${meant}?`}${filing.where}`,
+    md`I haven't filed “${excerpt(remark.text, 80)}”. ${mayAnswer}${open && kind === 'answer' ? '' : why}${meant && `\nThe sign-off is unchanged. Did you mean to ${meant}?`}${filing.where}`,
+    open ? [{ id: `answer_open:${open.id}:${remark.ts}`, label: `Answer ${open.id}` }] : [],
     verdicts.filter(({ id }) => !offers.some((offer) => offer.id === id)),
     [
       ...asking,
       ...(kind === 'question' ? [] : (context.kind.corrections?.(remark) ?? [])).map(({ offer }) => offer),
     ],
-    offers,
+    [...offers, ...(mayRegret ? [offerOn(remark, 'take_back', 'Take back what I said')] : [])],
     choices,
     filing.offers,
   );

@@ -3,10 +3,12 @@ import type { Statement } from '../../../../schemas/spec.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
 import { md } from '../../../adapters/slack/markup.js';
 import { canAnswer } from '../../../interview/plain/fit.js';
-import { readAnswer } from '../../../interview/plain/reader.js';
+import { isUnrelated, readAnswer } from '../../../interview/plain/reader.js';
 import { citable } from '../../../interview/record.js';
+import { judgeCriterion } from '../../../specification/check-documents/criterion.js';
 import { labelOf } from '../../../specification/sections.js';
-import { statementById, statementsIn, wordsOf } from '../../../specification/statements.js';
+import { sourcesOf, statementById, statementsIn, wordsOf } from '../../../specification/statements.js';
+import { openingOf } from '../../../text/overflow.js';
 import { excerpt } from '../../../text/phrases.js';
 import { type Context, currentQuestion } from '../context.js';
 import { askPrivately, offerOn, placeOffers } from './filing-offers.js';
@@ -22,10 +24,24 @@ function displacedBy(data: SpecData, remark: Remark, question: Question): Statem
     .find(({ section }) => section !== 'question');
 }
 
-/** Asks before an answer to a past question takes the place of what stands there now. False if it wouldn't. */
+/** The bot asked for a rewording, and these words may be about something else. Its author may put a line wholly anew. */
+function isNoRewording(data: SpecData, remark: Remark, question: Question): boolean {
+  const old = question.kind === 'challenge' ? statementById(data.spec, question.about[0]) : undefined;
+  if (!old) return false;
+  const isOwn = sourcesOf(data.spec, old).every(({ by }) => by.id === remark.by.id);
+  return readAnswer(data.spec, citable(data, remark), question).some(
+    (each) =>
+      (each.op === 'reword' || each.op === 'replace') &&
+      isUnrelated(old, each) &&
+      !(isOwn && judgeCriterion(openingOf(each.text)).testable),
+  );
+}
+
+/** Asks before a late or unrelated answer takes the place of what stands there now. False if it wouldn't. */
 export function askBeforeOverwriting(context: Context, remark: Remark, question: Question): boolean {
   const { data } = context;
-  const old = question === currentQuestion(data) ? undefined : displacedBy(data, remark, question);
+  const isAskedFor = question === currentQuestion(data) && !isNoRewording(data, remark, question);
+  const old = isAskedFor ? undefined : displacedBy(data, remark, question);
   if (!old) return false;
   const label = labelOf(old.section);
   askPrivately(

@@ -24,6 +24,7 @@ import { fileAnswer } from '../questions/answers.js';
 import { homeOf, sectionOnScreen } from '../review/pages.js';
 import { askIfDoubtful } from './doubtful.js';
 import { askWhatItWas } from './guessing.js';
+import { openQuestionLike } from './open-question.js';
 import { askBeforeOverwriting } from './overwriting.js';
 import { isEarly, isIdea } from './words.js';
 
@@ -105,7 +106,8 @@ export function readPlainly(context: Context, remark: Remark): void {
       readInstruction({ ...scopeOf(data), own: statementsBy(data.spec, remark.by) }, message);
     if (Array.isArray(edits)) edit(context, remark, edits);
     else askWhatItWas(context, remark, sorted);
-  } else if (question && isLabelled && !canAnswer(question, message.text) && remark.by.access === 'member')
+  } else if (!isLabelled && openQuestionLike(data, remark)) askWhatItWas(context, remark, sorted);
+  else if (question && isLabelled && !canAnswer(question, message.text) && remark.by.access === 'member')
     addTo(context, remark, 'quality');
   else if (question && isStoryAside(remark, question, message.text)) addTo(context, remark, 'story');
   else if (question) {

@@ -13,14 +13,16 @@ import { TOPICS } from '../../../interview/topics.js';
 import { hasModel } from '../../../runtime/thread/model.js';
 import type { Action } from '../../../runtime/thread/script.js';
 import type { Operation } from '../../../specification/operation.js';
+import { statementById } from '../../../specification/statements.js';
 import { excerpt } from '../../../text/phrases.js';
 import { apply, record } from '../changing/apply.js';
 import { addTo, edit } from '../changing/editing.js';
-import { rewording } from '../changing/instructions.js';
+import { answering, rewording } from '../changing/instructions.js';
 import { pairUp } from '../changing/pairing.js';
 import { type Actions, type Context, currentQuestion } from '../context.js';
 import { fileAnswer, moveOnFrom } from '../questions/answers.js';
 import { homeOf, sectionOnScreen } from '../review/pages.js';
+import { offerErasure } from './erasure.js';
 import { answerBefore } from './last-answer.js';
 import { askBeforeOverwriting } from './overwriting.js';
 
@@ -68,6 +70,16 @@ function keepOpen(context: Context, remark: Remark): void {
     question: question?.id,
   });
   if (isKept && question) moveOnFrom(context, question, remark.by);
+}
+
+function answerOpen(context: Context, remark: Remark, { by, argument }: Action): void {
+  const { turn, data } = context;
+  const question = statementById(data.spec, argument.split(':')[0]);
+  if (question?.section !== 'question')
+    return turn.whisper(by, 'That question is no longer open, so nothing changed.');
+  delete remark.question;
+  const message = citable(data, remark);
+  edit(context, remark, answering(data, message, question, message.text));
 }
 
 /** A correction's own words seldom read well alone, so its author mends the answer itself. */
@@ -127,6 +139,8 @@ export const UNFILED_ACTIONS: Actions = {
     if (question) fileAnswer(context, remark, question);
   }),
   keep_open: withUnfiled(keepOpen),
+  answer_open: withUnfiled(answerOpen),
+  take_back: withUnfiled(offerErasure),
   instead: withUnfiled(instead),
   amend_file: withUnfiled((context, remark, { argument }) => {
     const [place] = argument.split(':');

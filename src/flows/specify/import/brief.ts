@@ -35,40 +35,66 @@ function ownWords(text: string): string {
   return ASSUMED.test(own) || NO_GOALS.test(own) || isPlaceholder(own) ? '' : own.replace(ID, '');
 }
 
-function cellOf({ cells = [] }: Passage, column: RegExp): string {
-  return ownWords(cells.find((cell) => column.test(cell.column))?.text ?? '');
+type Cells = NonNullable<Passage['cells']>;
+
+const wordsIn = (cell: Cells[number] | undefined): string =>
+  ownWords(cell?.text.replaceAll('\u2028', ' ') ?? '');
+
+/** The spec numbers its own lines. */
+const isNumbering = ({ column, text }: Cells[number]): boolean =>
+  /^(?:id|#|no\.?)$/i.test(column) || `${text} `.replace(ID, '') === '';
+
+/** A row's other values, each with its column's name, without which a figure means nothing. */
+function withCells(text: string, cells: Cells = []): string {
+  const values = cells
+    .filter((cell) => !isNumbering(cell) && wordsIn(cell) !== '')
+    .map((cell) => (cell.column ? `${cell.column}: ${wordsIn(cell)}` : wordsIn(cell)));
+  return text && values.length > 0 ? `${text} (${values.join('; ')})` : text;
 }
 
-function metricOf(row: Passage): string {
-  const name =
-    cellOf(row, /^(?:success )?(?:metric|kpi|measure|indicator|name)s?$/i) ||
-    ownWords(row.cells?.[0]?.text ?? '');
-  const current = cellOf(row, /current|baseline|today|now|before/i);
-  const target =
-    cellOf(row, /target|after/i) ||
-    ownWords(row.cells?.slice(1).find(({ column }) => /goal/i.test(column))?.text ?? '');
-  const source = cellOf(row, /how|source|method|measure(?:d|ment)/i);
-  if (!name || !target)
-    return row.cells?.some(({ column }) => /target/i.test(column)) ? name : ownWords(row.text);
-  return typedForm({ what: name, now: current, target, measured: source });
+function metricOf(cells: Cells): string {
+  const under = (name: RegExp, among = cells) =>
+    among.find((cell) => name.test(cell.column) && wordsIn(cell));
+  const name = under(/^(?:success )?(?:metric|kpi|measure|indicator|name)s?$/i) ?? cells[0];
+  const current = under(/current|baseline|today|now|before/i);
+  const target = under(/target|after/i) ?? under(/goal/i, cells.slice(1));
+  const source = under(/how|source|method|measure(?:d|ment)/i);
+  const used = target ? [name, current, target, source] : [name];
+  const what = withCells(
+    wordsIn(name),
+    cells.filter((cell) => !used.includes(cell)),
+  );
+  if (!what || !target) return what;
+  // In a typed form, a semicolon ends a field.
+  return typedForm({
+    what: what.replaceAll('; ', ', '),
+    now: wordsIn(current),
+    target: wordsIn(target),
+    measured: wordsIn(source),
+  });
 }
 
 function passageOf(passage: Passage): Brief['passages'][number] {
   const { topic, text } = passage;
   if (!passage.cells) return { topic, text: ownWords(text) };
-  const cells = passage.cells.filter(({ column }) => !/^(?:id|#|no\.?|priority|status|owner)$/i.test(column));
+  const cells = passage.cells.filter((cell) => !isNumbering(cell));
   if (topic === 'purpose.success' || topic === GOALS)
-    return { topic: 'purpose.success', text: metricOf({ ...passage, cells }) };
-  const [first = '', ...rest] = cells.map((cell) => ownWords(cell.text.replaceAll('\u2028', ' ')));
-  const others = topic === 'users.who' ? '' : rest.filter(Boolean).join(', ');
-  return { topic, text: [first, others].filter(Boolean).join(': ') };
+    return { topic: 'purpose.success', text: metricOf(cells) };
+  const lead = cells.find((cell) => !/^(?:priority|status|owner)$/i.test(cell.column) && wordsIn(cell));
+  return {
+    topic,
+    text: withCells(
+      wordsIn(lead),
+      cells.filter((cell) => cell !== lead),
+    ),
+  };
 }
 
 /** In the document's order, with the criteria last: one passage for each story's, a line each. */
 function passagesOf({ passages: others, stories, criteria }: Reading): Brief['passages'] {
   const told = stories.map((story) => {
     const { who, why = '' } = story.fields;
-    const can = ownWords(story.text);
+    const can = withCells(ownWords(story.text), story.beside);
     return { topic: STORIES, text: who ? typedForm({ who, can, why }) : can, line: story.line, from: story };
   });
   const inOrder = [
@@ -89,10 +115,10 @@ function passagesOf({ passages: others, stories, criteria }: Reading): Brief['pa
     if (from) places.set(from, passages.length);
     add({ topic, text });
   }
-  for (const { text, story } of criteria)
+  for (const { text, story, beside } of criteria)
     // A story that is only assumed takes its criteria with it.
     if (!story || places.has(story))
-      add({ topic: 'criteria', text: ownWords(text), story: places.get(story) });
+      add({ topic: 'criteria', text: withCells(ownWords(text), beside), story: places.get(story) });
   return passages;
 }
 

@@ -2,10 +2,12 @@ import type { Ask, Interview } from '../../../../schemas/interview.js';
 import type { SpecData } from '../../../../schemas/spec-thread.js';
 import { text } from '../../../adapters/slack/markup.js';
 import { Coverage } from '../../../interview/coverage.js';
+import { stockQuestion } from '../../../interview/plain/agenda.js';
+import { isFollowUpOpen } from '../../../interview/plain/reader.js';
 import { hasModel } from '../../../runtime/thread/model.js';
-import { statementById } from '../../../specification/statements.js';
+import { statementById, statementsIn } from '../../../specification/statements.js';
 import { counted } from '../../../text/phrases.js';
-import { type Context, pendingQuestion, tell } from '../context.js';
+import { type Context, currentQuestion, pendingQuestion, tell } from '../context.js';
 import { requestReading } from '../model/requests.js';
 import { enter } from '../phases.js';
 import { ask, showQuestion, warnOfLimit } from './show.js';
@@ -26,9 +28,31 @@ function takeQueued({ queue, spec }: SpecData): Ask | undefined {
   return queue.splice(0, at < 0 ? queue.length : at + 1)[at];
 }
 
+/** The open question follows up a line that has since been moved, or a metric that has got its target elsewhere. */
+export function isMoot(data: SpecData): boolean {
+  const question = pendingQuestion(data);
+  if (!question || question.byModel) return false;
+  const subject = statementById(data.spec, question.about[0]);
+  if (question.kind === 'reason') return subject?.section !== 'decision';
+  if (question.kind !== 'target' && question.kind !== 'measure') return false;
+  return subject !== undefined && (subject.section !== 'metric' || !isFollowUpOpen(data.spec, question));
+}
+
+/** If that leaves no approach, it is asked for again. */
+function dropMoot(context: Context): void {
+  const { data } = context;
+  const topic = 'design.decision';
+  const isMissing =
+    currentQuestion(data)?.kind === 'reason' && statementsIn(data.spec, 'decision').length === 0;
+  if (isMissing && !data.queue.some((each) => each.topic === topic))
+    data.queue.unshift(stockQuestion(data, topic));
+  leaveQuestion(context);
+}
+
 /** False when there is no more to ask. */
 export function askNext(context: Context): boolean {
   const { turn, data, kind } = context;
+  if (isMoot(data)) dropMoot(context);
   const pending = pendingQuestion(data);
   if (pending) {
     showQuestion(context, pending);
