@@ -55,6 +55,10 @@ describe('an answer to an open question, in plain words', () => {
     expect(said(thread, 'criterion')).not.toContain(LEGACY);
   });
 
+  it('stays listed when it is taken for talk, and matches no question', () => {
+    expect(unfiledIn(upTo('review').say('dev', LEGACY).data).map(({ text }) => text)).toEqual([LEGACY]);
+  });
+
   it('stays listed when it names a question that there is not', () => {
     const typed = 'OQ-009: they keep working till June';
     expect(unfiledIn(opened('review').say('dev', typed).data).map(({ text }) => text)).toEqual([typed]);
@@ -83,7 +87,7 @@ describe('one regretted message', () => {
 
   it('can be erased from a request to be erased', () => {
     const thread = regretted()
-      .say('ben', 'delete what I said about the support login')
+      .say('ben', 'please erase what I wrote about the support login, it was confidential')
       .click('ben', 'Erase message 1');
     expect(JSON.stringify(thread.data)).not.toContain('forced to reset');
     expect(thread.data.remarks.map(({ text }) => text)).toContain('Fail fast');
