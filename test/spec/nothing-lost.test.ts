@@ -59,6 +59,13 @@ describe('an answer to an open question, in plain words', () => {
     expect(unfiledIn(upTo('review').say('dev', LEGACY).data).map(({ text }) => text)).toEqual([LEGACY]);
   });
 
+  it('stays listed when it comes with a plea for time', () => {
+    const words = 'one sec, let me check with the team, refunds take five working days';
+    expect(
+      unfiledIn(upTo('scope.out').say('dev', words, { afterMs: 60_000 }).data).map(({ text }) => text),
+    ).toEqual([words]);
+  });
+
   it('stays listed when it names a question that there is not', () => {
     const typed = 'OQ-009: they keep working till June';
     expect(unfiledIn(opened('review').say('dev', typed).data).map(({ text }) => text)).toEqual([typed]);

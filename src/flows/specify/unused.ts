@@ -5,7 +5,7 @@ import type { Statement } from '../../../schemas/spec.js';
 import type { SpecData } from '../../../schemas/spec-thread.js';
 import { join, link, md, note, type Rich } from '../../adapters/slack/markup.js';
 import { classify } from '../../interview/plain/classifier.js';
-import { isSmallTalk, sortMessage } from '../../interview/plain/sorting.js';
+import { isSmallTalk, maySayMore, sortMessage } from '../../interview/plain/sorting.js';
 import { linkWithin } from '../../runtime/conversation/link.js';
 import { citedBy } from '../../specification/statements.js';
 import { counted, excerpt } from '../../text/phrases.js';
@@ -14,8 +14,6 @@ import { openQuestionLike } from './hearing/open-question.js';
 import { oddsOfErasure, POSSIBLE } from '../../interview/plain/erasure.js';
 
 const MAX_IN_REVIEW = 3;
-/** A message with this many words of substance is too much to drop on an unsure guess. */
-const SUBSTANTIAL = 5;
 export const HOW_TO_USE = md`Reply \`use 1 as non-goal\`, or as another topic, to add one, or \`dismiss 1\` to take it off the list.`;
 
 /** The messages with words in them that nothing was done with: oldest first, but with what reads as small talk last. */
@@ -46,7 +44,7 @@ export function unfiledIn(data: SpecData): Remark[] {
     const { kind, isSure } = sortMessage(remark.text);
     if (['answer', 'correct', 'undecided'].includes(kind)) return true;
     return (
-      (!isSure && stemsOf(remark.text).size >= SUBSTANTIAL) ||
+      maySayMore(remark.text, { kind, isSure }) ||
       (kind !== 'question' && openQuestionLike(data, remark) !== undefined)
     );
   };

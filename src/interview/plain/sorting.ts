@@ -7,6 +7,7 @@ import { TALK } from './labels.js';
 import { chosenOptions } from './options.js';
 import { piecesOf } from './pieces.js';
 import { isAspect } from '../../specification/sections.js';
+import { stemsOf } from '../../text/words.js';
 import { classifyInGoal } from '../goal/values.js';
 
 /** Assent confirms a page, so it takes more certainty than a guess that asks. */
@@ -15,6 +16,8 @@ const SURE = 0.85;
 const SURE_OF_CHATTER = 0.98;
 /** Beside an answer, a line counts as talk only when it is this unlikely to be more of it. */
 const STRAY = 0.2;
+/** This many words of substance are more than it takes to agree or to ask for time. */
+const SUBSTANTIAL = 6;
 
 export interface Sorted {
   kind: Talk;
@@ -35,6 +38,10 @@ function likeliestTalk(odds: Record<Talk, number>): Sorted {
 /** A joke or a "yep". What reads as a question or a referral may yet hold a fact. */
 export const isSmallTalk = (text: string): boolean => ['chatter', 'agree'].includes(sortMessage(text).kind);
 
+/** It says too much to be dropped on the guess that it is talk. */
+export const maySayMore = (text: string, { kind, isSure }: Omit<Sorted, 'strays'>): boolean =>
+  !(isSure && ['chatter', 'question', 'steer'].includes(kind)) && stemsOf(text).size >= SUBSTANTIAL;
+
 /** Whether a message answers, and if not, what else it probably is. With `wary`, only a sure answer counts as one. */
 export function sortMessage(text: string, question?: Question, wary = false): Sorted {
   const isGoal = isAspect(question?.topic);
@@ -45,7 +52,7 @@ export function sortMessage(text: string, question?: Question, wary = false): So
   const oddsOf = isGoal ? classifyInGoal : classify;
   const odds = oddsOf(text);
   const talk = likeliestTalk(odds);
-  // As in "minimal pls, we have two weeks". It is filed whole.
+  // As in "minimal pls, we have two weeks".
   const opening = question?.options.some(
     ({ label, none }) => !none && isQuoted(label, text.slice(0, label.length + 1)),
   );

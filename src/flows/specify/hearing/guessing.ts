@@ -2,7 +2,7 @@ import type { Question, Remark } from '../../../../schemas/interview.js';
 import type { Offer } from '../../../../schemas/message.js';
 import { type Inline, join, md } from '../../../adapters/slack/markup.js';
 import type { Talk } from '../../../interview/plain/classifier.js';
-import type { Sorted } from '../../../interview/plain/sorting.js';
+import { maySayMore, type Sorted } from '../../../interview/plain/sorting.js';
 import { questionById } from '../../../interview/record.js';
 import { TOPICS } from '../../../interview/topics.js';
 import { HOW_TO_TAKE_BACK } from '../../../runtime/thread/erasing.js';
@@ -185,7 +185,8 @@ export function askWhatItWas(
   { kind, isSure }: Omit<Sorted, 'strays'>,
 ): void {
   const open = kind === 'question' ? undefined : openQuestionLike(context.data, remark);
-  remark.state = isSure && EMPTY.includes(kind) && !open ? 'chatter' : 'unused';
+  const isEmpty = isSure && EMPTY.includes(kind) && !open && !maySayMore(remark.text, { kind, isSure });
+  remark.state = isEmpty ? 'chatter' : 'unused';
   const settling = settlingOffers(context, remark);
   const asking = askOffers(context, remark);
   if (kind === 'chatter' && isSure && asking.length === 0 && !open) return;
