@@ -74,6 +74,23 @@ export function oneSided(spec: Spec, { id }: Statement, overruled: Statement): S
   return { id, section: 'dissent', text, evidence: overruled.evidence };
 }
 
+const whose = (holders: string, decider: string): string =>
+  holders === decider ? 'their own' : `${holders}'s`;
+
+/** A record's words once the view that won has been edited. They repeat none of that view. */
+export function withWinnerEdited(
+  spec: Spec,
+  { fields }: Statement,
+  overruled: Statement,
+  editor: string,
+): string {
+  const [, decider, day] = /^(.*), (.*)$/s.exec(fields?.ruling ?? '') ?? [];
+  const decision = decider
+    ? `On ${day}, ${decider} went with ${whose(editor, decider)}`
+    : `The decision went to ${editor}'s`;
+  return `${viewHeld(spec, overruled)} ${decision} view, which has been edited since.`;
+}
+
 /** What the ADR says of a disagreement that is over. */
 export function recordOf(
   spec: Spec,
@@ -95,7 +112,9 @@ export function recordOf(
   }
   const verb = isAuthor(spec, overruled, speaker) ? 'gave that up for' : 'decided for';
   const view = shownView(kept);
-  const winner = view.startsWith('“') ? `${view}, held by ${held(kept)}` : `${held(kept)}'s view: ${view}`;
+  const winner = view.startsWith('“')
+    ? `${view}, held by ${held(kept)}`
+    : `${whose(held(kept), speaker.name)} view: ${view}`;
   return `${viewHeld(spec, overruled)} On ${dayOf(atMs)}, ${speaker.name} ${verb} ${winner}.`;
 }
 

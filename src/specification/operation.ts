@@ -21,8 +21,8 @@ export type Operation =
   /** A goal's words may be worth more or less in their new section, so it can have new `fields`. */
   | { op: 'move'; id: string; section: Section; parent?: string | undefined; fields?: Fields | undefined }
   | ({ op: 'dispute'; id: string; into?: Section | undefined } & Wording)
-  /** `id` is the objection's. */
-  | { op: 'settle'; id: string; keep: Outcome };
+  /** `id` is the objection's. `said` is the message that decided, which the record cites. */
+  | { op: 'settle'; id: string; keep: Outcome; said?: Evidence };
 
 export type Added = Extract<Operation, { op: 'add' }>;
 

@@ -3,6 +3,7 @@ import { shortHashOf } from '../text/hash.js';
 import { dayOf } from '../text/phrases.js';
 import { isQuoted } from '../text/quotation.js';
 import { faultIn } from './check.js';
+import { carriesCorrection, correctedBy } from './corrections.js';
 import { recordOf, TAKE_OUT } from './disagreements.js';
 import { type Changed, Draft, joined } from './draft.js';
 import { isAuthor, type Occasion, type Operation, type Outcome, type Wording } from './operation.js';
@@ -19,6 +20,7 @@ export function applyOperations(spec: Spec, operations: Operation[], occasion: O
   const draft = new Draft(spec);
   const labels = new Map<string, string>();
   const ruled = occasion.speaker?.isOwner ? settledBy(spec, operations) : [];
+  const corrected = correctedBy(spec, operations, occasion);
   for (const { source } of occasion.messages)
     if (!hasSource(spec, source.id)) draft.spec.sources.push(source);
 
@@ -33,11 +35,13 @@ export function applyOperations(spec: Spec, operations: Operation[], occasion: O
       continue;
     const fault = faultIn(draft.spec, operation, occasion);
     if (fault) return { refusal: `operation ${index + 1} (${operation.op}): ${fault}` };
-    const entitled = asEntitled(draft.spec, operation, occasion, ruled);
+    const entitled = carriesCorrection(draft.spec, operation, occasion, corrected)
+      ? operation
+      : asEntitled(draft.spec, operation, occasion, ruled);
     const made = apply(draft, entitled, occasion);
     // What an owner changes along with a decision is decided too, and goes on record in the same way.
     if (entitled !== operation && made?.section === 'objection' && ruled.length > 0)
-      settle(draft, made, 'objection', occasion);
+      settle(draft, made, { keep: 'objection' }, occasion);
     if (made && 'label' in operation && operation.label) labels.set(operation.label, made.id);
   }
 
@@ -133,7 +137,7 @@ function apply(draft: Draft, operation: Operation, occasion: Occasion): Statemen
       );
     }
     case 'settle':
-      settle(draft, target, operation.keep, occasion);
+      settle(draft, target, operation, occasion);
       return undefined;
   }
 }
@@ -204,7 +208,12 @@ function evidenceOnWinning(statement: Statement, objection: Statement): Evidence
   return isOwn ? objection.evidence : evidenceAfter(statement, objection, 'overruled');
 }
 
-function settle(draft: Draft, objection: Statement, keep: Outcome, { speaker, atMs }: Occasion): void {
+function settle(
+  draft: Draft,
+  objection: Statement,
+  { keep, said }: { keep: Outcome; said?: Evidence },
+  { speaker, atMs }: Occasion,
+): void {
   const statement = statementById(draft.spec, objection.parent);
   if (!statement || !speaker) return;
   const { into, moveTo, ...fields } = objection.fields ?? {};
@@ -237,6 +246,6 @@ function settle(draft: Draft, objection: Statement, keep: Outcome, { speaker, at
       decided: shortHashOf(wordsOf(standing)),
       ruling: `${speaker.name}, ${dayOf(atMs)}`,
     },
-    evidence: joined(overruled.evidence, kept.evidence),
+    evidence: joined(overruled.evidence, kept.evidence, said ? [said] : []),
   });
 }

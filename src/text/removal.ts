@@ -15,12 +15,17 @@ const wordsIn = (text: string): Set<string> =>
       .match(/[\p{L}\p{M}\p{N}]+/gu),
   );
 
+/** The words of a text that another lacks, in lower case. */
+export function wordsGone(before: string, after: string): string[] {
+  const now = wordsIn(after);
+  return [...wordsIn(before)].filter((word) => !now.has(word));
+}
+
 /** Whether an edit took words out, and didn't only add some, or mend spelling, a small word or a small figure. */
 export function removesWords(before: string, after: string): boolean {
-  const [old, now] = [wordsIn(before), wordsIn(after)];
-  const gone = [...old].filter((word) => !now.has(word));
+  const gone = wordsGone(before, after);
   if (gone.length > MAX_TYPOS) return true;
-  const added = [...now].filter((word) => !old.has(word));
+  const added = wordsGone(after, before);
   const joined = after.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, '');
   const isMended = (word: string): boolean =>
     joined.includes(word) || added.some((each) => distance(word, each) <= (word.length < SHORT_WORD ? 1 : 2));

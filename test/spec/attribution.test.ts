@@ -56,7 +56,7 @@ describe("an owner's decision", () => {
     const thread = decided(DROP_DEFAULT);
     const typed = [...thread.data.remarks, ...thread.data.questions].map(({ text }) => text).join('\n');
     const quotations = written(thread, adr).match(/(?<=“).*?(?=”)/g) ?? [];
-    expect(quotations).toContain('no fixed months');
+    expect(quotations).toContain(RULING);
     for (const words of quotations) expect(typed).toContain(words);
   });
 
@@ -78,7 +78,7 @@ it('says what a colleague wants taken out, and does not offer to keep both', () 
 it('marks the words that a correction replaced', () => {
   const correction = criterion(DEFAULT.replace('1', '2'), 'default 2', { op: 'reword', id: 'AC-002' });
   const document = written(changed(stated().say('ben', 'sorry, default 2'), correction), prd);
-  expect(document).toContain('“fixed lengths”; “default 1” (the line has changed since)');
+  expect(document).toContain('“fixed lengths”; “default 1” (said of an earlier wording)');
 });
 
 it.each([

@@ -137,8 +137,8 @@ describe('deciding', () => {
   );
 
   it.each([
-    ['Take it out', 'takes the first out', ['No PDF export']],
-    ['Make it a non-goal', 'makes the first a non-goal', ['No PDF export', TIDY['users.stories']]],
+    ['Take it out', 'the first is taken out', ['No PDF export']],
+    ['Make it a non-goal', 'the first becomes a non-goal', ['No PDF export', TIDY['users.stories']]],
   ])('for “%s” files no reason as a requirement', (aim, effect, left) => {
     const thread = upTo('edge_cases.strategy').fill('ben', 'Disagree', {
       statement: 'US-001',
@@ -208,11 +208,14 @@ describe('when a side’s message changes', () => {
     expect(thread.say('ana', 'unused').told('ana')).toContain(VIEW);
   });
 
-  it('a decision for a view lapses with its words', () => {
+  it('a decision for a view outlasts an edit of it, and lapses when it is deleted', () => {
     const thread = disputed().say('ana', "keep Ben's").edit(VIEW, 'disagree: 99 MB');
-    expect(said(thread, 'quality', 'dissent')).toEqual([LIMIT]);
-    expect(shown(thread)).toContain('99 MB');
-    thread.say('ana', "keep Ben's").delete('disagree: 99 MB');
+    expect(said(thread, 'quality', 'dissent')).toEqual([
+      'Exports are limited to 99 MB',
+      expect.stringContaining("Ana went with Ben's view"),
+    ]);
+    expect(thread.shown).toContain('The decision stands');
+    thread.delete('disagree: 99 MB');
     expect(said(thread, 'quality', 'dissent')).toEqual([LIMIT]);
   });
 

@@ -41,10 +41,12 @@ function evidenceFor(
 function operationOf(
   spec: Spec,
   proposal: Proposal,
+  message: Citable,
   evidenceOf: (quotes: string[]) => Evidence[],
   show: (text: string) => string,
 ): Operation {
-  if (proposal.op === 'settle') return proposal;
+  if (proposal.op === 'settle')
+    return { ...proposal, said: { kind: 'quote', source: message.source.id, text: message.text.trim() } };
   if (proposal.op === 'move') return { ...proposal, parent: proposal.parent || undefined };
   const { id } = proposal;
   // To cite the statement being changed would make its author a holder of the new view.
@@ -90,19 +92,22 @@ export function applyProposals(
   const own = { ...said, offered: [...said.offered, ...replies, ...options] };
   const others = remarks.filter(({ id }) => id !== remark.id).map((other) => citable(situation, other));
   const question = questionById(situation, remark.question);
-  // An option's number says nothing beside the option itself.
-  const isPointer = (quote: string, _: number, quotes: string[]): boolean => {
-    const chosen = question ? chosenOptions(question, quote) : [];
-    return chosen.length > 0 && chosen.every(({ label }) => label !== quote && quotes.includes(label));
+  // An option's number says nothing, so the option stands for it.
+  const allQuotes = proposals.flatMap((each) => ('quotes' in each ? each.quotes : []));
+  const spelledOut = (quote: string, _: number, quotes: string[]): string[] => {
+    const labels = (question ? chosenOptions(question, quote) : []).map(({ label }) => label);
+    if (labels.length === 0 || labels.some((label) => label === quote || !allQuotes.includes(label)))
+      return [quote];
+    return labels.some((label) => quotes.includes(label)) ? [] : labels;
   };
   const evidenceOf = (quotes: string[]): Evidence[] =>
     joined(
       ...quotes
-        .filter((...each) => !isPointer(...each))
+        .flatMap(spelledOut)
         .map((quote) => evidenceFor(names.show(quote), spec, own, others, remark.clicked === true)),
     );
   const operations = proposals.map((proposal) =>
-    operationOf(spec, proposal, evidenceOf, (text) => names.show(text)),
+    operationOf(spec, proposal, own, evidenceOf, (text) => names.show(text)),
   );
   const speaker = speakerOf(remark.by, situation);
   const tidied = proposals.flatMap(({ op, id }) => (op === 'tidy' ? (statementById(spec, id) ?? []) : []));

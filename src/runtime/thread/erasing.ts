@@ -141,12 +141,23 @@ export function onEdited<Data>(
   script.messageChanged?.(turn, data, event);
 }
 
+/** Spares the words that are still in the flow's wording of the edited message, as its own words are spared. */
+function sparedByWording(sayings: Saying[], editedOut: number[]): number[] {
+  const spared = new Set(editedOut.filter(isSparing));
+  const edited = sayings.find(({ text, formerPrints }) => {
+    const own = new Set(formerPrints ? sparing(text) : []);
+    return own.size > 0 && own.size === spared.size && [...own].every((print) => spared.has(print));
+  });
+  return sayings.flatMap(({ ts, isPast, text }) => (ts && ts === edited?.ts && !isPast ? sparing(text) : []));
+}
+
 /** Waits for the flow to take edits in, since what it keeps of the old words must stay. */
 export function settleEdits<Data>(script: Script<Data>, turn: Turn, data: Data): void {
   const { editedOut } = turn.thread;
   if (!editedOut || script.isReading?.(data)) return;
   delete turn.thread.editedOut;
-  const prints = unquote(script, turn, data, editedOut, script.sayings?.(data) ?? []);
+  const sayings = script.sayings?.(data) ?? [];
+  const prints = unquote(script, turn, data, [...editedOut, ...sparedByWording(sayings, editedOut)], sayings);
   if (prints.length > 0) turn.run('purge_words', { prints }, PURGING);
 }
 

@@ -10,7 +10,7 @@ import { introduced, sourcesOf, statementsIn } from '../statements.js';
 const MAX_QUOTE_CHARS = 400;
 /** A shorter quotation, such as "yes" or "under 5 minutes", needs its question. */
 const STANDS_ALONE_CHARS = 20;
-const SINCE = { changed: 'the line has changed since', overruled: 'since overruled' };
+const SINCE = { changed: 'said of an earlier wording', overruled: 'since overruled' };
 
 type Backing = Evidence & { isVerbatim: boolean };
 

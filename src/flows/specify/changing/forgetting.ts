@@ -32,16 +32,27 @@ export function forget(data: SpecData, isGone: (evidence: Evidence) => boolean):
   rewrite(data, withoutEvidence(isGone, history, data.spec.sources));
 }
 
-/** The records of dissent that quote a message, without it, where the view that lost is another's. */
-function dissentWithout({ spec, changes }: SpecData, isOwn: (evidence: Evidence) => boolean): Statement[] {
-  return statementsIn(spec, 'dissent').flatMap((record) => {
-    if (!record.evidence.some(isOwn)) return [];
-    const ruling = changes.find(({ edits }) => edits.some(({ after }) => after?.id === record.id));
-    const sides = ruling?.edits.flatMap(({ before }) => before ?? []) ?? [];
-    const objection = sides.find(({ section }) => section === 'objection');
-    // A statement that won was left as it stood.
-    const overruled = sides.find(({ id }) => id === objection?.parent) ?? objection;
-    return overruled && !overruled.evidence.some(isOwn) ? oneSided(spec, record, overruled) : [];
+/** The view that a record of dissent went against, as it read then. */
+export function overruledIn({ changes }: SpecData, record: Statement): Statement | undefined {
+  const isRecord = ({ after }: Edit): boolean => after?.id === record.id;
+  const edits = changes.find((change) => change.edits.some(isRecord))?.edits ?? [];
+  const earlier = edits.slice(0, edits.findIndex(isRecord)).flatMap(({ before }) => before ?? []);
+  const objection = earlier.findLast(({ section }) => section === 'objection');
+  // A statement that won was left as it stood.
+  return (
+    objection &&
+    (earlier.slice(earlier.indexOf(objection)).find(({ id }) => id === objection.parent) ?? objection)
+  );
+}
+
+/** The records of dissent that quote a message as a side, without it, where the view that lost is another's. */
+function dissentWithout(data: SpecData, remark: Remark): Statement[] {
+  const isOwn = ({ source }: Evidence): boolean => source === remark.id;
+  const made = editsBy(data, remark).map(({ after }) => after?.id);
+  return statementsIn(data.spec, 'dissent').flatMap((record) => {
+    if (!record.evidence.some(isOwn) || made.includes(record.id)) return [];
+    const overruled = overruledIn(data, record);
+    return overruled && !overruled.evidence.some(isOwn) ? oneSided(data.spec, record, overruled) : [];
   });
 }
 
@@ -58,7 +69,7 @@ function keepDissent(data: SpecData, records: Statement[]): void {
 /** As if the message had never been sent. A decision on a view that it gave lapses, and what it removed comes back. */
 export function takeBack(data: SpecData, remark: Remark): void {
   const isOwn = ({ source }: Evidence): boolean => source === remark.id;
-  const dissent = dissentWithout(data, isOwn);
+  const dissent = dissentWithout(data, remark);
   const isRulingOnIt = ({ kind, edits }: Change): boolean =>
     kind === 'ruling' &&
     edits.some(({ before }) => before?.section === 'objection' && before.evidence.every(isOwn));

@@ -19,6 +19,7 @@ import { askAboutCriteria } from './editing.js';
 import { changesBy, editsBy, forget, rewrite, takeBack } from './forgetting.js';
 import { numbersNamed, readInstruction, rewording } from './instructions.js';
 import { pairUp } from './pairing.js';
+import { followWin, keepRulings, winOf } from './rulings.js';
 
 type Added = Extract<Operation, { op: 'add' }>;
 
@@ -98,7 +99,9 @@ function followLines(context: Context, remark: Remark, olds: Added[], news: Adde
   // A line that is gone may still be quotable, from within a longer one.
   const isDropped = ({ source, text }: Evidence): boolean =>
     source === remark.id && then.has(text) && !current.includes(text);
-  forget(data, (each) => isDropped(each) || isStale(each));
+  const isGone = (each: Evidence): boolean => isDropped(each) || isStale(each);
+  keepRulings(data, remark, isGone);
+  forget(data, isGone);
 
   const idOf = (label: string | undefined) => {
     const id = after.find((now) => now.line.label === label && !added.includes(now))?.id;
@@ -157,9 +160,26 @@ function afresh(context: Context, remark: Remark, was: string): Operation[] {
   return [];
 }
 
+/** False unless the message is an objection that won, whose line then takes the new words. */
+function followObjection(data: SpecData, remark: Remark): boolean {
+  const win = changesBy(data, remark)[0]?.question === undefined && winOf(data, remark);
+  if (!win) return false;
+  const message = citable(data, remark);
+  const now = disputeOf(message, win.overruled, typedView(message.text) ?? message.text);
+  if (now.op !== 'dispute') return false;
+  followWin(data, win, now);
+  const isGone = (each: Evidence): boolean =>
+    each.source === remark.id && !now.evidence.some(({ text }) => text === each.text);
+  keepRulings(data, remark, isGone);
+  forget(data, isGone);
+  remark.state = 'dealt_with';
+  return true;
+}
+
 /** The plain reader's reading of an edited message. */
 export function reviseWordForWord(context: Context, remark: Remark, was: string): void {
   const { data } = context;
+  if (followObjection(data, remark)) return;
   const isOwnLines = !editsBy(data, remark).some((edit) => isRewording(edit) || isObjection(edit));
   const [olds, news] = isOwnLines ? [was, remark.text].map((text) => linesIn(data, remark, text)) : [];
   if (olds && news?.length) followLines(context, remark, olds, news);
@@ -184,6 +204,8 @@ export function reviseAsRead(data: SpecData, remark: Remark, read: Changed): voi
     isRewording(edit) || isRemoval(edit) ? (edit.before?.text ?? []) : [],
   );
 
+  const win = winOf(data, remark);
+
   mergeIntoChange(data, remark, read);
   rewrite(data, (statement) => {
     if (!standing.some((each) => wordsOf(each) === wordsOf(statement)) || !statement.evidence.some(isStale))
@@ -195,6 +217,10 @@ export function reviseAsRead(data: SpecData, remark: Remark, read: Changed): voi
       evidence: isCited ? evidence : [...evidence, { kind: 'quote', source: remark.id, text }],
     };
   });
+  const line = statementById(data.spec, win?.subject.id);
+  if (win && line && !line.evidence.some(isStale))
+    followWin(data, win, { ...line, evidence: line.evidence.filter(({ source }) => source === remark.id) });
+  keepRulings(data, remark, isStale);
   forget(data, isStale);
   dropEchoes(data, replaced);
   delete remark.was;

@@ -16,6 +16,7 @@ import { attempt, draft } from './apply.js';
 import { editLines, placesOf } from './describe.js';
 import { changesBy, listOrphans } from './forgetting.js';
 import { dropNotesOn, leftoversOf } from './leftovers.js';
+import { tellOfChangedRulings } from './rulings.js';
 import { nounOf } from '../../../specification/sections.js';
 
 /** Two views that now read the same are one statement. */
@@ -98,12 +99,13 @@ export function afterRevision(context: Context, remark: Remark, earlier: Spec): 
   if (edits.length === 0) return false;
   listOrphans(data, earlier, id);
   data.changes.push({ kind: 'revision', by: by.name, edits: [] });
-  const lines = editLines(edits.filter(({ after }) => after));
+  const lines = editLines(edits.filter(({ after }) => after && after.section !== 'dissent'));
   const gone = edits.some(({ after }) => !after) ? ' I took out what it no longer says.' : '';
   const opening = text
     ? `${by.name} edited an answer.${gone}`
     : [`${by.name} deleted an answer.`, ...afterTakingBack(context, [remark], earlier)].join(' ');
   tell(context, note(join([opening, ...lines.map((line) => md`• ${line}`)])));
+  if (text) tellOfChangedRulings(context, remark, earlier);
   askAnew(context, edits);
   return true;
 }

@@ -20,6 +20,7 @@ import { dropEchoes } from './echoes.js';
 import { changesBy, forget, takeBack } from './forgetting.js';
 import { changedOthers, reviseWordForWord, staleIn } from './rereading.js';
 import { afterRevision } from './revised.js';
+import { winOf } from './rulings.js';
 import { nounOf } from '../../../specification/sections.js';
 
 export type MessageChange = Extract<Event, { type: 'edited' | 'deleted' }>;
@@ -57,7 +58,7 @@ function reviseFiled(context: Context, remark: Remark, was: string): void {
   if (change?.kind === 'edit' || typedView(remark.text)) return reviseWordForWord(context, remark, was);
   if (hasModel(turn)) {
     // The model follows a message's own statements. One that changed others is read as if it were new.
-    if (changedOthers(data, remark)) takeBack(data, remark);
+    if (changedOthers(data, remark) && !winOf(data, remark)) takeBack(data, remark);
     else remark.was = was;
     remark.state = 'unread';
     return;

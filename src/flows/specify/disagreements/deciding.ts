@@ -84,10 +84,10 @@ export const showDisagreementAgain = ({ turn }: Context): void => retireConflict
 /** What it does to the spec if the objection wins. */
 function effectOf({ statement, objection }: Disagreement): string {
   const { into, moveTo } = objection.fields ?? {};
-  if (!into) return moveTo ? 'makes the first a non-goal' : 'takes the first out';
+  if (!into) return moveTo ? 'the first becomes a non-goal' : 'the first is taken out';
   return into === statement.section
-    ? 'puts its words in place of the first'
-    : `takes the first out, and files its words under ${labelOf(into)}`;
+    ? 'it replaces the first'
+    : `it goes under ${labelOf(into)} and the first is taken out`;
 }
 
 /** Keeps the oldest open disagreement on screen, in the words that it has now. */
@@ -105,7 +105,7 @@ export function showDisagreement({ turn, data }: Context): void {
   data.conflict = { id: next.objection.id, stamp };
   const details = [
     `Until then the ${nounOf(spec)} states neither.`,
-    `Keeping the second ${effectOf(next)}.`,
+    `If the second view is chosen, ${effectOf(next)}.`,
     ...(all.length > 1 ? [`${all.length - 1} more to decide after this.`] : []),
     ...(currentQuestion(data) ? ['My last question is still open.'] : []),
   ];

@@ -9,7 +9,6 @@ import { Pseudonyms } from '../../../interview/model/pseudonyms.js';
 import { chosenOptions } from '../../../interview/plain/options.js';
 import { sortMessage } from '../../../interview/plain/sorting.js';
 import { answersTo, questionById, remarkById, unreadIn } from '../../../interview/record.js';
-import { HOW_TO_ERASE } from '../../../runtime/thread/erasing.js';
 import { wasShown } from '../../../runtime/thread/match.js';
 import { takeResult } from '../../../runtime/thread/model.js';
 import type { Operation } from '../../../specification/operation.js';
@@ -32,7 +31,7 @@ import { draftNow } from '../questions/actions.js';
 import { fileAnswer, leftOpenFor, pass } from '../questions/answers.js';
 import { endQuestions, leaveQuestion } from '../questions/next.js';
 import { awaitsCode, endLooking, verified } from './looking.js';
-import { offerErasure } from '../hearing/erasure.js';
+import { offerErasure, takeOutOnRequest } from '../hearing/erasure.js';
 
 const MAX_REPLY_CHARS = 900;
 const TALK = {
@@ -97,7 +96,7 @@ function takeReading(
   read: Read,
   hasReply: boolean,
 ): boolean {
-  const { turn, data } = context;
+  const { data } = context;
   const question = questionById(data, remark.question);
   const hasChosen = question !== undefined && chosenOptions(question, remark.text).length > 0;
   const kind = hasChosen ? 'answer' : read.kind;
@@ -106,13 +105,7 @@ function takeReading(
     // A request to be forgotten adds no statement.
     if ('refusal' in result || result.edits.length === 0 || result.edits.some(({ before }) => !before))
       offerErasure(context, remark);
-    else {
-      commit(context, remark, result, { kind: 'answer' });
-      turn.whisper(
-        remark.by,
-        md`That changes only the ${nounOf(data.spec)}. To erase the words themselves, and my quotations of them, edit or delete the message that had them, and your request too if it repeats them. ${HOW_TO_ERASE}`,
-      );
-    }
+    else takeOutOnRequest(context, remark, result);
     return false;
   }
   if ('refusal' in result) {
