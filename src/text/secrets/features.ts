@@ -32,12 +32,19 @@ export function wordsIn(text: string): Word[] {
   return words;
 }
 
-/** "Maple9!" is "Aa0!". */
-const shapeOf = (text: string): string =>
+/** "Maple9!" is "Aaaaa0!". */
+const classesOf = (text: string): string =>
   text
-    .replace(/[\p{Ll}\p{Lo}\p{M}]+/gu, 'a')
-    .replace(/\p{Lu}+/gu, 'A')
-    .replace(/\p{N}+/gu, '0');
+    .replace(/[\p{Ll}\p{Lo}\p{M}]+/gu, (run) => 'a'.repeat(run.length))
+    .replace(/\p{Lu}+/gu, (run) => 'A'.repeat(run.length))
+    .replace(/\p{N}+/gu, (run) => '0'.repeat(run.length));
+
+/** "Aaaaa0!" is "Aa0!". */
+function shapeOf(classes: string): string {
+  let shape = '';
+  for (const each of classes) if (!shape.endsWith(each) || !'aA0'.includes(each)) shape += each;
+  return shape;
+}
 
 /** The index of the first word that ends after `at`. */
 function wordAt(words: Word[], at: number): number {
@@ -50,7 +57,7 @@ function wordAt(words: Word[], at: number): number {
   return low;
 }
 
-function seeValue(value: string, familiarity: string, see: See): Kind {
+function seeValue(value: string, shape: string, familiarity: string, see: See): Kind {
   const length = String(Math.round(Math.log2(value.length) * 2.5));
   see('length', length);
   see('familiar', familiarity);
@@ -62,7 +69,10 @@ function seeValue(value: string, familiarity: string, see: See): Kind {
     see('capitals', word === value ? 'none' : value === value.toUpperCase() ? 'all' : 'first');
     return familiarity === 'all' ? 'common word' : 'rare word';
   }
-  const shape = shapeOf(value);
+  if (shape.startsWith('a a a')) {
+    see('shape', shape);
+    return 'phrase';
+  }
   const classes = ['a', 'A', '0'].filter((each) => shape.includes(each)).join('');
   // How often one kind of character follows another.
   const restlessness = Math.round(((value.match(CHARACTER_RUN)?.length ?? 0) / value.length) * 8);
@@ -84,6 +94,7 @@ function seeValue(value: string, familiarity: string, see: See): Kind {
 /** Gives the features of any span in one text. */
 export class Observer {
   readonly #words: Word[];
+  #classes: string | undefined;
 
   /** `vocabulary` holds the words of ordinary talk. */
   constructor(
@@ -98,8 +109,8 @@ export class Observer {
     const words = this.#words;
     const [first, next] = [wordAt(words, start), wordAt(words, end)];
     see('bias', '');
-    for (const { stem } of words.slice(Math.max(0, first - WORDS_BEFORE), first)) see('before', stem);
-    for (const { stem } of words.slice(next, next + WORDS_AFTER)) see('after', stem);
+    this.#seeStems('before', first - WORDS_BEFORE, first, see);
+    this.#seeStems('after', next, next + WORDS_AFTER, see);
   }
 
   /** What a span looks like, and what leads up to it and follows. Gives the index of its kind. */
@@ -110,7 +121,9 @@ export class Observer {
     const known = own.filter(({ text }) => this.vocabulary.has(text)).length;
     const familiarity =
       known === 0 ? 'none' : known === own.length ? 'all' : 2 * known > own.length ? 'most' : 'some';
-    const kind = seeValue(this.text.slice(start, end), familiarity, see);
+    const classes = (this.#classes ??= classesOf(this.text));
+    const shape = (from: number, to: number): string => shapeOf(classes.slice(Math.max(0, from), to));
+    const kind = seeValue(this.text.slice(start, end), shape(start, end), familiarity, see);
     if (own.length > 1) for (const word of own.slice(0, 6)) see('holds', word.text);
     if (kind === 'phrase') {
       see('first held', own[0]?.text ?? '');
@@ -118,7 +131,6 @@ export class Observer {
       for (const { text } of own) see('held ending', this.vocabulary.has(text) ? 'common' : text.slice(-2));
     }
 
-    const shape = (from: number, to: number): string => shapeOf(this.text.slice(Math.max(0, from), to));
     const [last, second, third] = [words[first - 1], words[first - 2], words[first - 3]];
     const [following, later] = [words[next], words[next + 1]];
     const gapBefore = shape(Math.max(last?.end ?? 0, start - 4), start);
@@ -137,9 +149,19 @@ export class Observer {
     see('last two', `${second?.stem ?? ''} ${last?.stem ?? ''}`);
     see('following', following?.text ?? '');
     see('later', later?.text ?? '');
-    for (let at = Math.max(0, first - WORDS_BEFORE); at < first; at += 1)
-      see(first - at <= WORDS_BEFORE / 2 ? 'near before' : 'far before', words[at]?.stem ?? '');
-    for (const word of words.slice(next, next + WORDS_AFTER)) see('after', word.stem);
+    this.#seeStems('far before', first - WORDS_BEFORE, first - WORDS_BEFORE / 2, see);
+    this.#seeStems('near before', first - WORDS_BEFORE / 2, first, see);
+    this.#seeStems('after', next, next + WORDS_AFTER, see);
     return KINDS.indexOf(kind);
+  }
+
+  /** Each once, or a word that a list or a log repeats would add up to a certainty. */
+  #seeStems(trait: string, from: number, to: number, see: See): void {
+    const seen: string[] = [];
+    for (const { stem } of this.#words.slice(Math.max(0, from), Math.max(0, to))) {
+      if (seen.includes(stem)) continue;
+      seen.push(stem);
+      see(trait, stem);
+    }
   }
 }
