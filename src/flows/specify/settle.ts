@@ -45,13 +45,18 @@ function reviewShown(data: SpecData): string | undefined {
   return [isThere, ...lists.map(({ length }) => length)].join();
 }
 
+/** Asks again a question that Slack refused to show. */
+function repeatUnseen(context: Context): void {
+  const { turn, data } = context;
+  const question = data.phase.name === 'asking' && !turn.isRunning('read') && currentQuestion(data);
+  if (question && wasRefused(turn.info, turn.prompt()?.key ?? '')) showQuestion(context, question);
+}
+
 function postLead(context: Context, isFiled: boolean): void {
   const { turn, data } = context;
   if (data.lead.length === 0 || WAITING.includes(data.phase.name)) return;
   const topic = isFiled && wasReferred(data, lastChange(data)?.question) ? 'ask_answered' : 'notice';
   if (data.phase.name !== 'asking' || turn.isRunning('read')) return void turn.post(topic, takeLead(context));
-  const question = currentQuestion(data);
-  if (question && wasRefused(turn.info, turn.prompt()?.key ?? '')) return showQuestion(context, question);
   const parts = [...takeLead(context), note('My last question is still open.')];
   if (isFiled) turn.ask(topic, [...parts, buttons([MOVE, UNDO])], LATE_SLOT);
   else turn.post(topic, parts);
@@ -65,6 +70,7 @@ export function settled<Result>(context: Context, handle: () => Result): Result 
   const before = {
     statements: [...data.spec.statements],
     unused: data.remarks.filter(({ state }) => state === 'unused'),
+    remarks: data.remarks.length,
     phase: data.phase,
     change: lastChange(data),
     review: reviewShown(data),
@@ -93,6 +99,7 @@ export function settled<Result>(context: Context, handle: () => Result): Result 
   reserveApprove(context);
   dropOldDoubts(context);
   dropLapsedRepeats(turn);
+  if (data.lead.length > 0 || data.remarks.length > before.remarks) repeatUnseen(context);
   postLead(context, isChanged && lastChange(data) !== before.change && lastChange(data)?.kind === 'answer');
   showDisagreement(context);
   seekNeighbours(context);
