@@ -24,6 +24,7 @@ train('ideas.jsonl', IDEAS, 'idea-weights.json');
 train('requests.jsonl', REQUESTS, 'request-weights.json');
 train('erasure.jsonl', ERASURE, 'erasure-weights.json', erasureExamples());
 
-const secrets = { fingerprint: secretsFingerprint(), ...fitSecrets(markedTexts(), ordinaryTexts()) };
+const learnt = JSON.stringify(fitSecrets(markedTexts(), ordinaryTexts()));
+const secrets = { fingerprint: secretsFingerprint(), learnt };
 writeFileSync(new URL('../src/text/secrets/weights.json', import.meta.url), `${JSON.stringify(secrets)}\n`);
 console.log(`Learnt where secrets stand from the ${markedTexts().length} examples in secrets.jsonl.`);
