@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { buttonsOf, textOf } from '../../sandbox/index.js';
 import { makeRepo } from '../support/repo.js';
 import { startWorld } from '../support/service.js';
-import { ask, IDEA, interview, noteAfter, rootsIn, started, stored } from './watching.js';
+import { ask, IDEA, interview, noteAfter, question, rootsIn, started, stored } from './watching.js';
 
 test.each(['socket', 'http'] as const)(
   'an idea starts an interview, and status lists it (%s)',
@@ -121,7 +121,10 @@ test('40,000 characters start an interview, and one more is refused and handed b
   const world = await startWorld();
   const ana = world.slack.as('UANA');
   const idea = `${'word '.repeat(7999)}final`;
-  await interview(world, idea);
+  // Its first step waits for the helper process to compile the flows, which on a busy machine takes long.
+  await ana.command('CGENERAL', idea);
+  const root = await world.slack.until(() => rootsIn(world, 'CGENERAL')[0], { timeoutMs: 120_000 });
+  await question(world, root, 1);
 
   // Slack's own box stops at the limit, so the payload is lengthened on its way.
   const { faults } = world.slack;

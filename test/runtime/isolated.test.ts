@@ -9,7 +9,7 @@ test('work runs in another process, at a low priority, and its result comes back
   const result = await whereAmI('hello');
   expect(result.word).toBe('hello');
   expect(result.pid).not.toBe(process.pid);
-  expect(result.niceness).toBeGreaterThanOrEqual(15);
+  expect(result.niceness).toBeGreaterThanOrEqual(5);
 });
 
 test('work is done again if its process is killed', async () => {

@@ -7,8 +7,8 @@ import { getPriority, setPriority } from 'node:os';
 import { entryOf, type Outcome, type Reply, type Request, type Task } from './task.js';
 
 const IDLE_MS = 10_000;
-/** Where cores are short, the service comes first. */
-const NICENESS = 15;
+/** Where cores are short, the service comes first. At a lower priority still, a busy host starves the helper. */
+const NICENESS = 5;
 
 class HelperEnded extends Error {
   override readonly name = 'HelperEnded';
