@@ -56,6 +56,13 @@ function steadyCostOf(subject: Subject, text: string): Cost {
 const column = (ms: number): string => `${ms.toFixed(0).padStart(6)} ms`;
 const totalOf = ({ ms, heavyMs }: Cost): number => ms + heavyMs;
 
+/** Taken again if it looks high, because one run may pay for collecting the garbage of the case before it. */
+function growthOf(subject: Subject, pump: Pump, full: Cost): number {
+  const quarter = totalOf(costOf(subject, pumped(pump, MAX_CHARS / 4)));
+  const first = totalOf(full) / quarter;
+  return first > MAX_GROWTH ? totalOf(costOf(subject, pumped(pump, MAX_CHARS))) / quarter : first;
+}
+
 let failures = 0;
 let tried = 0;
 
@@ -84,7 +91,7 @@ function hunt(name: string, subject: Subject, pumps: Pump[], lightOf?: (text: st
     const light = lightOf && steadyCostOf(subject, lightOf(pumped(pump, MAX_CHARS)));
     const { ms, at, crashed } = light && light.ms > full.ms ? light : full;
     const isMeasurable = !crashed && totalOf(full) >= GROWTH_FROM_MS;
-    const growth = isMeasurable ? totalOf(full) / totalOf(costOf(subject, pumped(pump, MAX_CHARS / 4))) : 0;
+    const growth = isMeasurable ? growthOf(subject, pump, full) : 0;
     const isSlow = ms > boundMs || full.heavyMs > HEAVY_BOUND_MS;
     const fault = crashed ? 'CRASH' : isSlow ? 'SLOW' : growth > MAX_GROWTH ? 'GROWS' : '';
     if (!fault && index > 0) continue;
